@@ -1,0 +1,1 @@
+"""Disagreements between independent readings of a book or a map."""

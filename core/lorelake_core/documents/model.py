@@ -1,0 +1,42 @@
+"""A PDF as readers see it. Every field is a column of `documents`, `pages` or `page_lines`."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+TextOrigin = Literal["layer", "ocr", "none"]
+LineRole = Literal["body", "running_head", "watermark"]
+
+
+class Line(NamedTuple):
+    """One printed line. Its box is in points from the top left of the page as displayed."""
+
+    text: str
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    font: str  # font, size, bold and italic are those of the line's first visible character
+    size: float
+    is_bold: bool
+    is_italic: bool
+    lead_chars: int  # how many characters of `text` stand before the type style first changes
+    bold_chars: int  # how many characters of `text` stand before bold type ends
+    block: int  # lines of one paragraph share a number, counted from 0 on each page
+    role: LineRole
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    page: int
+    width_pt: float
+    height_pt: float
+    text: str
+    text_origin: TextOrigin
+    bookmarks: list[str]
+    lines: list[Line]  # in reading order
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    metadata_title: str
+    pages: list[Page]
