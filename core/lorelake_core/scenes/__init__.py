@@ -1,0 +1,1 @@
+"""Semantic maps: flat-colour images whose colours a catalog names."""

@@ -1,0 +1,81 @@
+"""Connected patches of one label, and their shapes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lorelake_core.scenes.runs import Floats, Ints, Runs, group_areas, group_boxes
+
+# Keeps the elongation of a one-pixel line finite.
+_LEAST_VARIANCE = 1e-9
+
+
+class Components(NamedTuple):
+    """Parallel arrays, one item per patch, in the row-major order of each patch's first pixel."""
+
+    label: Ints
+    box: Ints  # half-open x0, y0, x1, y1
+    area: Ints
+    centre_x: Floats  # the mean pixel index
+    centre_y: Floats
+    elongation: Floats  # spread along the long axis over spread across it
+    axis_deg: Floats  # the long axis, clockwise from image-up, from 0 to 180
+
+
+def find_components(runs: Runs) -> Components:
+    """Every 4-connected patch, however small."""
+    roots = _join(len(runs), *_touching_pairs(runs))
+    is_root = roots == np.arange(len(runs))
+    component = (np.cumsum(is_root) - 1)[roots]
+    count = int(is_root.sum())
+    length = runs.length
+    area = group_areas(runs, component, count)
+
+    def mean_over_pixels(run_means: Floats | Ints) -> Floats:
+        return np.bincount(component, weights=run_means * length, minlength=count) / area
+
+    middle = (runs.x0 + runs.x1 - 1) / 2
+    centre_x, centre_y = mean_over_pixels(middle), mean_over_pixels(runs.y)
+    dx, dy = middle - centre_x[component], runs.y - centre_y[component]
+    variance_within_run = (length**2 - 1) / 12
+    elongation, axis_deg = _principal_axis(
+        xx=mean_over_pixels(dx * dx + variance_within_run), yy=mean_over_pixels(dy * dy), xy=mean_over_pixels(dx * dy)
+    )
+    box = group_boxes(runs, component, count)
+    return Components(runs.label[is_root], box, area, centre_x, centre_y, elongation, axis_deg)
+
+
+def _touching_pairs(runs: Runs) -> tuple[Ints, Ints]:
+    """The indices (upper, lower) of runs with one label that share an edge."""
+    # With the rows laid end to end, the runs above any run are one slice, found by binary search.
+    stride = runs.x1.max(initial=0)
+    starts, ends = runs.y * stride + runs.x0, runs.y * stride + runs.x1
+    first_above = np.searchsorted(ends, starts - stride, side="right")
+    count_above = np.searchsorted(starts, ends - stride, side="left") - first_above
+    lower = np.repeat(np.arange(len(runs)), count_above)
+    place_in_slice = np.arange(len(lower)) - (np.cumsum(count_above) - count_above)[lower]
+    upper = first_above[lower] + place_in_slice
+    same_label = runs.label[upper] == runs.label[lower]
+    return upper[same_label], lower[same_label]
+
+
+def _join(count: int, left: Ints, right: Ints) -> Ints:
+    """Union-find over all pairs at once. Gives each item the lowest index that it is joined to."""
+    roots = np.arange(count)
+    while len(left):
+        np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(higher := roots[roots], roots):
+            roots = higher
+        left, right = roots[left], roots[right]
+        apart = left != right
+        left, right = left[apart], right[apart]
+    return roots
+
+
+def _principal_axis(xx: Floats, yy: Floats, xy: Floats) -> tuple[Floats, Floats]:
+    """Elongation and long-axis angle from the eigenvalues and eigenvectors of a 2 by 2 covariance."""
+    mean, half_gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+    along = np.maximum(mean + half_gap, _LEAST_VARIANCE)
+    across = np.maximum(mean - half_gap, _LEAST_VARIANCE)
+    clockwise_from_east = np.degrees(np.arctan2(2 * xy, xx - yy)) / 2
+    return np.sqrt(along / across), clockwise_from_east + 90

@@ -1,0 +1,85 @@
+"""Reads the small JSON files that describe a map, as editors really save them."""
+
+import json
+import math
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from lorelake_core.errors import InputError
+
+# Each pattern matches whole strings first, so that nothing inside one is mistaken for a comment or a comma.
+_STRING = r'(?P<string>"(?:[^"\\]|\\.)*")'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])", re.DOTALL)
+_LONGEST_QUOTE = 40
+
+
+def display_name(path: Path) -> str:
+    """The file's name as text that can be printed and stored, even if the name is not UTF-8."""
+    return os.fsencode(path.name).decode("utf-8", errors="replace")
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{display_name(path)} cannot be opened ({error.strerror}). Check its path and permissions.")
+
+
+def read_json(path: Path) -> Any:
+    """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments and trailing commas."""
+    try:
+        text = _decode(path.read_bytes())
+    except OSError as error:
+        raise unreadable(path, error) from error
+    name = display_name(path)
+    if not text.strip():
+        raise InputError(f"{name} is empty. Restore it or delete it.")
+    text = re.sub(r"\r\n?", "\n", text)
+    for pattern in (_COMMENT, _TRAILING_COMMA):
+        text = pattern.sub(_blank_unless_string, text)
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        fault = error.msg.removesuffix(" at").lower()
+        raise InputError(f"{name} is not valid JSON ({fault} at {place}). Correct it there.") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{name} is not usable JSON. Check that it is the right file.") from error
+
+
+def as_number(value: object) -> float | None:
+    """A finite number, written with or without quotes; None for anything else."""
+    if isinstance(value, bool):
+        return None
+    try:
+        number = float(str(value))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def quote(value: object) -> str:
+    """A value as the user wrote it, short enough for a one-line message."""
+    text = json.dumps(value, default=str, ensure_ascii=False).encode(errors="replace").decode()
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
+
+
+def parse_world_size(value: object, setting: str) -> tuple[float, float]:
+    """Width and depth in metres. `setting` says where the value came from."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        width, depth = map(as_number, value)
+        if width is not None and depth is not None and min(width, depth) > 0:
+            return width, depth
+    raise InputError(f"{setting} is {quote(value)}. Give a width and a depth in metres above 0, such as [80, 60].")
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _blank_unless_string(match: re.Match[str]) -> str:
+    """Blanks rather than deletes, so that a syntax error keeps its line and column."""
+    return match["string"] or re.sub(r"[^\n]", " ", match[0])
