@@ -57,5 +57,5 @@ def _rotations(patches: Components) -> tuple[Floats, Floats]:
 
 
 def _rounded(values: Floats, places: int) -> Floats:
-    """Rounds as Python does, since numpy settles some halves the other way. Adding 0.0 turns -0.0 into 0.0."""
-    return np.array([round(value, places) for value in values.tolist()]) + 0.0
+    """Rounds as Python does, since numpy settles some halves the other way."""
+    return np.array([round(value, places) + 0.0 for value in values.tolist()])  # adding 0.0 turns -0.0 into 0.0
