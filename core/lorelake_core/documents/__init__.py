@@ -1,0 +1,1 @@
+"""PDFs to pages of styled lines, in the order a person reads them."""
