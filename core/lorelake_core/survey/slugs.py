@@ -1,0 +1,36 @@
+"""The canonical form of names and keys."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_SEPARATORS = re.compile(r"[^a-z0-9]+")
+
+
+def canonical_slug(text: str) -> str:
+    """`Château d'Été` gives `chateau-d-ete`. Text with no Latin letter or digit gives an empty slug."""
+    ascii_text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return _SEPARATORS.sub("-", ascii_text.lower()).strip("-")
+
+
+def unique_slugs(texts: Sequence[str], fallback: str) -> list[str]:
+    """A distinct slug for each text; one that has none is called `fallback-<position>`.
+
+    Every slug is reserved before any duplicate is renamed, so a printed `5-2` keeps its key: 5, 5, 5-2 give 5, 5-3, 5-2.
+    """
+    slugs = [canonical_slug(text) or f"{fallback}-{position}" for position, text in enumerate(texts, start=1)]
+    reserved = set(slugs)
+    last_suffix: dict[str, int] = {}
+    unique = []
+    for slug in slugs:
+        if slug not in last_suffix:
+            last_suffix[slug] = 1
+            unique.append(slug)
+            continue
+        suffix = last_suffix[slug] + 1
+        while f"{slug}-{suffix}" in reserved:
+            suffix += 1
+        last_suffix[slug] = suffix
+        reserved.add(f"{slug}-{suffix}")
+        unique.append(f"{slug}-{suffix}")
+    return unique
