@@ -55,9 +55,10 @@ def census_disputes(index: SurveyIndex, census: dict[str, Any]) -> tuple[CensusD
 def _level_disputes(name: str, dungeon: SurveyDungeon, counted: list[dict[str, Any]]) -> Iterator[CensusDispute]:
     if len(dungeon.levels) != len(counted):
         yield CensusDispute("level_count", name, survey=str(len(dungeon.levels)), census=str(len(counted)))
-    for level in dungeon.levels:
-        twin = next((other for other in counted if other["number"] == level.number), None)
-        if twin is None or not level.areas:
+    levels = {level.number: level for level in dungeon.levels}
+    for twin in counted:
+        level = levels.get(twin["number"])
+        if level is None or not level.areas:
             continue
         first, last = level.areas[0], level.areas[-1]
         surveyed_range = _key_range(first.source_label or first.key, last.source_label or last.key)

@@ -16,7 +16,7 @@ def canonical_slug(text: str) -> str:
 def unique_slugs(texts: Sequence[str], fallback: str) -> list[str]:
     """A distinct slug for each text; one that has none is called `fallback-<position>`.
 
-    Every slug is reserved before any duplicate is renamed, so a printed `5-2` keeps its key: 5, 5, 5-2 give 5, 5-3, 5-2.
+    Every slug is reserved first, so a printed `5-2` keeps its key: 5, 5, 5-2 give 5, 5-3, 5-2.
     """
     slugs = [canonical_slug(text) or f"{fallback}-{position}" for position, text in enumerate(texts, start=1)]
     reserved = set(slugs)
