@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.files import as_number, display_name, parse_world_size, quote, read_json
+from lorelake_core.scenes.files import as_number, display_name, parse_world_size, printable, quote, read_json
 
 TERRAIN = "terrain_shader"
 OBJECT = "object_placement"
@@ -71,10 +71,9 @@ def parse_catalog(document: object, origin: str = "The catalog") -> Catalog:
 def _parse_class(entry: object, number: int, origin: str) -> CatalogClass:
     if not isinstance(entry, Mapping):
         raise InputError(f"{origin}: class {number} is {quote(entry)}. Give an object with name, hex and intent_type.")
-    name = entry.get("name")
-    if not isinstance(name, str) or not name.strip() or not name.strip().isprintable():
+    name = entry["name"].strip() if isinstance(entry.get("name"), str) else ""
+    if not name or name != printable(name):
         raise _wrong_field(f"{origin}: class {number}", entry, "name", 'one line of text, such as "house"')
-    name = name.strip()
     where = f"{origin}: class {quote(name)}"
     intent_type = _keyword(entry.get("intent_type"))
     if intent_type not in INTENT_TYPES:

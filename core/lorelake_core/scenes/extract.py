@@ -8,7 +8,7 @@ from typing import Any
 from lorelake_core.scenes.catalog import OBJECT, Catalog, load_catalog, parse_catalog
 from lorelake_core.scenes.files import parse_world_size
 from lorelake_core.scenes.heightmap import load_heightmap
-from lorelake_core.scenes.images import load_image
+from lorelake_core.scenes.images import load_map
 from lorelake_core.scenes.instances import find_instances
 from lorelake_core.scenes.labelling import label_map
 from lorelake_core.scenes.model import Instance, Scene, SceneClass, TerrainBox
@@ -33,7 +33,7 @@ def extract_scene(
         catalog = parse_catalog(catalog)
     world_size = parse_world_size(world_size, "The world size")
     ground = None if heightmap is None else load_heightmap(Path(heightmap))
-    picture = load_image(Path(image))
+    picture = load_map(Path(image))
     width, height = picture.size
     runs, off_palette_px = label_map(picture, catalog.colours)
     del picture  # the runs hold all that is needed, in far less memory

@@ -13,12 +13,21 @@ from lorelake_core.errors import InputError
 _STRING = r'(?P<string>"(?:[^"\\]|\\.)*")'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])", re.DOTALL)
+# Catalogs are often pasted from a chat, with the lines that open and close its code block.
+_CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
+# Control characters, line and paragraph separators, and the surrogates that stand for bytes that were not text.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _LONGEST_QUOTE = 40
 
 
+def printable(text: str) -> str:
+    """The text as one line that can be printed and stored. Emoji and every script pass unchanged."""
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
 def display_name(path: Path) -> str:
-    """The file's name as text that can be printed and stored, even if the name is not UTF-8."""
-    return os.fsencode(path.name).decode("utf-8", errors="replace")
+    """The file's name for a message, even if the name is not UTF-8 or holds a line break."""
+    return printable(os.fsencode(path.name).decode("utf-8", errors="replace"))
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
@@ -26,7 +35,7 @@ def unreadable(path: Path, error: OSError) -> InputError:
 
 
 def read_json(path: Path) -> Any:
-    """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments and trailing commas."""
+    """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments, trailing commas and a code fence."""
     try:
         text = _decode(path.read_bytes())
     except OSError as error:
@@ -34,7 +43,7 @@ def read_json(path: Path) -> Any:
     name = display_name(path)
     if not text.strip():
         raise InputError(f"{name} is empty. Restore it or delete it.")
-    text = re.sub(r"\r\n?", "\n", text)
+    text = _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", text))
     for pattern in (_COMMENT, _TRAILING_COMMA):
         text = pattern.sub(_blank_unless_string, text)
     try:
@@ -60,7 +69,7 @@ def as_number(value: object) -> float | None:
 
 def quote(value: object) -> str:
     """A value as the user wrote it, short enough for a one-line message."""
-    text = json.dumps(value, default=str, ensure_ascii=False).encode(errors="replace").decode()
+    text = printable(json.dumps(value, default=str, ensure_ascii=False))
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 

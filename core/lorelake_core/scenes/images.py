@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from lorelake_core.errors import InputError
@@ -23,6 +24,16 @@ def load_image(path: Path) -> Image.Image:
         raise unreadable(path, error) from error
 
 
+def load_map(path: Path) -> Image.Image:
+    """Like `load_image`, but refuses a raster of plain numbers that no grey stands for, which Pillow would clip."""
+    image = load_image(path)
+    if image.mode in ("I", "F"):
+        values = np.asarray(image)
+        if not 0 <= values.min() <= values.max() <= 255:
+            raise InputError(f"{display_name(path)} holds numbers outside 0 to 255, not colours. Export it as PNG.")
+    return image
+
+
 def is_16_bit_grey(image: Image.Image) -> bool:
     """Pillow clips these to 8 bits where it should scale them, so `convert` must not see them."""
     return image.mode.startswith("I;16")
@@ -38,8 +49,8 @@ def _decode(file: BinaryIO, name: str) -> Image.Image:
             ImageOps.exif_transpose(image, in_place=True)
     except UnidentifiedImageError as error:
         raise InputError(f"{name} is not a readable PNG, JPEG, WebP, TIFF or BMP image. Export it as PNG.") from error
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, MemoryError) as error:
         raise InputError(f"{name} has too many pixels to decode safely. Scale it down or cut it up.") from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except Exception as error:  # each of Pillow's decoders has its own ways to fail
         raise InputError(f"{name} is cut short or damaged. Copy or export it again.") from error
     return image

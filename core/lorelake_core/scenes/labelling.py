@@ -50,7 +50,7 @@ def label_map(image: Image.Image, colours: Sequence[str]) -> LabelledMap:
 def _colour_runs(strip: Image.Image) -> tuple[Ints, Colours]:
     """Where each run of one colour starts, and that colour."""
     if is_16_bit_grey(strip):
-        strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        strip = _to_8_bits(strip)
     if strip.mode in ("P", "L"):
         indices = np.asarray(strip)
         starts = run_starts(indices)
@@ -58,6 +58,12 @@ def _colour_runs(strip: Image.Image) -> tuple[Ints, Colours]:
     pixels = _packed_pixels(strip)
     starts = run_starts(pixels)
     return starts, pixels.ravel()[starts]
+
+
+def _to_8_bits(strip: Image.Image) -> Image.Image:
+    levels = np.asarray(strip)
+    alpha = np.where(levels == strip.info.get("transparency", -1), 0, 255)
+    return Image.fromarray(np.dstack([levels >> 8, alpha]).astype(np.uint8))
 
 
 def _palette(strip: Image.Image) -> Colours:
