@@ -10,6 +10,7 @@ from lorelake_core.errors import InputError
 
 # Viewers accept a PDF whose header comes after up to a kilobyte of something else.
 HEADER_SEARCH_BYTES = 1024
+END_SEARCH_BYTES = 1024
 OTHER_FORMATS = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
@@ -35,7 +36,9 @@ def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
             with pymupdf.open(stream=content, filetype="pdf") as pdf:
                 if pdf.needs_pass:
                     raise InputError("the PDF is locked with a password; save a copy without the password")
-                if not pdf.is_pdf or pdf.page_count == 0:
+                # MuPDF salvages what it can of half a download, which would then pass for a shorter book.
+                is_cut_short = pdf.is_repaired and b"%%EOF" not in content.rstrip(b"\0")[-END_SEARCH_BYTES:]
+                if not pdf.is_pdf or pdf.page_count == 0 or is_cut_short:
                     raise InputError(DAMAGED)
                 yield pdf
         except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:

@@ -1,0 +1,95 @@
+"""Describes the type that a line opens with, which is what tells a heading from prose."""
+
+import re
+from functools import lru_cache
+
+import pymupdf
+
+from lorelake_core.documents.baselines import is_marker
+from lorelake_core.documents.characters import clean_text
+from lorelake_core.documents.fragments import Fragment, Span
+from lorelake_core.documents.model import Line
+
+_BOLD_NAME = re.compile(r"bold|black(?!letter|adder|chancery)|heavy|demi|[-,](?:bd|sb)", re.IGNORECASE)
+_ITALIC_NAME = re.compile(r"italic|oblique|[-,](?:bold)?ita?l?$", re.IGNORECASE)
+# Word processors embolden a font that has no bold face by stroking the outline as well as filling it.
+_FILLED_AND_STROKED = pymupdf.mupdf.FZ_STEXT_FILLED | pymupdf.mupdf.FZ_STEXT_STROKED
+SAME_SIZE_PT = 0.3
+SMALL_CAPS_SCALE = 0.6  # imitation small capitals are at least this share of the full size
+
+
+def styled_line(fragment: Fragment, block: int) -> Line:
+    text, spans = fragment.text, fragment.spans
+    first = spans[0] if len(spans) == 1 else next((span for span in spans if clean_text(span["text"])), spans[0])
+    font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"])
+    if len(spans) == 1:
+        lead_chars, bold_chars = len(text), len(text) if is_bold else 0
+    else:
+        start = spans.index(first)
+        lead_chars, bold_chars = _chars_before(fragment, _lead_end(spans, start)), _bold_chars(fragment, start)
+    return Line(
+        text,
+        fragment.x0,
+        fragment.y0,
+        fragment.x1,
+        fragment.y1,
+        font,
+        round(first["size"] * 10) / 10,
+        is_bold,
+        is_italic,
+        lead_chars,
+        bold_chars,
+        block,
+        fragment.role,
+    )
+
+
+def is_bold_span(span: Span) -> bool:
+    return _face(span["font"], span["flags"], span["char_flags"])[1]
+
+
+@lru_cache(maxsize=1024)
+def _face(font: str, flags: int, char_flags: int) -> tuple[str, bool, bool]:
+    is_stroked = char_flags & _FILLED_AND_STROKED == _FILLED_AND_STROKED
+    is_bold = bool(flags & pymupdf.TEXT_FONT_BOLD or is_stroked or _BOLD_NAME.search(font))
+    return clean_text(font), is_bold, bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC_NAME.search(font))
+
+
+def _has_letters(span: Span) -> bool:
+    """Spaces and punctuation often come from another font, and change no style that a person sees."""
+    return any(map(str.isalnum, span["text"]))
+
+
+def _lead_end(spans: list[Span], start: int) -> int:
+    first = spans[start]
+    for place in range(start + 1, len(spans)):
+        span = spans[place]
+        if span["font"] == first["font"] and span["color"] == first["color"]:
+            is_same_size = abs(span["size"] - first["size"]) < SAME_SIZE_PT
+            is_small_caps = SMALL_CAPS_SCALE < span["size"] / (first["size"] or 1) < 1 and span["text"].isupper()
+            if (is_same_size or is_small_caps) and is_bold_span(span) == is_bold_span(first):
+                continue
+        if _has_letters(span):
+            return place
+    return len(spans)
+
+
+def _bold_chars(fragment: Fragment, start: int) -> int:
+    spans = fragment.spans
+    if not is_bold_span(spans[start]):
+        # A list's numbers are often plain while the names after them are bold.
+        if not is_marker(spans[start]["text"].strip()):
+            return 0
+        start = next((place for place in range(start + 1, len(spans)) if _has_letters(spans[place])), start)
+        if not is_bold_span(spans[start]):
+            return 0
+    for place in range(start + 1, len(spans)):
+        if not is_bold_span(spans[place]) and _has_letters(spans[place]):
+            return _chars_before(fragment, place)
+    return len(fragment.text)
+
+
+def _chars_before(fragment: Fragment, end: int) -> int:
+    if end == len(fragment.spans):
+        return len(fragment.text)
+    return min(len(clean_text("".join([span["text"] for span in fragment.spans[:end]]))), len(fragment.text))
