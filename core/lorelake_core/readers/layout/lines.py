@@ -1,0 +1,150 @@
+"""Step 1: a book as one sequence of lines, each known as prose, a heading or a map label."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from itertools import accumulate
+from typing import NamedTuple
+
+from lorelake_core.documents.model import Document, Line
+
+# The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
+_BODY_TYPE_REACH_PAGES = 1
+_LARGER = 1.12
+_LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
+_LONGEST_HEADING = 70
+_LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
+_DRAWING = re.compile(r"[\u2500-\u259f]{2}|[#+|_=-]{6}")
+_BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])[-\u00ad]\n(?=[a-zà-ÿ])")
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    is_bold: bool
+
+
+_OCR_STYLE = Style("", 0, False)
+
+
+class Book:
+    """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.lines: list[Line] = []
+        self.page_of: list[int] = []
+        for page in document.pages:
+            body = [line for line in page.lines if line.role == "body" and line.text]
+            self.lines += body
+            self.page_of += [page.page] * len(body)
+        self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
+        self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
+        self._body = self._body_styles()
+        self.labels: dict[int, set[str]] = defaultdict(set)  # page -> the keys that stand alone on it
+        self.drawn: set[int] = set()  # lines that belong to a map rather than to the text
+        self._find_map_lines()
+        self.headings = [at for at in range(len(self.lines)) if self._is_heading(at)]
+
+    def is_scanned(self, at: int) -> bool:
+        return self.page_of[at] in self._scanned
+
+    def style(self, at: int) -> Style:
+        line = self.lines[at]
+        return _OCR_STYLE if self.is_scanned(at) else Style(line.font, round(line.size * 2) / 2, line.is_bold)
+
+    def is_larger(self, at: int) -> bool:
+        factor = _LARGER_IN_OCR if self.is_scanned(at) else _LARGER
+        return self.lines[at].size >= factor * self._body[self.page_of[at]].size
+
+    def stands_out(self, at: int) -> bool:
+        """Whether the line opens in type that is larger or bolder than the prose round it, or in another face."""
+        line, body = self.lines[at], self._body[self.page_of[at]]
+        if self.is_larger(at) or (line.is_bold and not body.is_bold):
+            return True
+        return line.font != body.font and not line.is_italic and line.size >= body.size
+
+    def opens_paragraph(self, at: int) -> bool:
+        if at == 0 or self.page_of[at] != self.page_of[at - 1]:
+            return True
+        before, line = self.lines[at - 1], self.lines[at]
+        return before.block != line.block or before.text[-1] in '.!?:)”"' or before.size != line.size
+
+    def shares_row(self, left: int, right: int) -> bool:
+        """Whether the second line stands beside the first, as the text of a table row stands beside its number."""
+        if right >= len(self.lines) or self.page_of[left] != self.page_of[right]:
+            return False
+        a, b = self.lines[left], self.lines[right]
+        return b.y0 < a.y1 - 0.3 * b.size and a.y0 < b.y1 and -1 <= b.x0 - a.x1 < 6 * a.size
+
+    def chars_between(self, start: int, end: int) -> int:
+        return self._chars_before[end] - self._chars_before[start]
+
+    def headings_between(self, start: int, end: int) -> list[int]:
+        return self.headings[bisect_left(self.headings, start) : bisect_left(self.headings, end)]
+
+    def lines_on(self, page: int) -> range:
+        return range(bisect_left(self.page_of, page), bisect_left(self.page_of, page + 1))
+
+    def opening(self, start: int, end: int, most_lines: int = 6) -> str:
+        """The first lines of a passage, which are enough to tell what it is about."""
+        return " ".join(line.text for line in self.lines[start : min(end, start + most_lines)])
+
+    def prose(self, places: list[int]) -> str:
+        """These lines as text: one paragraph a line, with broken words mended."""
+        paragraphs: list[list[str]] = []
+        previous = None
+        for at in places:
+            paragraph = (self.page_of[at], self.lines[at].block)
+            if paragraph != previous and not (paragraphs and self.lines[at].text[0].islower()):
+                paragraphs.append([])
+            paragraphs[-1].append(self.lines[at].text)
+            previous = paragraph
+        return "\n".join(_BROKEN_WORD.sub("", "\n".join(lines)).replace("\n", " ") for lines in paragraphs)
+
+    def _body_styles(self) -> dict[int, Style]:
+        chars: dict[int, Counter[tuple[str, float, bool]]] = defaultdict(Counter)
+        for page, line in zip(self.page_of, self.lines, strict=True):
+            chars[page][line.font, line.size, line.is_bold] += line.lead_chars or len(line.text)
+        styles = {}
+        for page in chars:
+            near: Counter[tuple[str, float, bool]] = Counter()
+            for other in range(page - _BODY_TYPE_REACH_PAGES, page + _BODY_TYPE_REACH_PAGES + 1):
+                near.update(chars.get(other, ()))
+            styles[page] = Style(*max(near, key=near.__getitem__))
+        return styles
+
+    def _find_map_lines(self) -> None:
+        for at, line in enumerate(self.lines):
+            if len(line.text) <= 7 and (label := _LABEL.fullmatch(line.text)):
+                if not self._heads_text(at):
+                    self.labels[self.page_of[at]].add(label[1])
+                    self.drawn.add(at)
+            elif not line.text[0].isalpha() and _DRAWING.search(line.text):
+                self.labels[self.page_of[at]].update(re.findall(r"\b(?:\d{1,2}|[A-Z])\b", line.text))
+                self.drawn.add(at)
+
+    def _heads_text(self, at: int) -> bool:
+        """Whether a key that stands alone has its text beside it or straight below it."""
+        if at + 1 == len(self.lines) or _LABEL.fullmatch(self.lines[at + 1].text):
+            return False
+        key, text = self.lines[at], self.lines[at + 1]
+        if self.page_of[at] != self.page_of[at + 1]:
+            return self.stands_out(at)
+        is_below = -3 * key.size < text.y0 - key.y1 < 2 * key.size and -key.size < text.x0 - key.x0 < 6 * key.size
+        return is_below or self.shares_row(at, at + 1)
+
+    def _is_heading(self, at: int) -> bool:
+        line = self.lines[at]
+        text = line.text
+        if not 3 <= len(text) <= _LONGEST_HEADING or at in self.drawn:
+            return False
+        if self.is_larger(at):
+            return text[-1] not in ",;" and any(char.isalpha() for char in text)
+        if text[-1] in ".,;" or text[0].islower():
+            return False
+        if line.bold_chars >= len(text) - 1 or text.isupper():
+            return self.opens_paragraph(at)
+        if self.is_scanned(at):
+            return len(text) < _LONGEST_HEADING / 2 and text.istitle() and self.opens_paragraph(at)
+        return line.lead_chars >= len(text) and self.stands_out(at) and self.opens_paragraph(at)

@@ -1,0 +1,170 @@
+"""Step 5: groups the areas into sites and levels, by the headings between them and by where the keys restart."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lorelake_core.readers.layout.entries import Area
+from lorelake_core.readers.layout.lines import Book
+from lorelake_core.readers.layout.names import heading_text, tidy, wraps
+from lorelake_core.readers.layout.words import ORDINALS, PLACE, listed, meanings, word_meanings, words_of
+
+_LEVEL_WORD = "|".join(word for word in listed("level") if not word.startswith("-"))
+_NUMBERED_LEVEL = re.compile(
+    rf"(?i)\b(?:{_LEVEL_WORD})\.?\s*#?(\d{{1,2}})\b|\b(\d{{1,2}})(?:st|nd|rd|th|\.|er|e|º)\s(?:{_LEVEL_WORD})\b"
+)
+# "(Level 1)" after a title, "levels 1-3" and "for level 2 characters" speak of the party.
+_PARTY_LEVEL = re.compile(r"(?i)\(\s*\w+\s\d+\s*\)|\d\s?[-–]\s?\d|\b(?:for|characters?|adventure|spells?|party)\b")
+_LETTERED = re.compile(r"(?:\w+\s)?\(?[A-Z][.):]\s+\S")
+_FARTHEST_LEVEL_PAGES = 6
+_FARTHEST_HEADING_PAGES = 2
+
+Break = Literal["site", "level"] | None
+
+
+@dataclass(slots=True)
+class Level:
+    areas: list[Area] = field(default_factory=list)
+    printed_number: int | None = None
+    map_pages: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Site:
+    name: str
+    levels: list[Level]
+
+    @property
+    def areas(self) -> list[Area]:
+        return [area for level in self.levels for area in level.areas]
+
+
+def group_sites(book: Book, areas: list[Area]) -> list[Site]:
+    """The sites in reading order. One that has no heading has no name yet."""
+    over = _headings_over(book, areas)
+    lairs = _lair_headings(book, areas, over)
+    sites: list[Site] = []
+    for area in areas:
+        headings = over[area]
+        numbers = [number for at in headings if (number := level_number(book.lines[at].text)) is not None]
+        lair = next((at for at in headings if at in lairs), None)
+        found = "site" if not sites or lair is not None else _break_before(book, area, sites[-1], headings, numbers)
+        if found == "site":
+            sites.append(Site(_site_name(book, headings if lair is None else [lair]), []))
+        if found:
+            sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers and numbers[-1] else None))
+        sites[-1].levels[-1].areas.append(area)
+    return sites
+
+
+def level_number(heading: str) -> int | None:
+    """The level that a heading opens: its number, 0 if it has none ("Upper Caves"), or None if it opens no level."""
+    if _PARTY_LEVEL.search(heading):
+        return None
+    if numbered := _NUMBERED_LEVEL.search(heading):
+        return int(numbered[1] or numbered[2])
+    words = words_of(heading)
+    found = meanings(heading)
+    if "level" in found:
+        at = next(at for at, word in enumerate(words) if "level" in word_meanings(word))
+        for word in words[max(at - 1, 0) : at + 2]:
+            if word in ORDINALS:
+                return ORDINALS[word]
+        if "storey" in found or (at and words[at] == "level"):
+            return 0
+    is_storey = "storey" in found and (found & PLACE or len(words) <= 2)
+    return 0 if is_storey and len(words) <= 4 else None
+
+
+def _headings_over(book: Book, areas: list[Area]) -> dict[Area, list[int]]:
+    """For each area, the headings since the area printed before it that are large enough to govern it."""
+    over = {}
+    previous = -1
+    for area in sorted(areas, key=lambda area: area.at):
+        start = max(previous + 1, book.lines_on(max(area.page - _FARTHEST_HEADING_PAGES, 1)).start)
+        size = 0 if book.is_scanned(area.at) else book.lines[area.at].size - 0.5
+        headings = [at for at in book.headings_between(start, area.at) if not (at and wraps(book, at - 1))]
+        governing: list[int] = []
+        for at in reversed(headings):
+            if book.lines[at].size >= size or level_number(book.lines[at].text):
+                governing.insert(0, at)
+        over[area] = governing
+        previous = area.at
+    return over
+
+
+def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -> set[int]:
+    """Headings that open separate sites within one running sequence of keys.
+
+    A dungeon's wings have headings too. Lairs differ in being lettered, or in each having its own entrance.
+    """
+    alike: dict[object, list[tuple[int, Area]]] = {}
+    for area in areas:
+        for at in over[area]:
+            if level_number(book.lines[at].text) is None:
+                is_lettered = bool(_LETTERED.match(book.lines[at].text))
+                alike.setdefault((area.list_number, book.style(at), is_lettered), []).append((at, area))
+    lairs = set()
+    for headed in alike.values():
+        texts = [book.lines[at].text for at, _ in headed]
+        named_as_sites = [at for (at, _), text in zip(headed, texts, strict=True) if "site" in meanings(text)]
+        if len(named_as_sites) < 2 or 2 * len(named_as_sites) < len(headed):
+            continue
+        entered = sum("entrance" in meanings(book.opening(at, area.at + 1, 12)) for at, area in headed)
+        if _LETTERED.match(texts[0]) or 3 * entered >= 2 * len(headed):
+            lairs.update(at for at, _ in headed)
+    return lairs
+
+
+def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbers: list[int]) -> Break:
+    level = site.levels[-1]
+    previous = level.areas[-1]
+    is_other_level = bool(numbers) and (numbers[-1] == 0 or numbers[-1] != level.printed_number)
+    if area.list_number == previous.list_number:
+        return "level" if is_other_level and numbers[-1] != 1 else None
+    pages_apart = area.page - max(previous.pages)
+    if pages_apart > _FARTHEST_LEVEL_PAGES:
+        return "site"
+    restarts = any(other.label == area.label for other in site.areas)
+    if numbers:
+        is_reprinted = any(other.printed_number == numbers[-1] for other in site.levels)
+        if restarts and (numbers[-1] == 1 or is_reprinted):
+            return "site"
+        return "level" if is_other_level or restarts else None
+    if restarts:
+        return "site" if headings or pages_apart > 0 else "level"
+    if area.key is None or previous.key is None:
+        return "site" if headings and pages_apart > 1 else None
+    if _is_next_floor(previous, area):
+        return "level"
+    if not headings or area.at < previous.at:
+        return None
+    is_new_sequence = area.key.number <= 1 or area.key.series != previous.key.series
+    if is_new_sequence and (pages_apart > 1 or (area.key.series or previous.key.series)[:1].isalpha()):
+        return "site"
+    return "level" if is_new_sequence and area.page == previous.page else None
+
+
+def _is_next_floor(previous: Area, area: Area) -> bool:
+    """1.8 then 2.1, or 114 then 201: the key itself names the level."""
+    if previous.key is None or area.key is None:
+        return False
+    if previous.key.series[:1].isdigit() and area.key.series[:1].isdigit():
+        return previous.key.series != area.key.series
+    return area.key.number % 100 <= 1 and 0 < previous.key.number // 100 < area.key.number // 100
+
+
+def _site_name(book: Book, headings: list[int]) -> str:
+    """The heading most like a site's name: one with a word for a site, then the largest, then the nearest."""
+    choices = []
+    for at in headings:
+        text = heading_text(book, at)
+        found = meanings(text)
+        if level_number(text) is not None:
+            text = _NUMBERED_LEVEL.split(text)[0]
+        is_generic = all(
+            word_meanings(word) & {"key_heading", "map", "link"} or word == "the" for word in words_of(text)
+        )
+        if not is_generic and (found & {"site", *PLACE} or not found & {"chapter", "other_list"}):
+            choices.append((book.is_larger(at), "site" in found, round(book.lines[at].size), at, tidy(text)))
+    return max(choices)[-1] if choices else ""

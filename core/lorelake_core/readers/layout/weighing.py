@@ -1,0 +1,230 @@
+"""Step 4: decides which runs are lists of places. All the evidence is weighed here, and nowhere else."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from lorelake_core.readers.layout.lines import Book
+from lorelake_core.readers.layout.names import area_name
+from lorelake_core.readers.layout.runs import Run
+from lorelake_core.readers.layout.words import PLACE, meanings
+
+# What each sign is worth when it holds in full. A list is taken when its signs add up to TAKEN_FROM.
+WEIGHTS = {
+    "its keys stand out from the prose": 1.5,
+    "its names are those of places": 3.0,
+    "its text describes places": 3.0,
+    "its entries are long": 1.5,
+    "it has many keys": 0.5,
+    "a map nearby shows its keys": 2.5,
+    "its heading announces places": 1.5,
+    "its keys are of a form that only places have": 1.5,
+    "it carries on a list that was taken": 3.0,
+    "it has very few keys": -2.5,
+    "it starts in the middle of a sequence": -2.5,
+    "it skips many keys": -3.0,
+    "its keys open no paragraph": -3.0,
+    "a die is rolled on it": -4.0,
+    "its heading announces something else": -2.5,
+    "it is a licence": -8.0,
+    "it is a table of contents": -8.0,
+    "it numbers the book's chapters": -5.0,
+    "it is a gamebook's paragraphs": -8.0,
+    "it is the key to a town": -8.0,
+    "it stands inside an entry of another list": -6.0,
+    "its entries are headings over other lists": -10.0,
+    "its lines belong to a better list": -20.0,
+}
+TAKEN_FROM = 3.5
+CLOSE_CALL_WITHIN = 0.75
+
+_DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
+_ROLL = re.compile(r"(?i)\b(?:roll|würf|lance[zr]|tira)")
+_PAGE_NUMBER = re.compile(r"(?:\.\s?){4}|\D\s\d{1,3}$")
+_JUMP = re.compile(
+    r"(?i)\b(?:turn|go) to (?:paragraph |section )?\d|rendez-vous au \d|weiter bei \d|(?:pasa|vai) al \d"
+)
+_LONG_ENTRY_CHARS = 250
+_CHAPTER_CHARS = 5000
+_MOST_ENTRIES_SAMPLED = 24
+
+
+@dataclass(eq=False, slots=True)
+class Verdict:
+    run: Run
+    signs: dict[str, float] = field(default_factory=dict)  # how fully each sign holds, from 0 to 1
+
+    @property
+    def score(self) -> float:
+        return sum(WEIGHTS[sign] * strength for sign, strength in self.signs.items())
+
+    @property
+    def is_taken(self) -> bool:
+        return self.score >= TAKEN_FROM
+
+
+def weigh_runs(book: Book, runs: list[Run]) -> list[Verdict]:
+    """A verdict on each run worth judging: first on its own, then among its neighbours."""
+    verdicts = [
+        Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run) if strength > 0})
+        for run in runs
+        if len(run.members) > 1 or book.stands_out(run.start)
+    ]
+    _mark_rivals(verdicts)
+    _mark_nesting(book, verdicts)
+    _mark_sequels(book, verdicts)
+    return verdicts
+
+
+def _share(flags: Iterable[object]) -> float:
+    values = [bool(flag) for flag in flags]
+    return sum(values) / len(values) if values else 0.0
+
+
+def _ramp(value: float, nothing: float, full: float) -> float:
+    return max(0.0, min(1.0, (value - nothing) / (full - nothing)))
+
+
+def _own_signs(book: Book, run: Run) -> Iterator[tuple[str, float]]:
+    members = run.members[:: 1 + len(run.members) // _MOST_ENTRIES_SAMPLED]
+    starts = sorted(member.at for member in run.members)
+    ends = {start: max(end, start + 1) for start, end in pairwise(starts)}
+    lengths = [book.chars_between(start, end) for start, end in ends.items()]
+    length = median(lengths) if lengths else 0
+    ends[starts[-1]] = starts[-1] + (int(median(end - start for start, end in ends.items())) if ends else 4)
+    texts = [book.opening(member.at, ends[member.at]) for member in members]
+    in_texts = [meanings(text) for text in texts]
+    in_names = [meanings(area_name(book, member) or member.rest[:40]) for member in members]
+    heading, lead_in = _what_precedes(book, run)
+    in_heading = meanings(heading)
+    keys = run.keys
+    stands_out = _share(book.stands_out(member.at) or _opens_in_capitals(member.rest) for member in members)
+    place_names = _share(found & PLACE for found in in_names)
+    has_key_word = members[0].form[0].isalpha() and members[0].form != "name(_)"
+
+    yield "its keys stand out from the prose", stands_out
+    yield "its names are those of places", _ramp(place_names, 0.1, 0.55)
+    yield "its text describes places", _ramp(_share(f & PLACE or "scenery" in f for f in in_texts), 0.3, 0.8)
+    yield "its entries are long", _ramp(length, 60, _LONG_ENTRY_CHARS)
+    yield "it has many keys", _ramp(len(keys), 6, 13)
+    yield "a map nearby shows its keys", _ramp(_share_on_map(book, run), 0.4, 0.8) * (len(keys) > 3)
+    yield "its heading announces places", bool(in_heading & {"key_heading", "map", "level", "site"})
+    yield "its keys are of a form that only places have", has_key_word or run.first.series[:1].isalpha()
+
+    yield "it has very few keys", {1: 3.0, 2: 1.3, 3: 0.3}.get(len(run.members), 0)
+    yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.is_hex_grid
+    span = run.last.number - run.first.number + 1
+    yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.is_hex_grid)
+    yield "its keys open no paragraph", _ramp(_share(map(book.opens_paragraph, starts)), 0.6, 0.2) * (1 - stands_out)
+    is_terse = length < _LONG_ENTRY_CHARS
+    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else 0.5)
+    is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map"}
+    yield "its heading announces something else", is_other * (1 if is_terse else 0.5)
+    yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
+    yield "it is a table of contents", length < 120 and _share(_PAGE_NUMBER.search(m.rest) for m in members) > 0.6
+    chapter_names = _share("chapter" in found and not found & PLACE for found in in_names)
+    yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
+    yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
+    services = _share("service" in found for found in in_names)
+    yield "it is the key to a town", len(keys) > 2 and services >= (0.1 if "town" in in_heading else 0.25)
+
+
+def _opens_in_capitals(text: str) -> bool:
+    return len(text) > 3 and text[:5].isupper()
+
+
+def _what_precedes(book: Book, run: Run) -> tuple[str, str]:
+    """The heading that the run stands under, if that is near, and the lines just before its first key."""
+    at = run.members[0].at
+    headings = book.headings_between(max(at - 12, 0), at)
+    heading = book.lines[headings[-1]].text if headings else ""
+    lead_in = book.opening(max(at - 2, headings[-1] if headings else 0), at)
+    if run.members[0].form == "inline":
+        heading = book.opening(max(at - 1, 0), at) + " " + book.lines[at].text[: run.members[0].column]
+    elif lead_in.endswith(":"):
+        heading = book.lines[at - 1].text
+    return heading, lead_in
+
+
+def _is_rolled(run: Run, lead_in: str) -> bool:
+    if run.first.alphabet != "number" or run.first.series:
+        return False
+    faces = {int(die) for die in _DIE.findall(lead_in)}
+    has_ranges = _share(len(member.keys) > 1 for member in run.members) > 0.4
+    fits_die = run.last.number in faces or run.last.number / 2 in faces
+    return fits_die or has_ranges or (run.last.number in (4, 6, 8, 10, 12, 20) and bool(_ROLL.search(lead_in)))
+
+
+def _share_on_map(book: Book, run: Run) -> float:
+    pages = range(book.page_of[run.start] - 1, book.page_of[run.end] + 2)
+    labels = {label for page in pages for label in book.labels.get(page, ())}
+    return _share(key.label in labels for key in run.keys)
+
+
+def _mark_rivals(verdicts: list[Verdict]) -> None:
+    """Where a line was read two ways, the better run keeps it."""
+    claimed: set[int] = set()
+    for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
+        lines = {member.at for member in verdict.run.members}
+        if 2 * len(lines & claimed) >= len(lines):
+            verdict.signs["its lines belong to a better list"] = 1
+        else:
+            claimed |= lines
+
+
+def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
+    """Of a list within a list, only one holds the areas: lettered lairs hold rooms, but a room holds a table."""
+    starts = [verdict.run.start for verdict in verdicts]
+    for outer in verdicts:
+        is_town = "it is the key to a town" in outer.signs
+        if len(outer.run.members) < 2 or not (outer.is_taken or is_town):
+            continue
+        entries = sorted(member.at for member in outer.run.members)
+        inside = [
+            inner
+            for inner in verdicts[bisect_right(starts, entries[0]) : bisect_left(starts, entries[-1])]
+            if not _is_sibling(inner.run, outer.run)
+        ]
+        keyed = [inner for inner in inside if inner.is_taken and inner.score > outer.score - 2]
+        entries_with_keys = {bisect_right(entries, member.at) for inner in keyed for member in inner.run.members}
+        inner_keys = sum(len(inner.run.members) for inner in keyed)
+        if not is_town and 2 * len(entries_with_keys) >= len(entries) - 1 and inner_keys >= len(entries):
+            outer.signs["its entries are headings over other lists"] = 1
+            continue
+        for inner in inside:
+            is_in_one_entry = bisect_right(entries, inner.run.start) == bisect_right(entries, inner.run.end)
+            if is_in_one_entry and not _divides(inner.run, outer.run):
+                # A list with headings of its own may be a site that only happens to be printed there.
+                strength = 0.5 if book.stands_out(inner.run.start) else 1
+                inner.signs["it stands inside an entry of another list"] = strength
+
+
+def _is_sibling(a: Run, b: Run) -> bool:
+    """A1, A2 and E1, E2 in one type style are two series of one key."""
+    return bool(a.first.series and b.first.series) and a.members[0].style == b.members[0].style
+
+
+def _divides(inner: Run, outer: Run) -> bool:
+    """4a and 4b are parts of area 4."""
+    return bool(inner.first.suffix) and any(key.number == inner.first.number for key in outer.keys)
+
+
+def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
+    """A short run is believed when it is set like a list just before it that was taken."""
+    previous = None
+    for verdict in verdicts:
+        run = verdict.run
+        if previous and 0 <= book.page_of[run.start] - book.page_of[previous.end] <= 3:
+            last, first = previous.members[-1], run.members[0]
+            is_same_sequence = (run.first.alphabet, run.first.series) == (previous.last.alphabet, previous.last.series)
+            follows_on = is_same_sequence and 0 < run.first.number - previous.last.number <= 2
+            is_alike = (last.style, last.form) == (first.style, first.form) and book.stands_out(run.start)
+            if follows_on and last.form == first.form and book.opens_paragraph(run.start):
+                verdict.signs.pop("it starts in the middle of a sequence", None)
+            if run.start > previous.end and (is_alike or (follows_on and len(run.members) > 1)):
+                verdict.signs["it carries on a list that was taken"] = 1 if follows_on or len(run.members) < 4 else 0.5
+        if verdict.is_taken:
+            previous = run
