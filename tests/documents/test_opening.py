@@ -80,7 +80,7 @@ def test_a_file_name_need_not_be_utf8(tmp_path):
 
 
 def test_title_and_bookmarks_are_kept(tmp_path):
-    marks = [(1, "The Mill", 1), (2, "1. Cellar\0", 1), (2, "2.\u00a0Loft", 2)]
+    marks = [(1, "The Mill", 1), (2, "1. Cellar ", 1), (2, "2.\u200b Loft", 2)]
     document = read_pdf(write_pdf(tmp_path / "book.pdf", PAGES, title=" The ﬁrst Mill ", bookmarks=marks))
     assert document.metadata_title == "The first Mill"
     assert [page.bookmarks for page in document.pages] == [["The Mill", "1. Cellar"], ["2. Loft"]]

@@ -16,7 +16,7 @@ def rooms_read(page):
     return [int(number) for number in re.findall(r"Room(\d+)", page.text)]
 
 
-@pytest.mark.parametrize("drawn", permutations(range(3)))
+@pytest.mark.parametrize("drawn", list(permutations(range(3))))
 def test_columns_are_read_left_to_right_however_they_are_drawn(read_page, drawn):
     columns = [
         [At(54 + 175 * n, 120, room(2 * n + 1), 155), At(54 + 175 * n, 260, room(2 * n + 2), 155)] for n in drawn
@@ -93,3 +93,23 @@ def test_a_key_on_a_line_of_its_own_stays_above_its_text(read_page):
 def test_lines_of_one_paragraph_share_a_block(read_page):
     page = read_page([room(1, 3), room(2, 3)])
     assert [line.block for line in page.lines] == [0, 0, 0, 1, 1, 1]
+
+
+def test_a_column_that_starts_higher_waits_for_the_one_on_its_left(read_page):
+    placed = [
+        At(54, 300, room(1), 240),
+        At(316, 100, room(2), 240),
+        At(316, 300, room(3), 240),
+        At(54, 500, room(4), 500),
+    ]
+    assert rooms_read(read_page(Sheet(placed=placed, pictures=[(54, 90, 294, 280)]))) == [1, 2, 3, 4]
+
+
+def test_a_short_heading_stays_with_the_wide_text_under_it(read_page):
+    wide = [At(54, 220, heading("Room3")), At(54, 240, room(4), 500)]
+    assert rooms_read(read_page(Sheet(placed=[*wide, At(54, 100, room(1), 240), At(316, 100, room(2), 240)]))) == [
+        1,
+        2,
+        3,
+        4,
+    ]

@@ -12,6 +12,7 @@ LETTER_GAP_EM = 0.12  # anything closer is kerning, not a space
 WORD_GAP_EM = 0.9  # narrower than the gutter between columns
 STRETCHED_GAP_EM = 3.0  # justifying a narrow column can pull words this far apart
 TAB_GAP_EM = 4.5  # a half-inch tab stop in small type
+CHANCE_GAP_EM = 1.5
 LONGEST_MARKER = 8
 
 # What stands alone before a tab: "12", "3.", "A4:", "(b)", "2-10", "IV." or a bullet.
@@ -113,6 +114,8 @@ def _ends_row(number: Fragment, before: Fragment, after: list[Fragment]) -> bool
 def _marks(marker: Fragment, words: Fragment, drawn_alongside: list[Fragment]) -> bool:
     if not words.is_level or is_marker(words.text) or not _WORD.search(words.text):
         return False
-    # A bare label on a map can share a baseline with nearby text by chance, so it has to stand closer.
-    is_deliberate = words in drawn_alongside or not marker.text.isalnum()
-    return words.x0 - marker.x1 < (TAB_GAP_EM if is_deliberate else 1.5 * WORD_GAP_EM) * words.size
+    gap = (words.x0 - marker.x1) / words.size
+    if words in drawn_alongside or not marker.text.isalnum():
+        return gap < TAB_GAP_EM
+    # A bare label on a map can share a baseline with nearby text by chance, so more is asked of it.
+    return gap < CHANCE_GAP_EM and not words.text[0].islower()

@@ -24,6 +24,7 @@ class Span(TypedDict):
     flags: int
     char_flags: int
     color: int
+    alpha: int
 
 
 @dataclass(slots=True, eq=False)

@@ -13,7 +13,7 @@ from lorelake_core.documents.paragraphs import Paragraph
 Region = list[Paragraph]
 Extent = tuple[float, float]
 
-NARROWEST_GUTTER_PT = 3.0
+NARROWEST_GUTTER_PT = 1.0
 STRAY_SHARE = 0.1  # of a region's paragraphs: notes and captions that are drawn out of turn
 LABEL_CHARS = 20
 KEY_REACH_EM = 2.0
@@ -131,8 +131,8 @@ def _bands(strips: list[Region]) -> list[Region]:
     """Put back together the neighbouring strips that one gutter runs through."""
     bands: list[Region] = []
     covered: list[Extent] = []
-    for strip in strips:
-        own = [(paragraph.x0, paragraph.x1) for paragraph in strip]
+    for strip in _with_headings(strips):
+        own = _extents(strip)
         together = _merged(covered + own)
         if bands and len(together) > 1:
             bands[-1] += strip
@@ -140,7 +140,35 @@ def _bands(strips: list[Region]) -> list[Region]:
         else:
             bands.append(list(strip))
             covered = _merged(own)
+        # Where one column starts higher than its neighbour, its top was cut off before the gutter showed.
+        while len(covered) > 1 and len(bands) > 1 and _is_top_of_column(bands[-2], bands[-1], covered):
+            bands[-2:] = [bands[-2] + bands[-1]]
+            covered = _merged(_extents(bands[-1]))
     return bands
+
+
+def _with_headings(strips: list[Region]) -> list[Region]:
+    """Tie a lone line to the text drawn next below it, or a short heading would join the columns above."""
+    tied = strips[:1]
+    for above, strip in pairwise(strips):
+        if (
+            len(above) == len(strip) == len(above[0].lines) == 1 < len(strip[0].lines)
+            and strip[0].drawn == above[0].drawn + 1
+        ):
+            tied[-1] = above + strip
+        else:
+            tied.append(strip)
+    # Two strips tied into one could never be cut again.
+    return tied if len(tied) > 1 else strips
+
+
+def _is_top_of_column(upper: Region, band: Region, covered: list[Extent]) -> bool:
+    is_drawn_first = max(map(_DRAWN, upper)) < min(map(_DRAWN, band))
+    return not is_drawn_first and len(_merged(covered + _extents(upper))) > 1
+
+
+def _extents(region: Region) -> list[Extent]:
+    return [(paragraph.x0, paragraph.x1) for paragraph in region]
 
 
 def _merged(extents: list[Extent]) -> list[Extent]:

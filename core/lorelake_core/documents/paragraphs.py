@@ -87,23 +87,35 @@ def _is_under(line: Fragment, above: Fragment, widest_pitch: float) -> bool:
 
 def _continues(paragraph: Paragraph, line: Fragment, widest_pitch: float) -> bool:
     above = paragraph.lines[-1]
-    if not _is_under(line, above, widest_pitch):
+    first_word = line.text.partition(" ")[0]
+    is_mid_sentence = first_word[0].islower() and first_word[-1] != ")"
+    if not _is_under(line, above, LOOSEST_PITCH if is_mid_sentence else widest_pitch):
         return _is_next_cell(paragraph, line)
     if abs(line.size - above.size) > SIZE_CHANGE * line.size:
         return False
-    first_word = line.text.partition(" ")[0]
-    if first_word.islower() and first_word[0].isalpha() and first_word[-1] != ")":
-        return True
+    return is_mid_sentence or not _starts_afresh(paragraph, line, first_word)
+
+
+def _starts_afresh(paragraph: Paragraph, line: Fragment, first_word: str) -> bool:
+    """Whether a line opens a paragraph although there is no extra space above it."""
+    above = paragraph.lines[-1]
     # A line that had room for the next word was ended on purpose.
     word_width = (line.x1 - line.x0) * (len(first_word) + 2) / len(line.text)
     had_room = above.x1 + word_width < max(paragraph.x1, line.x1)
-    opens_bold, was_bold = is_bold_span(line.spans[0]), is_bold_span(above.spans[-1])
-    opens_item = is_marker(first_word) and not first_word.isalnum()
+    if _is_list_marker(first_word):
+        is_in_list = (
+            _is_list_marker(paragraph.lines[0].text.partition(" ")[0]) and line.x0 < paragraph.lines[0].x0 + line.size
+        )
+        if had_room or is_in_list or above.text.endswith(SENTENCE_ENDS):
+            return True
     if above.text.endswith(SENTENCE_ENDS):
-        is_indented = len(paragraph.lines) > 1 and line.x0 > above.x0 + line.size / 2
-        is_outdented = len(paragraph.lines) > 1 and line.x0 < above.x0 - line.size / 2
-        return not (had_room or is_indented or is_outdented or (opens_item and opens_bold))
-    return not (had_room and (opens_item or opens_bold != was_bold or line.spans[0]["font"] != above.spans[-1]["font"]))
+        return had_room or (len(paragraph.lines) > 1 and abs(line.x0 - above.x0) > line.size / 2)
+    opening, ending = line.spans[0], above.spans[-1]
+    return had_room and (opening["font"] != ending["font"] or is_bold_span(opening) != is_bold_span(ending))
+
+
+def _is_list_marker(word: str) -> bool:
+    return not word.isalnum() and is_marker(word)
 
 
 def _is_next_cell(paragraph: Paragraph, line: Fragment) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 import pymupdf
+from pymupdf import mupdf
 
 from lorelake_core.documents.baselines import is_marker
 from lorelake_core.documents.characters import clean_text
@@ -12,16 +13,12 @@ from lorelake_core.documents.model import Line
 
 _BOLD_NAME = re.compile(r"bold|black(?!letter|adder|chancery)|heavy|demi|[-,](?:bd|sb)", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"italic|oblique|[-,](?:bold)?ita?l?$", re.IGNORECASE)
-# Word processors embolden a font that has no bold face by stroking the outline as well as filling it.
-_FILLED_AND_STROKED = pymupdf.mupdf.FZ_STEXT_FILLED | pymupdf.mupdf.FZ_STEXT_STROKED
-SAME_SIZE_PT = 0.3
-SMALL_CAPS_SCALE = 0.6  # imitation small capitals are at least this share of the full size
 
 
 def styled_line(fragment: Fragment, block: int) -> Line:
     text, spans = fragment.text, fragment.spans
     first = spans[0] if len(spans) == 1 else next((span for span in spans if clean_text(span["text"])), spans[0])
-    font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"])
+    font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"], first["alpha"])
     if len(spans) == 1:
         lead_chars, bold_chars = len(text), len(text) if is_bold else 0
     else:
@@ -45,13 +42,15 @@ def styled_line(fragment: Fragment, block: int) -> Line:
 
 
 def is_bold_span(span: Span) -> bool:
-    return _face(span["font"], span["flags"], span["char_flags"])[1]
+    return _face(span["font"], span["flags"], span["char_flags"], span["alpha"])[1]
 
 
 @lru_cache(maxsize=1024)
-def _face(font: str, flags: int, char_flags: int) -> tuple[str, bool, bool]:
-    is_stroked = char_flags & _FILLED_AND_STROKED == _FILLED_AND_STROKED
-    is_bold = bool(flags & pymupdf.TEXT_FONT_BOLD or is_stroked or _BOLD_NAME.search(font))
+def _face(font: str, flags: int, char_flags: int, alpha: int) -> tuple[str, bool, bool]:
+    # For a font with no bold face, word processors stroke the letters as well as filling them,
+    # and browsers draw thickened shapes over letters filled with clear ink.
+    is_thickened = char_flags & mupdf.FZ_STEXT_FILLED and (char_flags & mupdf.FZ_STEXT_STROKED or alpha == 0)
+    is_bold = bool(flags & pymupdf.TEXT_FONT_BOLD or is_thickened or _BOLD_NAME.search(font))
     return clean_text(font), is_bold, bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC_NAME.search(font))
 
 
@@ -60,17 +59,20 @@ def _has_letters(span: Span) -> bool:
     return any(map(str.isalnum, span["text"]))
 
 
+def _style(span: Span) -> tuple[str, int, int, bool]:
+    return span["font"], round(span["size"] * 2), span["color"], is_bold_span(span)
+
+
 def _lead_end(spans: list[Span], start: int) -> int:
-    first = spans[start]
+    styles = [_style(spans[start])]
     for place in range(start + 1, len(spans)):
         span = spans[place]
-        if span["font"] == first["font"] and span["color"] == first["color"]:
-            is_same_size = abs(span["size"] - first["size"]) < SAME_SIZE_PT
-            is_small_caps = SMALL_CAPS_SCALE < span["size"] / (first["size"] or 1) < 1 and span["text"].isupper()
-            if (is_same_size or is_small_caps) and is_bold_span(span) == is_bold_span(first):
-                continue
-        if _has_letters(span):
+        if (style := _style(span)) in styles or not _has_letters(span):
+            continue
+        # Small capitals are often made of two sizes or fonts, which alternate inside a word.
+        if not (span["text"][0].isalpha() and spans[place - 1]["text"][-1:].isalpha()):
             return place
+        styles.append(style)
     return len(spans)
 
 
