@@ -42,9 +42,13 @@ def _merge_dungeons(answers: Sequence[Answer], join_levels: Callable[[Answer, An
 
 
 def _join_survey_levels(level: Answer, continued: Answer) -> None:
-    level["map_pages"] = _unite([level["map_pages"], continued["map_pages"]])
+    _add_pages(level["map_pages"], continued["map_pages"])
     for area, again in _absorb(level["areas"], continued["areas"], lambda area: canonical_slug(area["key"])):
-        area["source_pages"] = _unite([area["source_pages"], again["source_pages"]])
+        _add_pages(area["source_pages"], again["source_pages"])
+
+
+def _add_pages(pages: list[int], more: Sequence[int]) -> None:
+    pages.extend([page for page in dict.fromkeys(more) if page not in pages])
 
 
 def _absorb(
@@ -67,5 +71,5 @@ def _absorb(
     return pairs
 
 
-def _unite(lists: Iterable[Iterable[Any]]) -> list[Any]:
+def _unite(lists: Iterable[Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(item for items in lists for item in items))

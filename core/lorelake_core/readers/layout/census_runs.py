@@ -1,0 +1,122 @@
+"""The plain key sequence: lines that count upwards, and what else in the book vouches for them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+
+from lorelake_core.documents.model import Document, Line
+from lorelake_core.readers.layout.census_marks import Marks, Opening, Position
+
+KEY_SEQUENCE = "key_sequence"
+
+MIN_KEYS = 3
+MAX_SKIPPED_KEYS = 2
+# A long entry and a full-page map can both come between two keys.
+MAX_PAGES_APART = 3
+# An entry is judged by its start, so that the last of a list is not credited with the rest of the book.
+ENTRY_SAMPLE_LINES = 8
+# Rows of a table run to a few words; a place takes a sentence or more.
+MIN_ENTRY_CHARS = 70
+MIN_PLACE_SHARE = 0.5
+# The share of a list's keys that a map or the contents must repeat to vouch for it.
+MIN_ECHO_SHARE = 0.6
+MIN_REFERENCED_KEYS = 2
+
+_TABLE_TITLE = re.compile(
+    r"\b\d?[dw](?:4|6|8|10|12|20|66|100)\b|\b(?:roll|rumou?r|random|wandering|table|tabelle|gerücht|rumeur|licen[cs]e)",
+    re.IGNORECASE,
+)
+_PLACE_WORD = re.compile(
+    r"\b(?:room|chamber|hall|door|wall|floor|ceiling|stair|corridor|passage|tunnel|cave|entrance"
+    r"|raum|kammer|tür|wand|boden|treppe|gang|höhle|salle|pièce|porte|mur|couloir|escalier"
+    r"|sala|puerta|pared|pasillo|cueva|stanza|porta|parete)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class KeyRun:
+    """Openings that count upwards, and the kinds of evidence that they key a place."""
+
+    openings: list[Opening]
+    grounds: list[str]
+
+
+def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
+    """The book's lists of keyed places, in page order. Lists for which nothing speaks are left out."""
+    runs = []
+    for openings in _chain(marks.openings):
+        if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
+            continue
+        entries = list(_entry_samples(document, openings))
+        if median(map(len, entries)) >= MIN_ENTRY_CHARS and _share_of_places(entries) >= MIN_PLACE_SHARE:
+            runs.append(KeyRun(openings, [KEY_SEQUENCE, *_echoes(openings, marks)]))
+        elif _share_of_places(entries) and (echoes := list(_echoes(openings, marks))):
+            runs.append(KeyRun(openings, echoes))
+    return runs
+
+
+def lines_before(document: Document, position: Position, count: int) -> list[Line]:
+    """Up to `count` body lines before a position, nearest first, looking back as far as the previous page."""
+    lines = document.pages[position.page - 1].lines[: position.line]
+    if position.page > 1 and len(lines) < 2 * count:
+        lines = document.pages[position.page - 2].lines + lines
+    return [line for line in reversed(lines[-2 * count :]) if line.role == "body"][:count]
+
+
+def _chain(openings: list[Opening]) -> list[list[Opening]]:
+    """Add each opening to the latest run that it continues, so that a table inside an entry does not end the list."""
+    runs = []
+    open_runs: defaultdict[object, list[list[Opening]]] = defaultdict(list)
+    for opening in openings:
+        alike = open_runs[opening.form, opening.key.series]
+        alike[:] = [run for run in alike if opening.position.page - run[-1].position.page <= MAX_PAGES_APART]
+        continued = (
+            number
+            for skipping in (0, MAX_SKIPPED_KEYS)
+            for number in reversed(range(len(alike)))
+            if opening.key.follows(alike[number][-1].key, skipping) and opening.is_set_like(alike[number][-1])
+        )
+        if (number := next(continued, None)) is None:
+            runs.append([opening])
+            alike.append(runs[-1])
+        else:
+            alike.append(alike.pop(number))
+            alike[-1].append(opening)
+    return runs
+
+
+def _has_table_title(document: Document, first: Position) -> bool:
+    return any(_TABLE_TITLE.search(line.text) for line in lines_before(document, first, count=2))
+
+
+def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]:
+    positions = list(dict.fromkeys(opening.position for opening in openings))
+    for (page, start), following in zip(positions, [*positions[1:], None], strict=True):
+        end = start + ENTRY_SAMPLE_LINES
+        if following and following.page == page:
+            end = min(end, following.line)
+        yield " ".join(line.text for line in document.pages[page - 1].lines[start:end])
+
+
+def _share_of_places(entries: list[str]) -> float:
+    return sum(bool(_PLACE_WORD.search(entry)) for entry in entries) / len(entries)
+
+
+def _echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
+    """The kinds of evidence, apart from the list itself, that repeat its keys."""
+    keys = {opening.key for opening in openings}
+    first_page, last_page = openings[0].position.page, openings[-1].position.page
+    nearby = range(first_page - 1, last_page + 2)
+    labelled = {label.key for label in marks.labels if label.position.page in nearby}
+    if len(keys & labelled) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
+        yield "map_labels"
+    listed = {(mention.key, mention.text.casefold()[: len("Pit")]) for mention in marks.contents}
+    titles = {(opening.key, opening.title.casefold()[: len("Pit")]) for opening in openings}
+    if len(titles & listed) >= MIN_ECHO_SHARE * len(titles):
+        yield "contents"
+    referenced = {mention.key for mention in marks.references if first_page <= mention.page <= last_page}
+    if len(keys & referenced) >= MIN_REFERENCED_KEYS:
+        yield "cross_references"
