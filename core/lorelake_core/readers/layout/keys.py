@@ -139,10 +139,10 @@ def _at_line_start(book: Book, at: int, text: str, head: re.Match[str]) -> list[
 def _may_go_unmarked(book: Book, at: int, head: re.Match[str], rest: str) -> bool:
     """A key with no dot or bracket must be told from a count ("4 orcs"), an article, or "Area 4 contains"."""
     if rest[:1].islower():
-        return False
+        return book.is_larger(at) and head["first"].isdigit()
     if not head["first"].isalpha() or head["word"]:
         return True
-    return not rest or (book.stands_out(at) and head["first"].isupper())
+    return not rest or (head["first"].isupper() and (book.stands_out(at) or book.opens_paragraph(at)))
 
 
 def _shared_keys(first: Key, more: str) -> tuple[Key, ...]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document, Line
+from lorelake_core.readers.layout.words import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
 _BODY_TYPE_REACH_PAGES = 1
@@ -14,7 +15,8 @@ _LARGER = 1.12
 _LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
 _LONGEST_HEADING = 70
 _LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
-_DRAWING = re.compile(r"[\u2500-\u259f]{2}|[#+|_=-]{6}")
+_DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
+_BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
 _BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])[-\u00ad]\n(?=[a-zà-ÿ])")
 
 
@@ -25,6 +27,14 @@ class Style(NamedTuple):
 
 
 _OCR_STYLE = Style("", 0, False)
+
+
+def _is_grid(labels: list[Line]) -> bool:
+    """Whether loose numbers stand in rows or columns, as in a table, rather than scattered, as on a map."""
+    columns = Counter(round((line.x0 + line.x1) / 4) for line in labels)
+    rows = Counter(round(line.y0) for line in labels)
+    lined_up = sum(max(columns[round((line.x0 + line.x1) / 4)], rows[round(line.y0)]) >= 5 for line in labels)
+    return 3 * lined_up > 2 * len(labels)
 
 
 class Book:
@@ -115,14 +125,27 @@ class Book:
         return styles
 
     def _find_map_lines(self) -> None:
+        loose: dict[int, list[Line]] = defaultdict(list)
         for at, line in enumerate(self.lines):
-            if len(line.text) <= 7 and (label := _LABEL.fullmatch(line.text)):
-                if not self._heads_text(at):
-                    self.labels[self.page_of[at]].add(label[1])
+            if len(line.text) <= 7 and _LABEL.fullmatch(line.text):
+                if self._is_folio(at):
                     self.drawn.add(at)
-            elif not line.text[0].isalpha() and _DRAWING.search(line.text):
+                elif not self._heads_text(at):
+                    loose[self.page_of[at]].append(line)
+                    self.drawn.add(at)
+            elif _DRAWING.search(line.text):
                 self.labels[self.page_of[at]].update(re.findall(r"\b(?:\d{1,2}|[A-Z])\b", line.text))
                 self.drawn.add(at)
+        for page, lines in loose.items():
+            if not _is_grid(lines):
+                self.labels[page].update(line.text.strip("([#.)]") for line in lines)
+
+    def _is_folio(self, at: int) -> bool:
+        line, page = self.lines[at], self.page_of[at]
+        height = self.document.pages[page - 1].height_pt
+        return (
+            line.text.isdigit() and line.y0 > 0.88 * height and at == self.lines_on(page)[-1] and int(line.text) == page
+        )
 
     def _heads_text(self, at: int) -> bool:
         """Whether a key that stands alone has its text beside it or straight below it."""
@@ -141,6 +164,8 @@ class Book:
             return False
         if self.is_larger(at):
             return text[-1] not in ",;" and any(char.isalpha() for char in text)
+        if len(text) < 12 and _BARE_LEVEL.fullmatch(text):
+            return self.opens_paragraph(at)
         if text[-1] in ".,;" or text[0].islower():
             return False
         if line.bold_chars >= len(text) - 1 or text.isupper():

@@ -1,0 +1,49 @@
+"""Each area's heading box and text, whoever read the book."""
+
+import pymupdf
+
+from lorelake_core.readers.entries import Entry, locate_entries
+from lorelake_core.survey.normalize import normalize_survey
+from support.books import PROSE, read_pages, rooms
+from support.pdfs import heading, run_in
+
+
+def index_of(areas):
+    """An index as a model might give it, with no evidence. Areas are (key, name, page)."""
+    areas = [{"key": key, "name": name, "source_pages": [page], "kind": "room"} for key, name, page in areas]
+    dungeon = {"name": "Keep", "levels": [{"number": 1, "map_pages": [], "areas": areas}]}
+    town = {"name": "", "description": "", "services": []}
+    raw = {"title": "", "description": "", "hooks": [], "town": town, "dungeons": [dungeon], "monster_names": []}
+    return normalize_survey(raw, 9)
+
+
+def test_the_box_holds_the_heading_and_the_text_is_the_whole_entry(tmp_path):
+    entry = read_pages(tmp_path, [heading("Keep", 16), *rooms([1, 2, 3])]).entries["keep/1/2"]
+    assert entry.text == f"2. Great Hall. {PROSE}"
+    with pymupdf.open(tmp_path / "book.pdf") as pdf:
+        assert pdf[0].get_textbox(entry.box).startswith("2. Great Hall.")
+
+
+def test_an_entry_runs_over_a_page_and_its_subheadings_but_stops_at_the_next_section(tmp_path):
+    last_page = [heading("Treasure", 10), "Nine coins.", heading("Aftermath", 16), "All go home."]
+    reading = read_pages(tmp_path, [heading("Keep", 16), *rooms([1, 2, 3])], last_page)
+    assert reading.areas[2].source_pages == (1, 2)
+    assert reading.entries["keep/1/3"].text == f"3. Damp Passage. {PROSE}\nTreasure\nNine coins."
+
+
+def test_searching_the_pages_agrees_with_the_readers_own_evidence(tmp_path):
+    reading = read_pages(tmp_path, [heading("Keep", 16), *rooms([1, 2, 3])], rooms([4, 5]))
+    assert locate_entries(reading.document, reading.index, []) == reading.entries
+
+
+def test_another_readers_areas_are_found_past_a_table_with_the_same_numbers(tmp_path):
+    page = ["1. Rats", "2. Bats", *rooms([1, 2]), run_in("Odd Nook:", "Empty.")]
+    document = read_pages(tmp_path, page).document
+    index = index_of([("1", "Guardroom", 1), ("2", "The great hall", 1), ("Odd Nook", "Odd Nook", 1), ("9", "Moon", 1)])
+    entries = locate_entries(document, index, [])
+    assert [entry.text for entry in entries.values()][:3] == [
+        f"1. Guard Room. {PROSE}",
+        f"2. Great Hall. {PROSE}",
+        "Odd Nook: Empty.",
+    ]
+    assert entries["keep/1/9"] == Entry(None, "")
