@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
+from lorelake_core.text_files import decode_text
 
 # Each pattern matches whole strings first, so that nothing inside one is mistaken for a comment or a comma.
 _STRING = r'(?P<string>"(?:[^"\\]|\\.)*")'
@@ -37,7 +38,7 @@ def unreadable(path: Path, error: OSError) -> InputError:
 def read_json(path: Path) -> Any:
     """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments, trailing commas and a code fence."""
     try:
-        text = _decode(path.read_bytes())
+        text = decode_text(path.read_bytes())
     except OSError as error:
         raise unreadable(path, error) from error
     name = display_name(path)
@@ -80,13 +81,6 @@ def parse_world_size(value: object, setting: str) -> tuple[float, float]:
         if width is not None and depth is not None and min(width, depth) > 0:
             return width, depth
     raise InputError(f"{setting} is {quote(value)}. Give a width and a depth in metres above 0, such as [80, 60].")
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _blank_unless_string(match: re.Match[str]) -> str:

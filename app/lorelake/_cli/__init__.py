@@ -1,0 +1,64 @@
+"""The `lorelake` command. Each command imports what it needs only when it runs."""
+
+import io
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from lorelake._cli import queries, refresh
+from lorelake._cli.output import say
+from lorelake_core.errors import InputError
+from lorelake_warehouse.errors import LakeError
+
+COULD_NOT_FINISH = 1
+WRONG_CALL = 2
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (refresh.run, queries.sql, queries.audit):
+    app.command()(command)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"lorelake {version('lorelake')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn adventure PDFs and semantic maps into Parquet tables, and question them in SQL.
+
+    \b
+    Examples:
+      lorelake run ~/adventures
+      lorelake sql "select name from dungeons"
+      lorelake audit
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="lorelake")
+    except InputError as error:
+        _fail(str(error), WRONG_CALL)
+    except LakeError as error:
+        _fail(str(error), COULD_NOT_FINISH)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. Check the drive's space and permissions.", COULD_NOT_FINISH)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    say(f"error: {' '.join(message.splitlines())}")
+    sys.exit(exit_code)

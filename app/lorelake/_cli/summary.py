@@ -1,0 +1,39 @@
+"""What a run says when it ends."""
+
+import lorelake_sql
+from lorelake._audits import find_audit
+from lorelake._cli.output import plural
+from lorelake._values import printable
+from lorelake_warehouse.connection import connect, fetch
+from lorelake_warehouse.store import Store
+
+MAX_FAILURES_LISTED = 20
+
+
+def print_summary(store: Store, read_count: int, seconds: float) -> None:
+    with connect(store) as connection:
+        [totals] = fetch(connection, lorelake_sql.load("views", "totals").text).records()
+        failures = fetch(connection, find_audit("failures").text).values
+
+    def counted(*nouns: str) -> str:
+        return ", ".join(plural(totals[f"{noun}s"], noun) for noun in nouns)
+
+    work = f"Read {plural(read_count, 'source')}" if read_count else "Nothing new to read; checked"
+    lines = [f"{work} in {seconds:.1f} s. The lake at {store} holds:"]
+    if totals["books"]:
+        empty = f"; {totals['empty']:,} with no keyed site" if totals["empty"] else ""
+        lines.append(f"  {counted('book')}: {counted('page', 'dungeon', 'area')}{empty}")
+    if totals["maps"]:
+        lines.append(f"  {counted('map')}: {counted('object')}")
+    if not totals["books"] and not totals["maps"]:
+        lines.append("  nothing. A book is a PDF, and a map is an image with a catalog beside it.")
+    if totals["open_disputes"]:
+        lines.append(f"  {plural(totals['open_disputes'], 'open dispute')}: see `lorelake audit`")
+    if totals["pending"]:
+        lines.append(f"  {plural(totals['pending'], 'source')} still to read: run again")
+    if failures:
+        lines.append(f"{plural(len(failures), 'source')} failed:")
+        lines += [f"  {path}: {error}" for path, error in failures[:MAX_FAILURES_LISTED]]
+    if len(failures) > MAX_FAILURES_LISTED:
+        lines.append("  `lorelake audit failures` lists the rest.")
+    print(printable("\n".join(lines)))

@@ -1,0 +1,58 @@
+"""The Python API of a lake."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from lorelake._audits import find_audit
+from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.manifest import read_existing
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables import TABLES
+
+# Every worker process imports this package, so DuckDB and polars wait until they are used.
+if TYPE_CHECKING:
+    import duckdb
+    import polars as pl
+
+
+class Lake:
+    """Each call reads the lake as it is at that moment, and takes no lock."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self._store = Store(path)
+        read_existing(self._store)
+
+    def __repr__(self) -> str:
+        return f"lorelake.open({str(self._store)!r})"
+
+    def connect(self) -> "duckdb.DuckDBPyConnection":
+        """A DuckDB connection with a view of every table. It keeps seeing the lake as it was when it was made."""
+        from lorelake_warehouse.connection import connect
+
+        return connect(self._store)
+
+    def sql(self, query: str, parameters: Mapping[str, Any] | Sequence[Any] | None = None) -> "pl.DataFrame":
+        """The rows of any query. `parameters` are bound to its `?` or `$name` placeholders."""
+        import polars as pl
+
+        from lorelake_warehouse.connection import plain_errors
+
+        with self.connect() as connection, plain_errors():
+            relation = connection.sql(query, params=parameters)
+            return pl.DataFrame() if relation is None else relation.pl()
+
+    def table(self, name: str) -> "pl.DataFrame":
+        """A whole table, in the order of its key."""
+        if name not in TABLES:
+            raise LakeError(f"There is no table named {name!r}. The tables are: {', '.join(TABLES)}.")
+        return self.sql(f"from {name}").sort(TABLES[name].key)
+
+    def audit(self, name: str = "disputes") -> "pl.DataFrame":
+        """The rows of one audit."""
+        return self.sql(find_audit(name).text)
+
+
+def open(path: str | os.PathLike[str] | None = None) -> Lake:
+    """The lake at `path`, else at $LORELAKE_LAKE, else ./lake. Raises LakeError if there is none."""
+    return Lake(path)

@@ -1,0 +1,93 @@
+"""Redoes a step for the sources whose input, settings or code changed."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from lorelake_assets.engine.jobs import Compute, Job, Output, Result, pack, perform
+from lorelake_assets.engine.plan import Plan, Task
+from lorelake_assets.engine.run import Run
+from lorelake_assets.engine.step import Step
+from lorelake_io.writer import StepWriter
+from lorelake_sql import Query
+from lorelake_warehouse.arrow import split_by_source
+from lorelake_warehouse.connection import fetch, open_database
+from lorelake_warehouse.ledger import LedgerEntry
+from lorelake_warehouse.segments import SEGMENT_BYTES
+from lorelake_warehouse.snapshot import Snapshot
+
+BUCKETS = tuple("0123456789abcdef")  # the first digit of a source's id
+MAX_BATCH_SOURCES = 2000
+
+
+def refresh(step: Step, steps: Sequence[Step], run: Run, writer: StepWriter, buckets: Collection[str]) -> int:
+    """Returns how many sources it read."""
+    plan = Plan(steps, Snapshot(run.store), run.settings)
+    ledger = plan.snapshot.ledger(step.name)
+    due = plan.due(step)
+    writer.drop(ledger.keys() - due.keys())
+    stale = [
+        task
+        for task in due.values()
+        if task.source_id[0] in buckets and plan.is_stale(step, task, ledger.get(task.source_id))
+    ]
+    if stale:
+        run.progress.start(step.name, len(stale))
+    for result in _compute(step, plan, run, stale):
+        writer.put(_ledger_entry(step, due[result.source_id], result), result.tables)
+        run.progress.advance(step.name, result.source_id)
+    return len(stale)
+
+
+def _compute(step: Step, plan: Plan, run: Run, tasks: Sequence[Task]) -> Iterable[Result]:
+    if isinstance(step.compute, Query):
+        query = step.compute
+        return (result for batch in _batches(tasks) for result in _query_batch(step, query, plan.snapshot, batch))
+    compute: Compute = step.compute
+    jobs = (job for batch in _batches(tasks) for job in _jobs(step, plan, batch))
+    return run.workers.map(compute, jobs) if step.uses_workers else (perform(compute, job) for job in jobs)
+
+
+def _batches(tasks: Sequence[Task]) -> Iterator[list[str]]:
+    """Groups of sources whose input fits in memory together."""
+    batch: list[str] = []
+    size_bytes = 0
+    for task in tasks:
+        batch.append(task.source_id)
+        size_bytes += task.input_bytes
+        if size_bytes >= SEGMENT_BYTES or len(batch) >= MAX_BATCH_SOURCES:
+            yield batch
+            batch, size_bytes = [], 0
+    if batch:
+        yield batch
+
+
+def _jobs(step: Step, plan: Plan, source_ids: list[str]) -> Iterator[Job]:
+    tables = {table.name: split_by_source(plan.snapshot.read_sources(table, set(source_ids))) for table in step.reads}
+    for source_id in source_ids:
+        inputs = {name: by_source.pop(source_id) for name, by_source in tables.items() if source_id in by_source}
+        yield Job(source_id, plan.files[source_id], plan.settings, inputs)
+
+
+def _query_batch(step: Step, query: Query, snapshot: Snapshot, source_ids: list[str]) -> Iterator[Result]:
+    """The query sees only these sources' rows, and must order its own by source."""
+    with open_database() as database:
+        for table in step.reads:
+            database.register(table.name, snapshot.read_sources(table, set(source_ids)))
+        records = fetch(database, query.text).records()
+    by_source = {source_id: list(rows) for source_id, rows in groupby(records, key=itemgetter("source_id"))}
+    for source_id in source_ids:
+        yield pack(source_id, Output({step.tables[0]: by_source.get(source_id, [])}))
+
+
+def _ledger_entry(step: Step, task: Task, result: Result) -> LedgerEntry:
+    return LedgerEntry(
+        step=step.name,
+        source_id=result.source_id,
+        input_digest=task.input_digest,
+        output_digest=result.digest,
+        size_bytes=sum(data.get_total_buffer_size() for data in result.tables.values()),
+        status=result.status,
+        error=result.error,
+        waiting_for=result.waiting_for,
+    )

@@ -1,0 +1,49 @@
+"""The `sources` table: `files` joined to every step's ledger."""
+
+import os
+
+import pyarrow as pa
+
+from lorelake_assets.engine.plan import Plan
+from lorelake_assets.library.files import stored_files
+from lorelake_assets.library.identity import LibraryFile, short_digest
+from lorelake_warehouse.arrow import from_rows
+from lorelake_warehouse.tables.library import SOURCES
+
+
+def source_statuses(plan: Plan) -> pa.Table:
+    errors: dict[str, str | None] = {}
+    pending: set[str] = set()
+    empty: set[str] = set()
+    for step in plan.steps:
+        ledger = plan.snapshot.ledger(step.name)
+        for source_id, task in plan.due(step).items():
+            entry = ledger.get(source_id)
+            if entry is None or entry.input_digest != task.input_digest:
+                pending.add(source_id)
+            elif entry.status == "failed":
+                errors.setdefault(source_id, entry.error)
+            elif entry.status == "empty":
+                empty.add(source_id)
+
+    def status(source_id: str) -> str:
+        ranked = (("failed", errors), ("pending", pending), ("empty", empty))
+        return next((name for name, source_ids in ranked if source_id in source_ids), "ok")
+
+    rows = [_row(source_id, file, status(source_id), errors.get(source_id)) for source_id, file in plan.files.items()]
+    # A file with no readable bytes has no content to be named by, but must still be seen to have failed.
+    unreadable = (file for file in stored_files(plan.snapshot) if file.source_id is None)
+    rows += [_row(short_digest(file.path), file, "failed", file.error) for file in unreadable]
+    return from_rows(SOURCES, rows)
+
+
+def _row(source_id: str, file: LibraryFile, status: str, error: str | None) -> dict[str, str | None]:
+    name = file.path.rpartition(os.sep)[2]
+    return {
+        "source_id": source_id,
+        "name": name,
+        "path": file.path,
+        "kind": file.kind,
+        "status": status,
+        "error": error,
+    }

@@ -1,0 +1,25 @@
+"""Checks the paths that a user gives before they join the library."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lorelake_assets.library.settings import absolute, load_settings, remember
+from lorelake_core.errors import InputError
+from lorelake_core.scenes.side_files import IMAGE_SUFFIXES
+from lorelake_warehouse.manifest import read_latest
+from lorelake_warehouse.store import Store
+
+
+def add_to_library(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
+    """A wrong call, or a lake from a newer version, leaves everything as it was."""
+    is_new_lake = read_latest(store).number == 0
+    known = load_settings(store).paths
+    if not paths and not known and is_new_lake:
+        raise InputError(f"The lake at {store} has no library yet. Give it one with `lorelake run FOLDER`.")
+    added = [absolute(path.expanduser()) for path in paths]
+    for path in added:
+        if not path.exists() and str(path) not in known:
+            raise InputError(f"{path} does not exist. Check its spelling, and that its drive is there.")
+        if path.is_file() and not path.name.casefold().endswith((".pdf", *IMAGE_SUFFIXES)):
+            raise InputError(f"{path} is neither a PDF nor an image. Give a book, a map, or a folder of them.")
+    remember(store, added, exclude)

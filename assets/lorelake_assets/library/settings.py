@@ -1,0 +1,103 @@
+"""LAKE/lorelake.toml: the library's paths and the settings of a run."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import quote_from_bytes, unquote_to_bytes
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from tomlkit.exceptions import TOMLKitError
+
+from lorelake_core.errors import InputError
+from lorelake_core.text_files import decode_text
+from lorelake_warehouse.store import Store
+
+SETTINGS_FILE = "lorelake.toml"
+
+_NEW_FILE = "# The library of this lake, and the settings of every run. Relative paths start from this folder.\n"
+_ESCAPED_PATH = "file://"  # TOML cannot hold a name that is not Unicode
+
+Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    window_pages: int = Field(50, ge=1)
+    workers: int | None = Field(None, ge=1)
+    world_size: tuple[Metres, Metres] | None = None
+
+
+def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """The stored settings under this run's overrides, with absolute paths."""
+    settings = _validate(store, {**_read(store).unwrap(), **(overrides or {})})
+    return settings.model_copy(update={"paths": tuple(str(_decode_path(store, path)) for path in settings.paths)})
+
+
+def remember(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
+    with _editing(store) as document:
+        listed = document.setdefault("paths", tomlkit.array().multiline(True))
+        for path in paths:
+            if path not in [_decode_path(store, entry) for entry in listed]:
+                listed.append(_encode_path(path))
+        for pattern in exclude:
+            if pattern not in document.setdefault("exclude", tomlkit.array()):
+                document["exclude"].append(pattern)
+
+
+@contextmanager
+def _editing(store: Store) -> Iterator[Any]:
+    """The file with its comments and layout, saved afterwards if it changed."""
+    with store.lock("settings"):
+        document = _read(store)
+        _validate(store, document.unwrap())
+        before = tomlkit.dumps(document)
+        yield document
+        if tomlkit.dumps(document) != before:
+            store.write(SETTINGS_FILE, tomlkit.dumps(document).encode())
+
+
+def _read(store: Store) -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(decode_text(store.read(SETTINGS_FILE)))
+    except (FileNotFoundError, NotADirectoryError):
+        return tomlkit.parse(_NEW_FILE)
+    except TOMLKitError as error:
+        raise InputError(
+            f"{store}/{SETTINGS_FILE} is not valid TOML: {error}. Mend that line; a Windows path needs 'single quotes'."
+        ) from error
+
+
+def _validate(store: Store, values: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = f"{store}/{SETTINGS_FILE}: `{'.'.join(str(part) for part in fault['loc'] if isinstance(part, str))}`"
+        if fault["type"] == "extra_forbidden":
+            raise InputError(f"{where} is not a setting. Use one of: {', '.join(Settings.model_fields)}.") from error
+        cause = fault["msg"].replace("a valid tuple", "a list in square brackets").removeprefix("Input ")
+        raise InputError(f"{where} cannot be {fault['input']!r}: {cause}. Change or remove it.") from error
+
+
+def _encode_path(path: Path) -> str:
+    try:
+        return str(path).encode().decode()
+    except UnicodeEncodeError:
+        return _ESCAPED_PATH + quote_from_bytes(os.fsencode(path))
+
+
+def _decode_path(store: Store, text: str) -> Path:
+    if text.startswith(_ESCAPED_PATH):
+        text = os.fsdecode(unquote_to_bytes(text.removeprefix(_ESCAPED_PATH)))
+    return absolute(store.root / Path(text).expanduser())
+
+
+def absolute(path: Path) -> Path:
+    """Without `..`, but with links kept: a library stays where its owner says it is."""
+    return Path(os.path.normpath(path.absolute()))

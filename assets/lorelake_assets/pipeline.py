@@ -1,0 +1,23 @@
+"""The steps between `files` and `sources`, each after those that it reads."""
+
+from lorelake_assets.steps import (
+    disputes,
+    layout_answers,
+    merged_indexes,
+    modules,
+    pages,
+    scenes,
+    side_counts,
+    survey_answers,
+)
+
+STEPS = (
+    pages.STEP,
+    layout_answers.STEP,
+    survey_answers.STEP,
+    merged_indexes.STEP,
+    modules.STEP,
+    scenes.STEP,
+    side_counts.STEP,
+    disputes.STEP,
+)

@@ -1,0 +1,58 @@
+"""Readers' answers and merged indexes as rows, and back."""
+
+import json
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from lorelake_assets.engine.jobs import Job
+from lorelake_core.readers.answers import WindowAnswer
+from lorelake_core.survey.index import SurveyIndex
+from lorelake_core.survey.normalize import ExtractionError, normalize_survey
+from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
+
+_JSON_COLUMNS = ("answer", "evidence")
+_READERS_BY_RANK = ("claude", "layout")  # a paid answer outranks the free one
+
+
+class Reading(NamedTuple):
+    """One reader's account of a whole book."""
+
+    reader: str
+    survey: dict[str, Any]
+    census: dict[str, Any]
+    answers: list[WindowAnswer]
+
+    def index(self, page_count: int) -> SurveyIndex | None:
+        """None for a book with no keyed site."""
+        try:
+            return normalize_survey(self.survey, page_count)
+        except ExtractionError:
+            return None
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def answer_row(answer: WindowAnswer) -> dict[str, Any]:
+    row = {field.name: getattr(answer, field.name) for field in fields(WindowAnswer)}
+    return row | {name: to_json(row[name]) for name in _JSON_COLUMNS}
+
+
+def load_answers(job: Job) -> list[WindowAnswer]:
+    rows = (row | {name: json.loads(row[name]) for name in _JSON_COLUMNS} for row in job.rows(SURVEY_ANSWERS))
+    return [WindowAnswer(**{field.name: row[field.name] for field in fields(WindowAnswer)}) for row in rows]
+
+
+def load_readings(job: Job) -> list[Reading]:
+    """Every reader's, with the one in force first."""
+    answers = load_answers(job)
+    return [
+        Reading(
+            reader=row["reader"],
+            survey=json.loads(row["survey"]),
+            census=json.loads(row["census"]),
+            answers=[answer for answer in answers if answer.reader == row["reader"]],
+        )
+        for row in sorted(job.rows(MERGED_INDEXES), key=lambda row: _READERS_BY_RANK.index(row["reader"]))
+    ]

@@ -1,0 +1,43 @@
+"""Where a book's or a map's reading disagrees with a second one."""
+
+from dataclasses import asdict
+
+from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.engine.step import Step
+from lorelake_assets.steps.answer_rows import load_readings
+from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_core.disputes.books import book_disputes
+from lorelake_core.disputes.model import Dispute
+from lorelake_core.disputes.scenes import scene_disputes
+from lorelake_core.scenes.model import SceneClass
+from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.indexes import MODULES
+from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
+from lorelake_warehouse.tables.scenes import SCENE_CLASSES
+
+
+def find_disputes(job: Job) -> Output:
+    disputes = _of_book(job) if job.file.kind == "module" else _of_scene(job)
+    by_id = {dispute.identify(job.source_id): dispute for dispute in disputes}
+    rows = [asdict(dispute) | {"dispute_id": key, "status": dispute.status} for key, dispute in by_id.items()]
+    return Output({DISPUTES: rows})
+
+
+def _of_book(job: Job) -> list[Dispute]:
+    document = load_document(job)
+    reading = load_readings(job)[0]
+    return book_disputes(document, reading.index(len(document.pages)), reading.census, reading.answers)
+
+
+def _of_scene(job: Job) -> list[Dispute]:
+    return scene_disputes(SceneClass(*(row[name] for name in SceneClass._fields)) for row in job.rows(SCENE_CLASSES))
+
+
+STEP = Step(
+    tables=(DISPUTES,),
+    kinds=("module", "scene"),
+    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES, MODULES, SCENE_CLASSES),
+    compute=find_disputes,
+    code=("lorelake_core.disputes", "lorelake_core.readers", "lorelake_core.survey"),
+    uses_workers=True,
+)

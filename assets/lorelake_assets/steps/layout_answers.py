@@ -1,0 +1,25 @@
+"""The offline reader's survey and census of each book."""
+
+from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.engine.step import Step
+from lorelake_assets.steps.answer_rows import answer_row
+from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_core.readers.layout.reader import read_layout
+from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
+
+
+def read_by_layout(job: Job) -> Output:
+    answers = read_layout(load_document(job), job.settings.window_pages)
+    return Output({LAYOUT_ANSWERS: map(answer_row, answers)})
+
+
+STEP = Step(
+    tables=(LAYOUT_ANSWERS,),
+    kinds=("module",),
+    reads=DOCUMENT_TABLES,
+    compute=read_by_layout,
+    code=("lorelake_core.readers.layout", "lorelake_core.survey"),
+    settings=("window_pages",),
+    uses_workers=True,
+    is_partitioned=True,
+)

@@ -1,0 +1,67 @@
+"""Puts the assets, checks, resources and job of one lake together."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import dagster as dg
+
+from lorelake_assets.assets import build_assets
+from lorelake_assets.checks import build_checks
+from lorelake_assets.engine.progress import Progress
+from lorelake_assets.engine.refresh import BUCKETS
+from lorelake_assets.engine.run import Run
+from lorelake_assets.engine.workers import Workers
+from lorelake_assets.library.settings import load_settings
+from lorelake_assets.names import Names
+from lorelake_io.parquet import ParquetIOManager
+from lorelake_warehouse.commits import create_lake
+from lorelake_warehouse.store import Store
+
+# One run over every bucket, in place of sixteen.
+ALL_BUCKETS_TAGS = {
+    "dagster/asset_partition_range_start": BUCKETS[0],
+    "dagster/asset_partition_range_end": BUCKETS[-1],
+}
+
+
+class _LoggedProgress(Progress):
+    def __init__(self, log: logging.Logger) -> None:
+        self._log = log
+
+    def start(self, step: str, total: int) -> None:
+        self._log.info("%s: %d to read", step, total)
+
+    def notice(self, message: str) -> None:
+        self._log.warning(message)
+
+
+def wire(
+    store: Store, names: Names, overrides: Mapping[str, Any] | None = None, progress: Progress | None = None
+) -> dg.Definitions:
+    """Nothing touches the lake until a run starts, and each run reads its settings afresh."""
+
+    @dg.resource(description=f"The settings and worker processes of a run over {store}.")
+    def run_resource(_: dg.InitResourceContext) -> Iterator[Run]:
+        settings = load_settings(store, overrides)
+        create_lake(store)
+        workers = Workers(settings.workers)
+        try:
+            yield Run(store, settings, workers, progress or _LoggedProgress(dg.get_dagster_logger()))
+        finally:
+            workers.close()
+
+    assets = build_assets(names)
+    job = dg.define_asset_job(
+        names.job,
+        selection=dg.AssetSelection.assets(*assets),
+        description="Reads what is new or changed in the library.",
+        # A process for each step would cost seconds; the per-source work has its own pool.
+        executor_def=dg.in_process_executor,
+    )
+    return dg.Definitions(
+        assets=assets,
+        asset_checks=[build_checks(names)],
+        jobs=[job],
+        resources={names.run_resource: run_resource, names.io_manager: ParquetIOManager(store)},
+    )

@@ -1,0 +1,86 @@
+"""Declared tables as Arrow data."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lorelake_warehouse.declaration import Table
+
+_SCALAR_TYPES = {
+    "bigint": pa.int64(),
+    "boolean": pa.bool_(),
+    "double": pa.float64(),
+    "integer": pa.int32(),
+    "timestamp": pa.timestamp("us"),
+    "varchar": pa.string(),
+}
+
+
+def _arrow_type(name: str) -> pa.DataType:
+    return pa.list_(_arrow_type(name.removesuffix("[]"))) if name.endswith("[]") else _SCALAR_TYPES[name]
+
+
+@cache
+def arrow_schema(table: Table) -> pa.Schema:
+    return pa.schema([(column.name, _arrow_type(column.type)) for column in table.columns])
+
+
+def from_columns(table: Table, columns: Mapping[str, Sequence[Any]]) -> pa.Table:
+    return pa.Table.from_pydict(dict(columns), schema=arrow_schema(table))
+
+
+def from_rows(table: Table, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
+    """Every row must hold every declared column; other entries are left out."""
+    rows = list(rows)
+    return from_columns(table, {name: [row[name] for row in rows] for name in table.column_names})
+
+
+def conform(table: Table, data: pa.Table) -> pa.Table:
+    """The data in the table's present schema. A column declared after the data was stored is null."""
+    schema = arrow_schema(table)
+    if data.schema.equals(schema):
+        return data
+    columns = [
+        data[field.name].cast(field.type) if field.name in data.column_names else pa.nulls(len(data), field.type)
+        for field in schema
+    ]
+    return pa.Table.from_arrays(columns, schema=schema)
+
+
+def concat(table: Table, pieces: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([arrow_schema(table).empty_table(), *pieces])
+
+
+def of_sources(data: pa.Table, source_ids: Iterable[str]) -> pa.Table:
+    return data.filter(_is_among(data, source_ids))
+
+
+def without_sources(data: pa.Table, source_ids: Iterable[str]) -> pa.Table:
+    return data.filter(pc.invert(_is_among(data, source_ids)))
+
+
+def split_by_source(data: pa.Table) -> dict[str, pa.Table]:
+    """Each source's rows, which are always stored together. They are copies: a pickled slice drags its parent along."""
+    if not len(data):
+        return {}
+    runs = pc.run_end_encode(data["source_id"].combine_chunks())
+    ends = runs.run_ends.to_pylist()
+    return {
+        source_id: pa.Table.from_batches([pa.concat_batches(data.slice(start, end - start).to_batches())])
+        for source_id, start, end in zip(runs.values.to_pylist(), [0, *ends], ends, strict=False)
+    }
+
+
+def column_values(data: pa.Table, name: str) -> list[Any]:
+    """As `to_pylist`, but several times faster for plain columns."""
+    column = data[name]
+    if column.null_count or pa.types.is_list(column.type):
+        return list(column.to_pylist())
+    return list(column.to_numpy().tolist())
+
+
+def _is_among(data: pa.Table, source_ids: Iterable[str]) -> pa.ChunkedArray:
+    return pc.is_in(data["source_id"], value_set=pa.array(list(source_ids), pa.string()))

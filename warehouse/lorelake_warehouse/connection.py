@@ -1,0 +1,93 @@
+"""DuckDB over one state of a lake."""
+
+import re
+import tempfile
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+
+from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.manifest import Manifest, read_existing
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables import TABLES
+
+Connection = duckdb.DuckDBPyConnection
+Parameters = Mapping[str, Any] | Sequence[Any] | None
+
+
+class Rows(NamedTuple):
+    """A query's result as plain Python."""
+
+    columns: list[str]
+    values: list[tuple[Any, ...]]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+
+
+def open_database() -> Connection:
+    """An empty database in memory that downloads nothing and leaves nothing in the working directory."""
+    spill_folder = Path(tempfile.gettempdir(), f"lorelake-{uuid.uuid4().hex}")
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(spill_folder)})
+    # Or a mistyped table name could resolve to one of our own Python variables.
+    connection.execute("set python_enable_replacements = false; set enable_progress_bar = false")
+    return connection
+
+
+def connect(store: Store, manifest: Manifest | None = None) -> Connection:
+    """A database with a view of every table, as of the given or else the newest manifest."""
+    manifest = manifest or read_existing(store)
+    connection = open_database()
+    try:
+        connection.execute(";".join(_view(store, manifest, table) for table in TABLES.values()))
+    except duckdb.Error as error:
+        raise LakeError(
+            f"The lake at {store} is damaged: {_first_lines(error)} Restore it from a backup, or start a new lake."
+        ) from error
+    return connection
+
+
+def fetch(connection: Connection, query: str, parameters: Parameters = None) -> Rows:
+    with plain_errors():
+        relation = connection.sql(query, params=parameters)
+        return Rows([], []) if relation is None else Rows(list(relation.columns), relation.fetchall())
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        hint = "`show tables` lists the tables, and `describe TABLE` their columns."
+        raise LakeError(f"The query failed. {_first_lines(error)} {hint}") from error
+
+
+def _first_lines(error: duckdb.Error) -> str:
+    """DuckDB's message and suggestions on one line, without its echo of the query."""
+    message = " ".join(str(error).split("\nLINE ")[0].split())
+    return message if message.endswith((".", "?", "!")) else f"{message}."
+
+
+def _view(store: Store, manifest: Manifest, table: Table) -> str:
+    segments = manifest.segments_with(table.name)
+    files = ", ".join(_file_literal(str(store.path(segment.key(table.name)))) for segment in segments)
+    no_rows = "select {} where false".format(", ".join(f'null::{c.type} as "{c.name}"' for c in table.columns))
+    if not segments:
+        query = no_rows
+    elif all(segment.widths[table.name] == len(table.columns) for segment in segments):
+        query = f"from read_parquet([{files}], hive_partitioning = false)"
+    else:
+        query = (
+            f"{no_rows} union all by name from read_parquet([{files}], hive_partitioning = false, union_by_name = true)"
+        )
+    return f"create view {table.name} as {query}"
+
+
+def _file_literal(path: str) -> str:
+    """A view cannot take parameters, and DuckDB would read the path as a glob."""
+    return "'{}'".format(re.sub(r"([\[*?])", r"[\1]", path).replace("'", "''"))

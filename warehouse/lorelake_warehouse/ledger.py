@@ -1,0 +1,33 @@
+"""What each step has done for each source."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from lorelake_warehouse.arrow import column_values
+from lorelake_warehouse.manifest import Segment
+from lorelake_warehouse.segments import read_segment
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.library import LEDGER
+
+Status = Literal["ok", "empty", "failed"]
+
+
+class LedgerEntry(NamedTuple):
+    """A row of the `ledger` table."""
+
+    step: str
+    source_id: str
+    input_digest: str
+    output_digest: str
+    size_bytes: int
+    status: Status
+    error: str | None
+    waiting_for: str | None
+
+
+# Segments never change, and every step of a run consults the ledgers of those before it.
+@lru_cache(maxsize=4096)
+def read_ledger(store: Store, segment: Segment) -> dict[str, LedgerEntry]:
+    data = read_segment(store, segment, LEDGER)
+    entries = map(LedgerEntry._make, zip(*(column_values(data, name) for name in LedgerEntry._fields), strict=True))
+    return {entry.source_id: entry for entry in entries}

@@ -1,0 +1,89 @@
+"""What is in each map. Pixel boxes are half-open, with the origin at the top left."""
+
+from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
+
+_CLASS_NAME = Column("class_name", "varchar", "The class, as the catalog names it.")
+_PIXEL_BOX = (
+    Column("x0", "integer", "The first pixel column inside its box."),
+    Column("y0", "integer", "The first pixel row inside its box."),
+    Column("x1", "integer", "The first column past its box."),
+    Column("y1", "integer", "The first row past its box."),
+)
+
+SCENES = Table(
+    "scenes",
+    "One row per semantic map.",
+    key=("source_id",),
+    columns=(
+        SOURCE_ID,
+        Column("width_px", "integer", "The image's width."),
+        Column("height_px", "integer", "The image's height."),
+        Column("width_m", "double", "The world's size from west to east."),
+        Column("depth_m", "double", "The world's size from north to south."),
+        Column("coverage_pct", "double", "Pixels that have a class."),
+        Column("unassigned_pct", "double", "Pixels that have none, being transparent."),
+        Column("off_palette_pct", "double", "Pixels whose colour is far from every class."),
+    ),
+)
+
+SCENE_CLASSES = Table(
+    "scene_classes",
+    "One row per map and catalog class. The box is round all its pixels, and null if it has none.",
+    key=("source_id", "class_name"),
+    columns=(
+        SOURCE_ID,
+        _CLASS_NAME,
+        Column("position", "integer", "Its place in the catalog, from 0."),
+        Column("intent_type", "varchar", "`terrain_shader`, `object_placement` or `terrain_displacement`."),
+        Column("role", "varchar", "`river`, `path` or `territory`, if it has one."),
+        Column("hex", "varchar", "Its colour."),
+        Column("area_px", "bigint", "How many pixels it has."),
+        Column("coverage_pct", "double", "Its share of the image."),
+        Column("expected_coverage_pct", "double", "The share that the catalog expects."),
+        Column("instance_count", "integer", "How many objects were found; null for terrain."),
+        Column("expected_count", "integer", "How many the catalog expects."),
+        *_PIXEL_BOX,
+    ),
+)
+
+TERRAIN_BOXES = Table(
+    "terrain_boxes",
+    "One row per rectangle. A class with a role is covered exactly by its rectangles, which never overlap.",
+    key=("source_id", "class_name", "x0", "y0"),
+    columns=(SOURCE_ID, _CLASS_NAME, *_PIXEL_BOX),
+)
+
+INSTANCES = Table(
+    "instances",
+    "One row per object in the pixels.",
+    key=("source_id", "instance_id"),
+    columns=(
+        SOURCE_ID,
+        Column("instance_id", "varchar", "Its class and number, unique in its map."),
+        _CLASS_NAME,
+        *_PIXEL_BOX,
+        Column("area_px", "bigint", "How many pixels it has."),
+        Column("x_px", "double", "Its centroid's column."),
+        Column("y_px", "double", "Its centroid's row."),
+        Column("x_m", "double", "East of the world's centre."),
+        Column("y_m", "double", "The ground's height there; 0 without a heightmap."),
+        Column("z_m", "double", "South of the world's centre."),
+        Column("rotation_deg", "double", "Its long axis, clockwise from the top of the image, from -90 to 90."),
+        Column("rotation_confidence", "double", "From 0 for a round shape to 1 for a line."),
+    ),
+)
+
+SIDE_COUNTS = Table(
+    "side_counts",
+    "One row per map with a river, object class and side of that river.",
+    key=("source_id", "target", "side"),
+    columns=(
+        SOURCE_ID,
+        Column("target", "varchar", "The class that is counted."),
+        Column("side", "varchar", "`left` or `right` of a vertical river; `above` or `below` a horizontal one."),
+        Column("answer", "integer", "How many lie wholly on that side of the box round all river pixels."),
+        Column("instance_ids", "varchar[]", "Those objects."),
+        Column("boxes", "integer[][]", "Their `[x0, y0, x1, y1]` boxes, in the same order."),
+        Column("points", "double[][]", "The `[x, y]` centres of those boxes."),
+    ),
+)
