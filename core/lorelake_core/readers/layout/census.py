@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lorelake_core.documents.model import Document
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.readers.layout.census_marks import Opening, find_marks
-from lorelake_core.readers.layout.census_runs import KeyRun, find_key_runs, lines_before
+from lorelake_core.readers.layout.census_runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
 
 # A site's or level's heading stands above a few paragraphs of introduction at most.
 HEADING_REACH_LINES = 40
@@ -66,9 +66,13 @@ def _level_above(document: Document, opening: Opening, since: Opening | None) ->
 def _heading_above(document: Document, opening: Opening) -> str:
     for line in lines_before(document, opening.position, HEADING_REACH_LINES):
         is_large = line.size >= MIN_HEADING_SCALE * opening.line.size
-        if is_large and sum(map(str.isalpha, line.text)) > 1 and not _LEVEL_HEADING.match(line.text):
+        if is_large and sum(map(str.isalpha, line.text)) > 1 and not _names_a_part(line.text):
             return line.text
     return ""
+
+
+def _names_a_part(heading: str) -> bool:
+    return bool(_LEVEL_HEADING.match(heading) or TABLE_TITLE.search(heading))
 
 
 def _answer(sites: list[_Site], first_page: int, last_page: int) -> WindowAnswer:

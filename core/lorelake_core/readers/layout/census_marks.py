@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document, Line, Page
@@ -17,6 +17,8 @@ from lorelake_core.readers.layout.census_keys import KEY, KEY_WORD, Key, parse_k
 MAX_RANGE_KEYS = 12
 # How far a key's text may stand from it, in multiples of the key's type size.
 MAX_TEXT_DISTANCE_EM = 4
+# Two sentences may well end in neighbouring numbers; this many in one paragraph are a list.
+MIN_RUN_ON_KEYS = 4
 # Headings of one list differ by rounding, and by more when OCR guessed their size.
 SIZE_TOLERANCE = 0.15
 OCR_SIZE_TOLERANCE = 0.4
@@ -34,6 +36,7 @@ _OPENING = re.compile(
 _CROSS_REFERENCE = re.compile(rf"\b{KEY_WORD}\s\(?#?{_KEYS}(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
+_MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
 _CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
 
 
@@ -92,12 +95,14 @@ def find_marks(document: Document) -> Marks:
     marks = Marks()
     for page in document.pages:
         _read_lines(page, marks)
+        marks.openings.extend(_run_on_openings(page))
         for bookmark in page.bookmarks:
             if found := _OPENING.match(bookmark):
                 marks.contents.extend(Mention(page.page, key, bookmark[found.end() :].strip()) for key in _keys(found))
         for found in _CROSS_REFERENCE.finditer(page.text):
             text = " ".join(found.group().split())
             marks.references.extend(Mention(page.page, key, text) for key in _keys(found))
+    marks.openings.sort(key=lambda opening: (opening.position, opening.key))
     return marks
 
 
@@ -115,7 +120,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
         form = (found["before"].strip().lower(), found["after"].strip()[:1].replace("–", "-").replace("—", "-"))
         if _CONTENTS_LEADER.search(title):
             marks.contents.extend(Mention(page.page, key, _CONTENTS_LEADER.sub("", title)) for key in _keys(found))
-        elif title and _is_a_word(found["first"], form, line):
+        elif title and _is_a_word(found["first"], form, title, line):
             continue
         elif title := title or _text_beside(page.lines, number):
             is_ocr = page.text_origin == "ocr"
@@ -138,9 +143,22 @@ def _outside_tables(labels: list[Label]) -> list[Label]:
     return [label for label in labels if label.position not in stacked]
 
 
-def _is_a_word(key: str, form: tuple[str, str], line: Line) -> bool:
-    """`A goblin` and `I am` open with a capital too. As a key it would have punctuation or a typeface of its own."""
-    return key.isalpha() and form == ("", "") and line.lead_chars > len("A ")
+def _is_a_word(key: str, form: tuple[str, str], title: str, line: Line) -> bool:
+    """`A goblin` and `I am` open with a capital too. A key has punctuation, its own typeface or a capital after it."""
+    return key.isalpha() and form == ("", "") and line.lead_chars > len("A ") and not title[0].isupper()
+
+
+def _run_on_openings(page: Page) -> Iterator[Opening]:
+    """The keys in mid-line of a list that is set as one paragraph: `1. Bay. 2. Quarters. 3. Prison.`"""
+    if len(_MID_LINE_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
+        return
+    for _, paragraph in groupby(enumerate(page.lines), lambda numbered: numbered[1].block):
+        hits = [(number, line, found) for number, line in paragraph for found in _MID_LINE_KEY.finditer(line.text)]
+        numbers = [int(found[1]) for _, _, found in hits]
+        if len(numbers) >= MIN_RUN_ON_KEYS and all(0 < later - earlier <= 2 for earlier, later in pairwise(numbers)):
+            for number, line, found in hits:
+                key, title = Key("", int(found[1])), line.text[found.end() :]
+                yield Opening(Position(page.page, number), key, ("", found[2]), title, line, page.text_origin == "ocr")
 
 
 def _text_beside(lines: list[Line], number: int) -> str:
@@ -150,7 +168,7 @@ def _text_beside(lines: list[Line], number: int) -> str:
     key, text = lines[number], lines[number + 1]
     reach = MAX_TEXT_DISTANCE_EM * key.size
     is_beside = -key.size <= text.x0 - key.x1 <= reach and text.y0 < key.y1 and key.y0 < text.y1
-    is_below = abs(text.x0 - key.x0) <= key.size and key.y0 < text.y0 <= key.y1 + key.size
+    is_below = -key.size <= text.x0 - key.x0 <= 2 * key.size and key.y0 < text.y0 <= key.y1 + key.size
     has_words = sum(map(str.isalpha, text.text)) >= len("Pit")
     return text.text if (is_beside or is_below) and has_words else ""
 

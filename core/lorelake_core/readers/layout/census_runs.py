@@ -24,7 +24,7 @@ MIN_PLACE_SHARE = 0.5
 MIN_ECHO_SHARE = 0.6
 MIN_REFERENCED_KEYS = 2
 
-_TABLE_TITLE = re.compile(
+TABLE_TITLE = re.compile(
     r"\b\d?[dw](?:4|6|8|10|12|20|66|100)\b|\b(?:roll|rumou?r|random|wandering|table|tabelle|gerücht|rumeur|licen[cs]e)",
     re.IGNORECASE,
 )
@@ -89,7 +89,7 @@ def _chain(openings: list[Opening]) -> list[list[Opening]]:
 
 
 def _has_table_title(document: Document, first: Position) -> bool:
-    return any(_TABLE_TITLE.search(line.text) for line in lines_before(document, first, count=2))
+    return any(TABLE_TITLE.search(line.text) for line in lines_before(document, first, count=2))
 
 
 def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]:

@@ -1,0 +1,90 @@
+"""Index one adventure, with no lake, and the rules that every reader's answers go through."""
+
+from os import PathLike
+from pathlib import Path
+
+from lorelake_core.disputes.books import book_disputes
+from lorelake_core.documents.model import Document
+from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.errors import InputError
+from lorelake_core.readers.layout.reader import read_layout
+from lorelake_core.survey.asking import survey_with_provider
+from lorelake_core.survey.census import CensusDispute, census_disputes
+from lorelake_core.survey.index import SurveyIndex, filter_index_to_pages
+from lorelake_core.survey.merge import merge_census_answers, merge_survey_answers
+from lorelake_core.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
+from lorelake_core.survey.providers import ModelProvider, ModelResponse, ProviderError, SchemaValidationError
+from lorelake_core.survey.requests import (
+    ImagePart,
+    ModelRequest,
+    TextPart,
+    build_census_request,
+    build_chunked_census_request,
+    build_chunked_survey_request,
+    build_survey_request,
+)
+from lorelake_core.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.survey.slugs import canonical_slug
+from lorelake_core.survey.windows import DEFAULT_WINDOW_PAGES, survey_windows
+
+__all__ = [
+    "CENSUS_SCHEMA",
+    "CENSUS_SYSTEM",
+    "SURVEY_SCHEMA",
+    "SURVEY_SYSTEM",
+    "CensusDispute",
+    "ExtractionError",
+    "ImagePart",
+    "ModelProvider",
+    "ModelRequest",
+    "ModelResponse",
+    "ProviderError",
+    "SchemaValidationError",
+    "SurveyIndex",
+    "TextPart",
+    "build_census_request",
+    "build_chunked_census_request",
+    "build_chunked_survey_request",
+    "build_survey_request",
+    "canonical_slug",
+    "census_disputes",
+    "filter_index_to_pages",
+    "merge_census_answers",
+    "merge_survey_answers",
+    "normalize_survey",
+    "survey",
+    "survey_windows",
+]
+
+
+def survey(
+    pdf: str | PathLike[str], provider: ModelProvider | None = None, *, window_pages: int = DEFAULT_WINDOW_PAGES
+) -> SurveyIndex:
+    """The index of one adventure: its dungeons, levels and keyed areas.
+
+    With no provider the book is read offline, from its layout, and the index's `census_disputes` are the messages of
+    the disputes that its pages leave open. A provider is sent every page's text and picture, once for the survey and
+    once for the census, and `census_disputes` are then all the differences between the two.
+
+    Raises `ExtractionError` if the book keys no site, and `InputError` if the file cannot be read. A provider may also
+    raise `ProviderError` or `SchemaValidationError`.
+    """
+    path = Path(pdf)
+    try:
+        document = read_pdf(path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if provider is None:
+        return _survey_offline(document, window_pages)
+    return survey_with_provider(path, document, provider, window_pages)
+
+
+def _survey_offline(document: Document, window_pages: int) -> SurveyIndex:
+    answers = read_layout(document, window_pages)
+    raw = merge_survey_answers([answer.answer for answer in answers if answer.reading == "survey"])
+    census = merge_census_answers([answer.answer for answer in answers if answer.reading == "census"])
+    index = normalize_survey(raw, len(document.pages))
+    disputes = book_disputes(document, index, census, answers)
+    messages = tuple(dispute.message for dispute in disputes if dispute.status == "open")
+    return index.model_copy(update={"census_disputes": messages})

@@ -1,0 +1,35 @@
+"""Comparing names as a person would, in any script."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# `A.`, `(3)`, `Lair B:` or `II -` before a site's name.
+_SITE_KEY = re.compile(r"^\W*(?:[^\W\d]+\s)?(?:[A-Z]|[IVX]+|[A-Z]?\d{1,3})\s?[-–—.:)]\s+(?=\S)")
+_ARTICLES = frozenset({"the", "a", "an", "der", "die", "das", "le", "la", "les", "l", "el", "los", "las", "il", "lo"})
+
+
+def fold(text: str) -> str:
+    """Lower-case words without accents or punctuation. Unlike a slug, this keeps every script."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+def bare_name(name: str) -> str:
+    """A folded name without its key or article: `A. The Orc Lair` gives `orc lair`."""
+    words = fold(_SITE_KEY.sub("", name)).split()
+    return " ".join(words[1:] if len(words) > 1 and words[0] in _ARTICLES else words)
+
+
+def holds_name(folded_text: str, name: str) -> bool:
+    """Whether the text has the name in it. Spaces are ignored, as letter-spacing and line breaks scatter them."""
+    letters = bare_name(name).replace(" ", "")
+    return bool(letters) and letters in folded_text.replace(" ", "")
+
+
+def are_keyed_apart(name: str, other: str) -> bool:
+    """`A. Orc Lair` and `B. Orc Lair` are two sites, whatever follows their keys."""
+    key, other_key = _SITE_KEY.match(name), _SITE_KEY.match(other)
+    return bool(key and other_key and fold(key.group()) != fold(other_key.group()))
