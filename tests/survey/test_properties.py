@@ -5,9 +5,9 @@ from collections import Counter
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from jsonschema import validate
-from support.answers import area, census_of, dungeon, level, survey_of, within
 
 from lorelake import survey as rules
+from support.answers import area, census_of, dungeon, level, survey_of, within
 
 PAGE_COUNT = 12
 pages = st.lists(st.integers(-1, PAGE_COUNT + 2), min_size=1, max_size=3)

@@ -1,8 +1,8 @@
 import pydantic
 import pytest
-from support.answers import area, census_of, dungeon, level, survey_of
 
 from lorelake import survey as rules
+from support.answers import area, census_of, dungeon, level, survey_of
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support.answers import area, census_of, dungeon, level, survey_of
-from support.pdfs import Sheet, write_pdf
 
 from lorelake import survey as rules
 from lorelake_core.errors import InputError
+from support.answers import area, census_of, dungeon, level, survey_of
+from support.pdfs import Sheet, write_pdf
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "adventures"
 PARTS = [rules.TextPart("[page 3]\nA hall."), rules.ImagePart(b"picture")]

@@ -40,7 +40,7 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
     reported: set[tuple[str, Key]] = set()
     for level in _levels(placed):
         printed = dict(_printed_but_missing(level))
-        yield from (_entry_missing(level, heading) for heading in printed.values() if heading not in headings)
+        yield from (_entry_missing(level, printed[key]) for key in sorted(printed) if printed[key] not in headings)
         headings.update(printed.values())
 
         dungeon_id = level.areas[0].dungeon.id

@@ -1,6 +1,6 @@
 """Judges the differences between an index and its census, with the page as the arbiter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -87,7 +87,7 @@ class _Judge:
         elif is_printed and self._is_headed(first, name) and any(_spans(site, dungeon) for site in sites):
             verdict, why = (
                 "upheld",
-                f"It counts these keys with another site, but page {first.page} heads them with this name.",
+                f"It runs two sites together, but page {first.page} heads these keys with that name.",
             )
         message = f"The census does not list {name}. {why}"
         return _dispute(
@@ -154,11 +154,12 @@ class _Judge:
             verdict: Verdict = "upheld" if self._is_bounded(end, areas) else "undecided"
             return verdict, f"The index has {counted} in {holder.site}.", end.place()
         is_absent = key is not None or not self.placed.book.mentions(counted, site.pages)
-        if is_absent and end.heading and self._can_prove_absence(range(end.page or 1, (end.page or 1) + 1)):
+        around = [page for page in site.pages if abs(page - (end.page or 1)) <= 1]
+        if is_absent and end.heading and self._can_prove_absence(around):
             return "upheld", f"No entry for {counted} is printed.", place
         return "undecided", f"Look for an entry for {counted} near page {end.page}.", place
 
-    def _can_prove_absence(self, pages: range) -> bool:
+    def _can_prove_absence(self, pages: Iterable[int]) -> bool:
         return all(self.placed.book.is_legible(page) and not self.placed.book.is_ocr(page) for page in pages)
 
     def _opens_its_site(self, area: PlacedArea) -> bool:

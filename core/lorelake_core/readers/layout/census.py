@@ -37,8 +37,10 @@ def read_census(document: Document, windows: Iterable[tuple[int, int]]) -> list[
 def _group_into_sites(document: Document, runs: list[KeyRun]) -> list[_Site]:
     """Each run is a site, unless a heading makes it a further level of the site before."""
     sites: list[_Site] = []
+    last: Opening | None = None
     for run in runs:
-        level = _level_above(document, run.openings[0], since=None) or 1
+        level = _level_above(document, run.openings[0], since=last) or 1
+        last = run.openings[-1]
         if not sites or level != max(sites[-1].levels) + 1:
             sites.append(_Site(_heading_above(document, run.openings[0])))
         site = sites[-1]

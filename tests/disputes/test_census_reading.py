@@ -1,0 +1,80 @@
+import pytest
+from jsonschema import validate
+
+from lorelake_core.readers.layout.census import read_census
+from lorelake_core.readers.layout.census_keys import parse_key
+from lorelake_core.readers.layout.census_marks import find_marks
+from lorelake_core.survey.schemas import CENSUS_SCHEMA
+from support.keyed_books import NAMES, PROSE, entries, map_labels
+from support.pdfs import At, Sheet, heading
+
+
+def ranges(answer):
+    validate(answer.answer, CENSUS_SCHEMA)
+    return [
+        (site["name"], level["number"], level["first_key"], level["last_key"])
+        for site in answer.answer["dungeons"]
+        for level in site["levels"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "key"),
+    [("5.", "5"), ("Room 4A", "4a"), ("(b)", "B"), ("#12", "12"), ("①", "1"), ("C-10", "C10"), ("1.8", "1.8")],
+)
+def test_a_key_is_the_same_however_it_is_dressed(label, key):
+    assert str(parse_key(label)) == key
+
+
+@pytest.mark.parametrize("label", ["Jail Area", "", "—", "Room"])
+def test_a_name_is_not_a_key(label):
+    assert parse_key(label) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "keys"),
+    [
+        ("94 to 97. Cells", ["94", "95", "96", "97"]),
+        ("H5, H6, H7. Huts", ["H5", "H6", "H7"]),
+        ("7 et 8. Cellules", ["7", "8"]),
+        ("Room 4: Cellar", ["4"]),
+        ("A - Gate", ["A"]),
+        ("B Pit trap", ["B"]),
+        ("A goblin sleeps here.", []),
+        ("2d6 rats", []),
+        ("Key: 1. Bay. 2. Brig. 3. Hold. 4. Helm.", ["1", "2", "3", "4"]),
+        ("3. Armoury . . . . . . . . 12", []),
+    ],
+)
+def test_the_keys_that_a_line_opens(printed, line, keys):
+    assert [str(opening.key) for opening in find_marks(printed([line])).openings] == keys
+
+
+def test_each_kind_of_evidence_is_named(printed):
+    page = [heading("The Keep", 18), *entries(1, 2, 3, 4), "Noise in area 2 carries to area 4."]
+    bookmarks = [(1, f"{number}. {NAMES[number - 1]}", 1) for number in (1, 2, 3, 4)]
+    (answer,) = read_census(printed(Sheet([page], placed=map_labels(1, 2, 3, 4)), bookmarks=bookmarks), [(1, 1)])
+    assert ranges(answer) == [("The Keep", 1, "1", "4")]
+    assert answer.evidence["grounds"] == ["contents", "cross_references", "key_sequence", "map_labels"]
+
+
+def test_a_dice_table_gives_the_census_no_grounds(printed):
+    rumours = [f"{number}. {PROSE}" for number in range(1, 7)]
+    (answer,) = read_census(printed([heading("Rumours (d6)"), *rumours]), [(1, 1)])
+    assert (ranges(answer), answer.evidence["grounds"]) == ([], [])
+
+
+def test_a_column_of_numbers_is_not_a_map(printed):
+    column = [At(400, 500 + 12 * number, str(number)) for number in range(1, 5)]
+    (answer,) = read_census(printed(Sheet([entries(1, 2, 3, 4)], placed=column)), [(1, 1)])
+    assert answer.evidence["grounds"] == ["key_sequence"]
+
+
+def test_levels_and_sites_are_reported_window_by_window(printed):
+    document = printed(
+        [heading("The Keep", 18), *entries(1, 2, 3)],
+        [*entries(4), heading("Level 2", 14), *entries(5, 6), heading("The Mine", 18), *entries(1, 2, 3)],
+    )
+    first, second = read_census(document, [(1, 1), (2, 2)])
+    assert ranges(first) == [("The Keep", 1, "1", "3")]
+    assert ranges(second) == [("The Keep", 1, "4", "4"), ("The Keep", 2, "5", "6"), ("The Mine", 1, "1", "3")]
