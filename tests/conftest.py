@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "LORELAKE_", "DAGSTER_HOME"))]:
@@ -10,3 +11,25 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def library(tmp_path):
+    (tmp_path / "library").mkdir()
+    return tmp_path / "library"
+
+
+@pytest.fixture
+def lake(tmp_path):
+    return tmp_path / "lake"
+
+
+@pytest.fixture(scope="session")
+def example_lake(tmp_path_factory):
+    """The lake that the real command makes of examples/. Tests only read it."""
+    from support.lakes import EXAMPLES, command
+
+    lake = tmp_path_factory.mktemp("example") / "lake"
+    done = command("run", EXAMPLES, "--lake", lake)
+    assert done.returncode == 0, done.stderr
+    return lake

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lorelake._audits import find_audit
 from lorelake_warehouse.errors import LakeError
@@ -40,7 +40,7 @@ class Lake:
 
         with self.connect() as connection, plain_errors():
             relation = connection.sql(query, params=parameters)
-            return pl.DataFrame() if relation is None else relation.pl()
+            return pl.DataFrame() if relation is None else cast(pl.DataFrame, relation.pl())
 
     def table(self, name: str) -> "pl.DataFrame":
         """A whole table, in the order of its key."""

@@ -48,9 +48,9 @@ class Step:
 def _code_digest(module: str) -> str:
     """Of a module, or of a package with its data files."""
     spec = find_spec(module)
-    if spec is None or not (locations := spec.submodule_search_locations or [spec.origin]):
+    if spec is None:
         raise ModuleNotFoundError(module)
-    location = Path(str(next(iter(locations))))
+    location = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
     digest = hashlib.sha256()
     for path in sorted(location.rglob("*")) if location.is_dir() else [location]:
         if path.is_file() and "__pycache__" not in path.parts:

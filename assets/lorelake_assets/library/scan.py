@@ -43,7 +43,8 @@ class Scan:
 
     def _walk(self, root: str) -> None:
         # Linked folders wait their turn, so that a folder is known by its own name rather than a link's.
-        folders, linked_folders = [root], []
+        folders = [root]
+        linked_folders: list[str] = []
         while folders or linked_folders:
             folder = (folders or linked_folders).pop()
             real_folder = os.path.realpath(folder)

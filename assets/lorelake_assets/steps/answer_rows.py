@@ -1,8 +1,8 @@
 """Readers' answers and merged indexes as rows, and back."""
 
 import json
-from dataclasses import fields
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any
 
 from lorelake_assets.engine.jobs import Job
 from lorelake_core.readers.answers import WindowAnswer
@@ -14,7 +14,8 @@ _JSON_COLUMNS = ("answer", "evidence")
 _READERS_BY_RANK = ("claude", "layout")  # a paid answer outranks the free one
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True)
+class Reading:
     """One reader's account of a whole book."""
 
     reader: str

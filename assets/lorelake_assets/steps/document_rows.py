@@ -1,7 +1,9 @@
 """A Document as rows of `documents`, `pages` and `page_lines`, and back."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import fields
+from typing import Any
 
 import pyarrow as pa
 
@@ -19,7 +21,7 @@ _DOCUMENT_FIELDS = [field.name for field in fields(Document) if field.name != "p
 
 def document_rows(source_id: str, document: Document) -> dict[Table, pa.Table]:
     lines = [line for page in document.pages for line in page.lines]
-    line_columns = {
+    line_columns: dict[str, Sequence[Any]] = {
         "source_id": [source_id] * len(lines),
         "page": [page.page for page in document.pages for _ in page.lines],
         "position": [position for page in document.pages for position in range(1, len(page.lines) + 1)],

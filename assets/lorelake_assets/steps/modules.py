@@ -10,7 +10,8 @@ from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.documents.model import Document
 from lorelake_core.readers.entries import Entry, locate_entries
 from lorelake_core.survey.index import SurveyIndex
-from lorelake_warehouse.tables.indexes import AREAS, DUNGEONS, LEVELS, MODULES
+from lorelake_core.survey.slugs import canonical_slug
+from lorelake_warehouse.tables.indexes import AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
 Row = dict[str, Any]
@@ -30,6 +31,7 @@ def index_module(job: Job) -> Output:
             DUNGEONS: _dungeon_rows(index),
             LEVELS: _level_rows(index),
             AREAS: _area_rows(index, entries),
+            MONSTERS: {canonical_slug(n): {"name": n, "slug": canonical_slug(n)} for n in index.monster_names}.values(),
         }
     )
 
@@ -83,7 +85,7 @@ def _area_rows(index: SurveyIndex, entries: Mapping[str, Entry]) -> Iterator[Row
 
 
 STEP = Step(
-    tables=(MODULES, DUNGEONS, LEVELS, AREAS),
+    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS),
     kinds=("module",),
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,

@@ -35,12 +35,11 @@ witnesses as (
         list([instances.x0, instances.y0, instances.x1, instances.y1] order by instances.instance_id) as boxes
     from instances
     inner join banks on instances.source_id = banks.source_id
-    where case banks.side
-        when 'left' then instances.x1 <= banks.x0
-        when 'right' then instances.x0 >= banks.x1
-        when 'above' then instances.y1 <= banks.y0
-        when 'below' then instances.y0 >= banks.y1
-    end
+    where
+        (banks.side = 'left' and instances.x1 <= banks.x0)
+        or (banks.side = 'right' and instances.x0 >= banks.x1)
+        or (banks.side = 'above' and instances.y1 <= banks.y0)
+        or (banks.side = 'below' and instances.y0 >= banks.y1)
     group by instances.source_id, instances.class_name, banks.side
 )
 

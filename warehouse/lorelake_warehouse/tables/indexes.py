@@ -64,3 +64,14 @@ AREAS = Table(
         Column("text", "varchar", "The whole entry. Null, like `box`, if it was not found on the page."),
     ),
 )
+
+MONSTERS = Table(
+    "monsters",
+    "One row per module and creature.",
+    key=("source_id", "slug"),
+    columns=(
+        SOURCE_ID,
+        Column("name", "varchar", "Its name."),
+        Column("slug", "varchar", "Its name as a slug."),
+    ),
+)

@@ -1,0 +1,66 @@
+"""The Dagster instance in LAKE/dagster, which records a lake's runs."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import sqlalchemy
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage  # the path that dagster.yaml documents
+
+from lorelake_warehouse.store import Store
+
+_SETTINGS_FILE = "dagster/dagster.yaml"
+_SETTINGS = b"""\
+telemetry:
+  enabled: false
+# One file for all runs, where the default is one for each.
+event_log_storage:
+  module: dagster._core.storage.event_log
+  class: ConsolidatedSqliteEventLogStorage
+  config:
+    base_dir: {env: DAGSTER_HOME}
+"""
+_BUSY_TIMEOUT_SECONDS = 60
+# Capturing would take the terminal away from the progress bars.
+_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+
+
+class PooledEventLog(ConsolidatedSqliteEventLogStorage):
+    """The same file, kept open. Dagster reconnects and recompiles its SQL for every event, and a run has hundreds."""
+
+    @cached_property
+    def _engine(self) -> sqlalchemy.Engine:
+        url = sqlalchemy.URL.create("sqlite", database=self.get_db_path())  # type: ignore[no-untyped-call]
+        engine = sqlalchemy.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_SECONDS})
+        # In WAL mode this cannot corrupt the file; a power cut loses only the last events.
+        sqlalchemy.event.listen(engine, "connect", lambda database, _: database.execute("pragma synchronous = normal"))
+        return engine
+
+    def run_connection(self, run_id: str | None) -> Any:
+        return self._engine.begin()
+
+    def index_connection(self) -> Any:
+        return self._engine.begin()
+
+    def has_table(self, table_name: str) -> bool:
+        return sqlalchemy.inspect(self._engine).has_table(table_name)
+
+    def dispose(self) -> None:
+        self._engine.dispose()
+        super().dispose()  # type: ignore[no-untyped-call]
+
+
+def dagster_home(store: Store) -> Path:
+    if not store.path(_SETTINGS_FILE).exists():
+        store.write(_SETTINGS_FILE, _SETTINGS)
+    return store.path(_SETTINGS_FILE).parent
+
+
+def open_instance(store: Store) -> dg.DagsterInstance:
+    # Two first runs would both try to create the databases.
+    with store.lock("dagster"):
+        home = str(dagster_home(store))
+        event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": home}}
+        overrides = {"event_log_storage": event_log, "compute_logs": _NO_CAPTURE}
+        return dg.DagsterInstance.local_temp(home, overrides=overrides)
