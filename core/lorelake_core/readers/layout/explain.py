@@ -40,6 +40,6 @@ def describe(book: Book, verdict: Verdict) -> dict[str, Any]:
         score=round(verdict.score, 2),
         reasons=dict(sorted(points.items(), key=lambda item: -abs(item[1]))),
         is_taken=verdict.is_taken,
-        is_close_call=abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
+        is_close_call=len(run.members) > 2 and abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
     )
     return asdict(weighed)

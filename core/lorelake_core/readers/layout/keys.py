@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lorelake_core.readers.layout.lines import Book, Style
 from lorelake_core.readers.layout.words import listed
 
-Alphabet = Literal["number", "capital", "small", "roman"]
+Alphabet = Literal["number", "capital", "small", "roman", "name"]
 
 _ONE_KEY = r"""(?:
     [A-Z]{1,2}-?\d{1,3}[a-z]?       # H12, B-3, C10a
@@ -68,6 +68,10 @@ class Candidate:
     style: Style
 
     @property
+    def has_key_word(self) -> bool:
+        return "_" in self.form and self.form[0].isalpha()
+
+    @property
     def position(self) -> tuple[int, int]:
         return self.at, self.column
 
@@ -78,13 +82,14 @@ def find_candidates(book: Book) -> list[Candidate]:
     for at, line in enumerate(book.lines):
         if at in book.drawn:
             continue
-        text = _plain(line.text, book.is_scanned(at))
+        text = _uncircled(line.text)
+        if book.is_scanned(at) and (misread := _MISREAD_NUMBER.match(text)) and not misread[0].isdigit():
+            mended = misread[0].translate(_MISREAD_DIGITS) + text[misread.end() :]
+            found += _at_line_start(book, at, mended, head) if (head := _HEAD.match(mended)) else ()
         if head := _HEAD.match(text):
             found += _at_line_start(book, at, text, head)
         elif text[-1] in ")]" and book.stands_out(at) and (tail := _TRAILING_KEY.match(text)):
-            found += [
-                Candidate(at, 0, (key,), "name(_)", tail["name"], book.style(at)) for key in read_key(tail["key"])
-            ]
+            found += [Candidate(at, 0, (key,), "..(_)", tail["name"], book.style(at)) for key in read_key(tail["key"])]
     return found
 
 
@@ -109,15 +114,13 @@ def read_key(label: str) -> list[Key]:
     return readings
 
 
-def _plain(text: str, is_scanned: bool) -> str:
-    """The text with a circled key as `(key)`, and with a number that OCR misread put right."""
+def _uncircled(text: str) -> str:
+    """The text with a circled key as `(key)`."""
     first = text[0]
     if "\u2460" <= first <= "\u24ff" or "\u2776" <= first <= "\u2793" or "\U0001f110" <= first <= "\U0001f189":
         number = unicodedata.numeric(first, None)
         letter = unicodedata.name(first, "?")[-1]
         return f"({letter if number is None else int(number)}) {text[1:].lstrip()}"
-    if is_scanned and (misread := _MISREAD_NUMBER.match(text)) and misread[0] not in ("I", "O", "S"):
-        return misread[0].translate(_MISREAD_DIGITS) + text[misread.end() :]
     return text
 
 

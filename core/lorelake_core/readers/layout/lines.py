@@ -153,7 +153,7 @@ class Book:
             return False
         key, text = self.lines[at], self.lines[at + 1]
         if self.page_of[at] != self.page_of[at + 1]:
-            return self.stands_out(at)
+            return False
         is_below = -3 * key.size < text.y0 - key.y1 < 2 * key.size and -key.size < text.x0 - key.x0 < 6 * key.size
         return is_below or self.shares_row(at, at + 1)
 

@@ -39,10 +39,14 @@ def area_name(book: Book, candidate: Candidate) -> str:
     if candidate.form == "inline":
         following = book.lines[at + 1].text if at + 1 < len(book.lines) else ""
         return _first_phrase(_NEXT_INLINE_KEY.split(f"{rest} {following}")[0])
+    if candidate.keys[0].alphabet == "name":
+        return rest
     if not rest:
+        if candidate.has_key_word and book.lines[at].text.split()[0].casefold() not in ("area", "room"):
+            return tidy(line.text)  # "Tower A" is a name as well as a key
         return tidy(book.lines[at + 1].text) if book.headings_between(at + 1, at + 2) else ""
     if not line.text.endswith(rest):
-        if candidate.form == "name(_)":
+        if candidate.form == "..(_)":
             return tidy(rest)
         at, line = at + 1, book.lines[at + 1]
     marked = max(line.bold_chars, line.lead_chars if book.stands_out(at) else 0) - (len(line.text) - len(rest))
@@ -55,8 +59,8 @@ def area_name(book: Book, candidate: Candidate) -> str:
         return _first_phrase(capitals[0])
     if marked >= 3:
         return tidy(_ASIDE.sub("", rest[:marked]) or rest[:marked])
-    is_cut_short = _NAME_END.search(rest) or at + 1 == len(book.lines) or not book.lines[at + 1].text[0].islower()
-    return _first_phrase(rest) if is_cut_short else ""
+    is_carried_on = at + 1 < len(book.lines) and book.lines[at + 1].text[0].islower()
+    return _first_phrase(f"{rest} {book.lines[at + 1].text}" if is_carried_on else rest)
 
 
 def _first_phrase(text: str) -> str:

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lorelake_core.readers.layout.keys import Candidate, Key, inline_candidates
 from lorelake_core.readers.layout.lines import Book
-from lorelake_core.readers.layout.words import meanings
+from lorelake_core.readers.layout.words import PLACE, meanings
 
 _WIDEST_SKIP = 4  # keys that a book may leave out in a row, or that OCR may lose
 _FARTHEST_NEXT_KEY_PAGES = 8
 _MOST_OPEN_RUNS = 12
+_LONGEST_ROW_CHARS = 150
 _FEWEST_INLINE_KEYS = 4
 _INLINE_LEAD = re.compile(r"(?:^|:\s*)\(?1[.):]\s?[A-ZÀ-Þ]")
 
@@ -42,22 +43,32 @@ class Run:
         return max(member.at for member in self.members)
 
     @property
+    def is_keyed(self) -> bool:
+        return self.first.alphabet != "name"
+
+    @property
     def is_hex_grid(self) -> bool:
         """Hexes are keyed by column and row, as in 0304, so their keys ascend by leaps."""
         return len(self.first.label) == 4 and self.first.label.isdigit()
 
+    def is_sibling_of(self, other: "Run") -> bool:
+        """A1, A2 and E1, E2 in one type style are two series of one key, as are 4, 5 and 4a, 4b."""
+        if self.first.suffix and self.first.series == other.first.series:
+            return any(key.number == self.first.number for key in other.keys)
+        is_lettered = self.first.series[:1].isalpha() and other.first.series[:1].isalpha()
+        return is_lettered and self.members[0].style == other.members[0].style
+
 
 def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
-    """All runs, in reading order. A candidate that chains with nothing is a run of one."""
+    """All keyed runs. A candidate that chains with nothing is a run of one."""
     groups: dict[object, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         key = candidate.keys[0]
-        # Authors forget a dot now and then, but in plain type only the dot tells a key from a count.
-        form = "" if book.stands_out(candidate.at) else candidate.form.endswith("_")
-        groups[key.alphabet, key.series, candidate.style, form, candidate.form[0].isalpha()].append(candidate)
+        # Authors mix dots and colons, but a number with neither may be a count, as in "6 Orcs".
+        is_bare = candidate.form.endswith("_") and not candidate.has_key_word
+        groups[key.alphabet, key.series, candidate.style, is_bare, candidate.has_key_word].append(candidate)
     runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
-    runs = _adopt_strays(book, runs) + _inline_runs(book)
-    return sorted(runs, key=lambda run: run.start)
+    return _adopt_strays(book, runs) + _inline_runs(book)
 
 
 def _chain(book: Book, group: list[Candidate]) -> list[Run]:
@@ -65,9 +76,10 @@ def _chain(book: Book, group: list[Candidate]) -> list[Run]:
     runs: list[Run] = []
     recent: list[Run] = []
     for place, candidate in enumerate(group):
-        upcoming = group[place + 1 : place + 4]
+        upcoming = list(takewhile(lambda other: other.keys[0].number > 1, group[place + 1 : place + 4]))
+        going_back = 0.4 if not recent or _is_terse(book, recent[0]) else 3
         costs = [(_cost(book, run, candidate, upcoming), age) for age, run in enumerate(recent)]
-        possible = [(cost + min(age, 3) * 0.4, age) for cost, age in costs if cost is not None]
+        possible = [(cost + min(age, 1) * going_back + 0.1 * age, age) for cost, age in costs if cost is not None]
         if possible:
             run = recent.pop(min(possible)[1])
             run.members.append(candidate)
@@ -76,6 +88,12 @@ def _chain(book: Book, group: list[Candidate]) -> list[Run]:
             runs.append(run)
         recent = [run, *recent[:_MOST_OPEN_RUNS]]
     return runs
+
+
+def _is_terse(book: Book, run: Run) -> bool:
+    """Whether the run could be a table, after which an earlier run goes on."""
+    length = book.chars_between(run.members[0].at, run.members[-1].at)
+    return length <= _LONGEST_ROW_CHARS * (len(run.members) - 1)
 
 
 def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate]) -> float | None:
@@ -89,8 +107,8 @@ def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate])
     skipped = max(0, key.number - last.number - 1)
     if skipped > _WIDEST_SKIP or (skipped and pages > 2):
         return None
-    if skipped and any(other.keys[0].number == last.number + 1 for other in upcoming[:1]):
-        return None  # the key that is due comes next, so this one is a cross-reference or out of order
+    if skipped and any(other.keys[0].number == last.number + 1 for other in upcoming):
+        return None  # the key that is due comes soon, so this one is a cross-reference or out of order
     is_aligned = abs(book.lines[previous.at].x0 - book.lines[candidate.at].x0) < 2
     if (previous.form != candidate.form) and (skipped or pages > 1) and not book.stands_out(candidate.at):
         return None
@@ -141,7 +159,25 @@ def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:
                     run.members += stray.members
                     due = stray.last
         run.members.sort(key=lambda member: member.keys[0].rank)
+        for stray in strays[max(bisect_left(starts, run.start) - 3, 0) : bisect_left(starts, run.end) + 4]:
+            if stray not in adopted and _is_loose_end(book, stray, run):
+                adopted.add(stray)
+                run.members = sorted(run.members + stray.members, key=lambda member: member.keys[0].rank)
     return [run for run in runs if run not in adopted]
+
+
+def _is_loose_end(book: Book, stray: Run, run: Run) -> bool:
+    """A first or last key has no neighbour on one side to vouch for it, so it must also name a place."""
+    before, after = (stray, run) if stray.start < run.start else (run, stray)
+    return (
+        (stray.first.alphabet, stray.first.series) == (run.first.alphabet, run.first.series)
+        and after.first.number == before.last.number + 1
+        and before.end < after.start
+        and book.page_of[after.start] - book.page_of[before.end] <= 1
+        and book.stands_out(stray.start) == book.stands_out(run.start)
+        and book.opens_paragraph(stray.start)
+        and bool(meanings(stray.members[0].rest[:30]) & PLACE)
+    )
 
 
 def _inline_runs(book: Book) -> list[Run]:

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
+from math import inf
 from typing import Literal
 
 from lorelake_core.readers.layout.entries import Area
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.names import heading_text, tidy, wraps
-from lorelake_core.readers.layout.words import ORDINALS, PLACE, listed, meanings, word_meanings, words_of
+from lorelake_core.readers.layout.words import ORDINALS, PLACE, listed, main_meanings, meanings, word_meanings, words_of
 
 _LEVEL_WORD = "|".join(word for word in listed("level") if not word.startswith("-"))
 _NUMBERED_LEVEL = re.compile(
@@ -33,6 +35,7 @@ class Level:
 class Site:
     name: str
     levels: list[Level]
+    heading_size: float  # of the type that names it, or infinite if nothing does
 
     @property
     def areas(self) -> list[Area]:
@@ -42,15 +45,17 @@ class Site:
 def group_sites(book: Book, areas: list[Area]) -> list[Site]:
     """The sites in reading order. One that has no heading has no name yet."""
     over = _headings_over(book, areas)
+    levels = _level_headings(book, over)
     lairs = _lair_headings(book, areas, over)
     sites: list[Site] = []
     for area in areas:
         headings = over[area]
-        numbers = [number for at in headings if (number := level_number(book.lines[at].text)) is not None]
+        numbers = [levels[at] for at in headings if at in levels]
         lair = next((at for at in headings if at in lairs), None)
         found = "site" if not sites or lair is not None else _break_before(book, area, sites[-1], headings, numbers)
         if found == "site":
-            sites.append(Site(_site_name(book, headings if lair is None else [lair]), []))
+            name, size = _site_name(book, headings if lair is None else [lair])
+            sites.append(Site(name, [], size))
         if found:
             sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers and numbers[-1] else None))
         sites[-1].levels[-1].areas.append(area)
@@ -90,7 +95,32 @@ def _headings_over(book: Book, areas: list[Area]) -> dict[Area, list[int]]:
                 governing.insert(0, at)
         over[area] = governing
         previous = area.at
+    for _, listed_together in groupby(areas, key=lambda area: area.list_number):
+        first, *others = listed_together
+        topmost = min([first, *others], key=lambda area: area.at)
+        if topmost is not first and not over[first]:  # boxes scattered over a map: the title is above them all
+            over[first], over[topmost] = over[topmost], []
     return over
+
+
+def _level_headings(book: Book, over: dict[Area, list[int]]) -> dict[int, int]:
+    """The headings that open a level, with its number."""
+    numbers = {}
+    largest: dict[tuple[int, int], float] = {}
+    for area, headings in over.items():
+        for at in headings:
+            number, size = level_number(book.lines[at].text), book.lines[at].size
+            # Beside areas that have headings of their own, "Basement" in the same type is just one more place.
+            is_peer = book.is_larger(area.at) and size <= book.lines[area.at].size
+            if number or (number == 0 and not is_peer):
+                numbers[at] = number
+                largest[book.page_of[at], number] = max(size, largest.get((book.page_of[at], number), 0))
+    # Where a page names a level twice, the smaller is the caption of its map.
+    return {
+        at: number
+        for at, number in numbers.items()
+        if not number or book.lines[at].size == largest[book.page_of[at], number]
+    }
 
 
 def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -> set[int]:
@@ -104,7 +134,7 @@ def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -
             if level_number(book.lines[at].text) is None:
                 is_lettered = bool(_LETTERED.match(book.lines[at].text))
                 alike.setdefault((area.list_number, book.style(at), is_lettered), []).append((at, area))
-    lairs = set()
+    lairs: set[int] = set()
     for headed in alike.values():
         texts = [book.lines[at].text for at, _ in headed]
         named_as_sites = [at for (at, _), text in zip(headed, texts, strict=True) if "site" in meanings(text)]
@@ -126,9 +156,20 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
     if pages_apart > _FARTHEST_LEVEL_PAGES:
         return "site"
     restarts = any(other.label == area.label for other in site.areas)
+    is_new_sequence = bool(
+        area.key and previous.key and (area.key.number <= 1 or area.key.series != previous.key.series)
+    )
+    peers = [at for at in headings if book.is_larger(at) and book.lines[at].size >= site.heading_size]
+    if (
+        is_new_sequence
+        and not _is_next_floor(previous, area)
+        and not any(n > 1 for n in numbers)
+        and _names_other_site(book, peers)
+    ):
+        return "site"
     if numbers:
         is_reprinted = any(other.printed_number == numbers[-1] for other in site.levels)
-        if restarts and (numbers[-1] == 1 or is_reprinted):
+        if (restarts and (numbers[-1] == 1 or is_reprinted)) or (numbers[-1] <= 1 and pages_apart > 2):
             return "site"
         return "level" if is_other_level or restarts else None
     if restarts:
@@ -139,10 +180,14 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
         return "level"
     if not headings or area.at < previous.at:
         return None
-    is_new_sequence = area.key.number <= 1 or area.key.series != previous.key.series
     if is_new_sequence and (pages_apart > 1 or (area.key.series or previous.key.series)[:1].isalpha()):
         return "site"
     return "level" if is_new_sequence and area.page == previous.page else None
+
+
+def _names_other_site(book: Book, peers: list[int]) -> bool:
+    """Whether any of the headings that rank with the site's own is more than a level's."""
+    return any(level_number(book.lines[at].text) is None for at in peers) and bool(_site_name(book, peers)[0])
 
 
 def _is_next_floor(previous: Area, area: Area) -> bool:
@@ -154,7 +199,7 @@ def _is_next_floor(previous: Area, area: Area) -> bool:
     return area.key.number % 100 <= 1 and 0 < previous.key.number // 100 < area.key.number // 100
 
 
-def _site_name(book: Book, headings: list[int]) -> str:
+def _site_name(book: Book, headings: list[int]) -> tuple[str, float]:
     """The heading most like a site's name: one with a word for a site, then the largest, then the nearest."""
     choices = []
     for at in headings:
@@ -165,6 +210,15 @@ def _site_name(book: Book, headings: list[int]) -> str:
         is_generic = all(
             word_meanings(word) & {"key_heading", "map", "link"} or word == "the" for word in words_of(text)
         )
-        if not is_generic and (found & {"site", *PLACE} or not found & {"chapter", "other_list"}):
-            choices.append((book.is_larger(at), "site" in found, round(book.lines[at].size), at, tidy(text)))
-    return max(choices)[-1] if choices else ""
+        if (
+            not is_generic
+            and "map" not in found
+            and (found & {"site", *PLACE} or not found & {"chapter", "other_list"})
+        ):
+            choices.append(
+                (book.is_larger(at), "site" in main_meanings(text), round(book.lines[at].size), at, tidy(text))
+            )
+    if not choices:
+        return "", inf
+    *_, at, name = max(choices)
+    return name, book.lines[at].size

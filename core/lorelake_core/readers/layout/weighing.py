@@ -12,6 +12,8 @@ from lorelake_core.readers.layout.names import area_name
 from lorelake_core.readers.layout.runs import Run
 from lorelake_core.readers.layout.words import PLACE, meanings
 
+_OUTSHONE = "a far better list nearby is set in another way"
+
 # What each sign is worth when it holds in full. A list is taken when its signs add up to TAKEN_FROM.
 WEIGHTS = {
     "its keys stand out from the prose": 1.5,
@@ -24,11 +26,13 @@ WEIGHTS = {
     "its keys are of a form that only places have": 1.5,
     "it carries on a list that was taken": 3.0,
     "it has very few keys": -2.5,
+    "it has names but no keys": -4.5,
+    _OUTSHONE: -2.5,
     "it starts in the middle of a sequence": -2.5,
     "it skips many keys": -3.0,
     "its keys open no paragraph": -3.0,
-    "a die is rolled on it": -4.0,
-    "its heading announces something else": -2.5,
+    "a die is rolled on it": -6.0,
+    "its heading announces something else": -4.0,
     "it is a licence": -8.0,
     "it is a table of contents": -8.0,
     "it numbers the book's chapters": -5.0,
@@ -39,7 +43,7 @@ WEIGHTS = {
     "its lines belong to a better list": -20.0,
 }
 TAKEN_FROM = 3.5
-CLOSE_CALL_WITHIN = 0.75
+CLOSE_CALL_WITHIN = 0.6
 
 _DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
 _ROLL = re.compile(r"(?i)\b(?:roll|würf|lance[zr]|tira)")
@@ -50,6 +54,8 @@ _JUMP = re.compile(
 _LONG_ENTRY_CHARS = 250
 _CHAPTER_CHARS = 5000
 _MOST_ENTRIES_SAMPLED = 24
+_NEARBY_PAGES = 4
+_FAR_BETTER_BY = 3.5
 
 
 @dataclass(eq=False, slots=True)
@@ -70,12 +76,13 @@ def weigh_runs(book: Book, runs: list[Run]) -> list[Verdict]:
     """A verdict on each run worth judging: first on its own, then among its neighbours."""
     verdicts = [
         Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run) if strength > 0})
-        for run in runs
+        for run in sorted(runs, key=lambda run: run.start)
         if len(run.members) > 1 or book.stands_out(run.start)
     ]
     _mark_rivals(verdicts)
     _mark_nesting(book, verdicts)
     _mark_sequels(book, verdicts)
+    _mark_outshone(book, verdicts)
     return verdicts
 
 
@@ -95,34 +102,38 @@ def _own_signs(book: Book, run: Run) -> Iterator[tuple[str, float]]:
     lengths = [book.chars_between(start, end) for start, end in ends.items()]
     length = median(lengths) if lengths else 0
     ends[starts[-1]] = starts[-1] + (int(median(end - start for start, end in ends.items())) if ends else 4)
-    texts = [book.opening(member.at, ends[member.at]) for member in members]
+    texts = [book.opening(member.at, ends[member.at], 6 if run.is_keyed else 12) for member in members]
     in_texts = [meanings(text) for text in texts]
-    in_names = [meanings(area_name(book, member) or member.rest[:40]) for member in members]
+    names = [area_name(book, member) for member in members]
+    in_names = [meanings(name or member.rest[:30]) for name, member in zip(names, members, strict=True)]
     heading, lead_in = _what_precedes(book, run)
     in_heading = meanings(heading)
     keys = run.keys
     stands_out = _share(book.stands_out(member.at) or _opens_in_capitals(member.rest) for member in members)
-    place_names = _share(found & PLACE for found in in_names)
-    has_key_word = members[0].form[0].isalpha() and members[0].form != "name(_)"
+    place_names = _share(found & PLACE or {"storey", "level"} <= found for found in in_names)
+    # A named run was chosen for its place words, so only its scenery is news.
+    telling, usual = ({"scenery", *PLACE}, (0.3, 0.8)) if run.is_keyed else ({"scenery"}, (0.1, 0.55))
+    has_place_form = members[0].has_key_word or run.first.series[:1].isalpha()
 
     yield "its keys stand out from the prose", stands_out
     yield "its names are those of places", _ramp(place_names, 0.1, 0.55)
-    yield "its text describes places", _ramp(_share(f & PLACE or "scenery" in f for f in in_texts), 0.3, 0.8)
+    yield "its text describes places", _ramp(_share(found & telling for found in in_texts), *usual)
     yield "its entries are long", _ramp(length, 60, _LONG_ENTRY_CHARS)
     yield "it has many keys", _ramp(len(keys), 6, 13)
     yield "a map nearby shows its keys", _ramp(_share_on_map(book, run), 0.4, 0.8) * (len(keys) > 3)
     yield "its heading announces places", bool(in_heading & {"key_heading", "map", "level", "site"})
-    yield "its keys are of a form that only places have", has_key_word or run.first.series[:1].isalpha()
+    yield "its keys are of a form that only places have", has_place_form
 
+    yield "it has names but no keys", not run.is_keyed
     yield "it has very few keys", {1: 3.0, 2: 1.3, 3: 0.3}.get(len(run.members), 0)
     yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.is_hex_grid
     span = run.last.number - run.first.number + 1
     yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.is_hex_grid)
     yield "its keys open no paragraph", _ramp(_share(map(book.opens_paragraph, starts)), 0.6, 0.2) * (1 - stands_out)
     is_terse = length < _LONG_ENTRY_CHARS
-    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else 0.5)
-    is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map"}
-    yield "its heading announces something else", is_other * (1 if is_terse else 0.5)
+    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else 0.4)
+    is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
+    yield "its heading announces something else", is_other * (1 if is_terse or place_names < 0.4 else 0.3)
     yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
     yield "it is a table of contents", length < 120 and _share(_PAGE_NUMBER.search(m.rest) for m in members) > 0.6
     chapter_names = _share("chapter" in found and not found & PLACE for found in in_names)
@@ -180,15 +191,15 @@ def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
     starts = [verdict.run.start for verdict in verdicts]
     for outer in verdicts:
         is_town = "it is the key to a town" in outer.signs
-        if len(outer.run.members) < 2 or not (outer.is_taken or is_town):
+        if len(outer.run.members) < 2 or not outer.run.is_keyed or not (outer.is_taken or is_town):
             continue
         entries = sorted(member.at for member in outer.run.members)
         inside = [
             inner
             for inner in verdicts[bisect_right(starts, entries[0]) : bisect_left(starts, entries[-1])]
-            if not _is_sibling(inner.run, outer.run)
+            if not inner.run.is_sibling_of(outer.run)
         ]
-        keyed = [inner for inner in inside if inner.is_taken and inner.score > outer.score - 2]
+        keyed = [inner for inner in inside if inner.run.is_keyed and inner.is_taken and inner.score > outer.score - 2]
         entries_with_keys = {bisect_right(entries, member.at) for inner in keyed for member in inner.run.members}
         inner_keys = sum(len(inner.run.members) for inner in keyed)
         if not is_town and 2 * len(entries_with_keys) >= len(entries) - 1 and inner_keys >= len(entries):
@@ -196,20 +207,10 @@ def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
             continue
         for inner in inside:
             is_in_one_entry = bisect_right(entries, inner.run.start) == bisect_right(entries, inner.run.end)
-            if is_in_one_entry and not _divides(inner.run, outer.run):
+            if is_in_one_entry or not inner.run.is_keyed:
                 # A list with headings of its own may be a site that only happens to be printed there.
-                strength = 0.5 if book.stands_out(inner.run.start) else 1
+                strength = 0.5 if inner.run.is_keyed and book.stands_out(inner.run.start) else 1
                 inner.signs["it stands inside an entry of another list"] = strength
-
-
-def _is_sibling(a: Run, b: Run) -> bool:
-    """A1, A2 and E1, E2 in one type style are two series of one key."""
-    return bool(a.first.series and b.first.series) and a.members[0].style == b.members[0].style
-
-
-def _divides(inner: Run, outer: Run) -> bool:
-    """4a and 4b are parts of area 4."""
-    return bool(inner.first.suffix) and any(key.number == inner.first.number for key in outer.keys)
 
 
 def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
@@ -217,6 +218,8 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
     previous = None
     for verdict in verdicts:
         run = verdict.run
+        if not run.is_keyed:
+            continue
         if previous and 0 <= book.page_of[run.start] - book.page_of[previous.end] <= 3:
             last, first = previous.members[-1], run.members[0]
             is_same_sequence = (run.first.alphabet, run.first.series) == (previous.last.alphabet, previous.last.series)
@@ -228,3 +231,30 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
                 verdict.signs["it carries on a list that was taken"] = 1 if follows_on or len(run.members) < 4 else 0.5
         if verdict.is_taken:
             previous = run
+
+
+def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
+    """An author keys places in one way, so beside a clear list of them a doubtful one in other type is no key."""
+    taken = [(verdict, verdict.score) for verdict in verdicts if verdict.is_taken]
+    spans = [(book.page_of[verdict.run.start], book.page_of[verdict.run.end]) for verdict, _ in taken]
+    for (verdict, score), (first, last) in zip(taken, spans, strict=True):
+        run = verdict.run
+        for (other, its_score), (its_first, its_last) in zip(taken, spans, strict=True):
+            pages_apart = max(its_first - last, first - its_last)
+            if pages_apart > _NEARBY_PAGES or other is verdict:
+                continue
+            if not run.is_keyed:
+                # Headings that share pages with another list are its sections or its parts.
+                strength = 3 * (pages_apart <= 0) or 1
+                if other.run.is_keyed or (pages_apart <= 0 and _overlaps(run, other.run) and its_score > score):
+                    verdict.signs[_OUTSHONE] = max(strength, verdict.signs.get(_OUTSHONE, 0))
+            elif its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run):
+                verdict.signs[_OUTSHONE] = 1
+
+
+def _overlaps(a: Run, b: Run) -> bool:
+    return a.start < b.end and b.start < a.end
+
+
+def _setting(run: Run) -> tuple[object, ...]:
+    return run.members[0].style, run.members[0].form
