@@ -8,10 +8,12 @@ from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import Reading, load_readings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.documents.model import Document
+from lorelake_core.lore.monsters import Roster
+from lorelake_core.lore.party_levels import site_party_levels
+from lorelake_core.lore.systems import game_system
 from lorelake_core.readers.entries import Entry, locate_entries
 from lorelake_core.survey.index import SurveyIndex
-from lorelake_core.survey.slugs import canonical_slug
-from lorelake_warehouse.tables.indexes import AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
 Row = dict[str, Any]
@@ -21,17 +23,20 @@ def index_module(job: Job) -> Output:
     document = load_document(job)
     reading = load_readings(job)[0]
     module = _module_row(document, reading)
+    roster = Roster(document, reading.survey["monster_names"], {})
+    monsters = [monster._asdict() for monster in roster.monsters.values()]
     index = reading.index(len(document.pages))
     if index is None:
-        return Output({MODULES: [module]}, status="empty")
+        return Output({MODULES: [module], MONSTERS: monsters}, status="empty")
     entries = locate_entries(document, index, reading.answers)
     return Output(
         {
             MODULES: [module],
-            DUNGEONS: _dungeon_rows(index),
+            DUNGEONS: _dungeon_rows(document, index),
             LEVELS: _level_rows(index),
             AREAS: _area_rows(index, entries),
-            MONSTERS: {canonical_slug(n): {"name": n, "slug": canonical_slug(n)} for n in index.monster_names}.values(),
+            MONSTERS: monsters,
+            AREA_MONSTERS: _area_monster_rows(roster, entries),
         }
     )
 
@@ -47,18 +52,24 @@ def _module_row(document: Document, reading: Reading) -> Row:
         "town_description": town["description"],
         "town_services": town["services"],
         "page_count": len(document.pages),
-        "system": None,
+        "system": game_system(document),
     }
 
 
-def _dungeon_rows(index: SurveyIndex) -> Iterator[Row]:
-    for position, dungeon in enumerate(index.dungeons, start=1):
+def _dungeon_rows(document: Document, index: SurveyIndex) -> Iterator[Row]:
+    pages = [
+        [page for level in dungeon.levels for area in level.areas for page in area.source_pages]
+        for dungeon in index.dungeons
+    ]
+    party_levels = site_party_levels(document, pages)
+    for position, (dungeon, levels) in enumerate(zip(index.dungeons, party_levels, strict=True), start=1):
+        lowest, highest = levels or (None, None)
         yield {
             "dungeon_id": dungeon.id,
             "position": position,
             "name": dungeon.name,
-            "min_party_level": None,
-            "max_party_level": None,
+            "min_party_level": lowest,
+            "max_party_level": highest,
         }
 
 
@@ -84,11 +95,17 @@ def _area_rows(index: SurveyIndex, entries: Mapping[str, Entry]) -> Iterator[Row
                 }
 
 
+def _area_monster_rows(roster: Roster, entries: Mapping[str, Entry]) -> Iterator[Row]:
+    for area_id, entry in entries.items():
+        for slug, count in roster.counts_in(entry.text).items():
+            yield {"area_id": area_id, "slug": slug, "count": count}
+
+
 STEP = Step(
-    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS),
+    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS),
     kinds=("module",),
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
-    code=("lorelake_core.readers", "lorelake_core.survey"),
+    code=("lorelake_core.lore", "lorelake_core.readers", "lorelake_core.survey"),
     uses_workers=True,
 )

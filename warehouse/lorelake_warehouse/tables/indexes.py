@@ -5,6 +5,7 @@ from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
 _DUNGEON_ID = Column("dungeon_id", "varchar", "The dungeon's name as a slug, unique in its book.")
 _LEVEL = Column("level", "integer", "The level's number in its dungeon.")
 _AREA_ID = Column("area_id", "varchar", "`dungeon_id/level/key`, unique in its book.")
+_MONSTER_SLUG = Column("slug", "varchar", "The creature's name as a slug, in the singular.")
 
 MODULES = Table(
     "modules",
@@ -72,6 +73,19 @@ MONSTERS = Table(
     columns=(
         SOURCE_ID,
         Column("name", "varchar", "Its name."),
-        Column("slug", "varchar", "Its name as a slug."),
+        _MONSTER_SLUG,
+        Column("creature_type", "varchar", "Such as `undead`, `beast` or `humanoid`; null if it is not known."),
+    ),
+)
+
+AREA_MONSTERS = Table(
+    "area_monsters",
+    "One row per area and creature that its entry names.",
+    key=("source_id", "area_id", "slug"),
+    columns=(
+        SOURCE_ID,
+        _AREA_ID,
+        _MONSTER_SLUG,
+        Column("count", "integer", "How many stand there; null if the entry gives no number, or gives dice."),
     ),
 )

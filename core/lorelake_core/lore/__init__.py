@@ -1,0 +1,1 @@
+"""What a book says beyond its keyed areas."""

@@ -1,0 +1,101 @@
+"""The built-in creature list, and the one spelling under which a creature is stored and looked up.
+
+Search imports this module, so it uses the standard library alone.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
+# The main word of "Hound of Chaos" stands before one of these.
+LINKS = frozenset({"of", "de", "du", "des", "del", "di", "der", "von"})
+
+_IRREGULAR = {"mice": "mouse", "lice": "louse", "geese": "goose", "oxen": "ox", "children": "child", "larvae": "larva"}
+_IRREGULAR |= {"cyclopes": "cyclops", "automata": "automaton", "heroes": "hero", "knives": "knife"}
+_NOT_PLURALS = frozenset({"chaos", "specimen", "omen", "abdomen", "species", "lens", "atlas"})
+# (plural ending, singular ending); the first that fits is used. An ending that maps to itself is no plural.
+_ENGLISH_ENDINGS = (
+    ("ss", "ss"), ("us", "us"), ("is", "is"), ("lves", "lf"), ("rves", "rf"), ("ieves", "ief"), ("men", "man"),
+    ("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""),
+)  # fmt: skip
+# Every way in which a listed word might form its plural, as (singular ending, plural ending).
+_PLURALS = {
+    "en": (("", "s"), ("s", "ses"), ("o", "oes"), ("us", "i"), ("a", "ae"), ("ch", "ches")),
+    "de": (("", "e"), ("", "en"), ("e", "en"), ("", "er"), ("", "s"), ("er", "ern"), ("el", "eln"), ("er", "e")),
+    "fr": (("", "s"), ("u", "ux"), ("al", "aux")),
+    "es": (("", "s"), ("", "es")),
+    "it": (("o", "i"), ("a", "e"), ("e", "i"), ("co", "chi"), ("go", "ghi"), ("io", "i")),
+}
+
+
+class Creature(NamedTuple):
+    name: str
+    creature_type: str
+    language: str
+    is_everyday_word: bool
+
+
+@cache
+def listed_creatures() -> list[Creature]:
+    types = tomllib.loads(Path(__file__).with_name("creatures.toml").read_text(encoding="utf-8"))
+    return [
+        Creature(name.rstrip("?"), creature_type, language, name.endswith("?"))
+        for creature_type, languages in types.items()
+        for language, names in languages.items()
+        for name in map(str.strip, names.split(","))
+    ]
+
+
+def singular_slug(name: str) -> str:
+    """`Dire Wolves` gives `dire-wolf`, and `Hounds of Chaos` gives `hound-of-chaos`."""
+    words = plain_words(name)
+    main = main_word_at(words)
+    # "Chaos Beasts" changes its last word only, but "araignées géantes" changes both.
+    return "-".join(singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words))
+
+
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def plain_words(text: str) -> list[str]:
+    return _WORD.findall(plain(_POSSESSIVE.sub("", text)))
+
+
+def main_word_at(words: list[str]) -> int:
+    return next((at for at, word in enumerate(words) if at and word in LINKS), len(words)) - 1
+
+
+@lru_cache(maxsize=100_000)
+def singular(word: str) -> str:
+    """Of one plain word."""
+    if known := _listed_forms().get(word):
+        return known
+    for many, one in _ENGLISH_ENDINGS:
+        if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
+            stem = word.removesuffix(many) + one
+            return _listed_forms().get(stem, stem)
+    return word
+
+
+@cache
+def _listed_forms() -> dict[str, str]:
+    """The singular of each form of each listed word. A word that is listed as it stands is no one's plural."""
+    words = [(word, creature.language) for creature in listed_creatures() for word in plain_words(creature.name)]
+    # Reversed, so that the first language to claim a plural keeps it.
+    forms = {plural: word for word, language in reversed(words) for plural in _plurals(word, language)}
+    return forms | _IRREGULAR | {word: word for word, _ in words}
+
+
+def _plurals(word: str, language: str) -> Iterator[str]:
+    for one, many in _PLURALS[language]:
+        if word.endswith(one) and len(word) > 2:
+            yield word.removesuffix(one) + many
