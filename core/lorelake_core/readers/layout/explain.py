@@ -1,7 +1,7 @@
 """What the layout reader made of each list in a book, and why."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from lorelake_core.readers.answers import WindowAnswer
@@ -25,7 +25,7 @@ class WeighedList:
 
 def weighed_lists(answers: Iterable[WindowAnswer]) -> list[WeighedList]:
     """Every list that the layout reader weighed, in reading order. Other readers' answers give none."""
-    return [WeighedList(**fields) for answer in answers for fields in answer.evidence.get("lists", ())]
+    return [WeighedList(**weighed) for answer in answers for weighed in answer.evidence.get("lists", ())]
 
 
 def describe(book: Book, verdict: Verdict) -> dict[str, Any]:
@@ -42,4 +42,4 @@ def describe(book: Book, verdict: Verdict) -> dict[str, Any]:
         is_taken=verdict.is_taken,
         is_close_call=len(run.members) > 2 and abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
     )
-    return asdict(weighed)
+    return {field.name: getattr(weighed, field.name) for field in fields(weighed)}

@@ -78,14 +78,15 @@ class Candidate:
 
 def find_candidates(book: Book) -> list[Candidate]:
     """Candidates in reading order. A line that can be read two ways, as `1-2` or `I` can, gives one for each."""
-    found = []
+    found: list[Candidate] = []
     for at, line in enumerate(book.lines):
         if at in book.drawn:
             continue
         text = _uncircled(line.text)
         if book.is_scanned(at) and (misread := _MISREAD_NUMBER.match(text)) and not misread[0].isdigit():
-            mended = misread[0].translate(_MISREAD_DIGITS) + text[misread.end() :]
-            found += _at_line_start(book, at, mended, head) if (head := _HEAD.match(mended)) else ()
+            if misread[0] in ("I", "O", "S") and (head := _HEAD.match(text)):  # these may be letters after all
+                found += _at_line_start(book, at, text, head)
+            text = misread[0].translate(_MISREAD_DIGITS) + text[misread.end() :]
         if head := _HEAD.match(text):
             found += _at_line_start(book, at, text, head)
         elif text[-1] in ")]" and book.stands_out(at) and (tail := _TRAILING_KEY.match(text)):

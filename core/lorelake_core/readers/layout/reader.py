@@ -3,6 +3,8 @@
 from typing import Any
 
 from lorelake_core.documents.model import Document
+from lorelake_core.lore.front_matter import read_front_matter
+from lorelake_core.lore.monsters import monster_names
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.readers.layout.census import read_census
 from lorelake_core.readers.layout.entries import Start, cut_entries
@@ -10,8 +12,8 @@ from lorelake_core.readers.layout.explain import describe
 from lorelake_core.readers.layout.keys import Candidate, find_candidates
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.maps import place_maps
-from lorelake_core.readers.layout.names import area_name
 from lorelake_core.readers.layout.named import find_titles, named_runs, unkeyed_among
+from lorelake_core.readers.layout.names import area_name
 from lorelake_core.readers.layout.runs import Run, find_runs
 from lorelake_core.readers.layout.sites import group_sites
 from lorelake_core.readers.layout.weighing import weigh_runs
@@ -21,39 +23,44 @@ from lorelake_core.survey.windows import survey_windows
 
 def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer]:
     """A survey answer for each window of the book, then the census answers."""
+    front = read_front_matter(document)
     book = Book(document)
     candidates = find_candidates(book)
     titles = find_titles(book, candidates)
-    verdicts = weigh_runs(book, find_runs(book, candidates) + named_runs(book, titles))
+    verdicts = weigh_runs(book, find_runs(book, candidates) + named_runs(book, titles), front.town.name)
     starts = _starts(book, [verdict.run for verdict in verdicts if verdict.is_taken], titles)
-    sites = group_sites(book, cut_entries(book, starts))
+    sites = group_sites(book, cut_entries(book, starts), front.title)
     place_maps(book, sites)
-    title = document.metadata_title
-    for site in sites:
-        site.name = site.name or title
+
     lists = [describe(book, verdict) for verdict in verdicts if verdict.is_taken or len(verdict.run.members) > 1]
     entries: list[dict[str, Any]] = [
         {"key": area.label, "name": area.name, "page": area.page, "box": list(area.box), "text": area.text}
         for site in sites
         for area in site.areas
     ]
+    whole_book: dict[str, Any] = {
+        "title": front.title,
+        "description": front.description,
+        "hooks": list(front.hooks),
+        "town": {"name": front.town.name, "description": front.town.description, "services": list(front.town.services)},
+        "monster_names": monster_names(document),
+    }
     windows = survey_windows(len(document.pages), window_pages)
     answers = []
     for first, last in windows:
-        answer = {
-            "title": title,
-            "description": "",
-            "hooks": [],
-            "town": {"name": "", "description": "", "services": []},
-            "dungeons": dungeons_in_window(sites, first, last),
-            "monster_names": [],
-        }
+        answer = (whole_book if first == 1 else _said_already()) | {"dungeons": dungeons_in_window(sites, first, last)}
         evidence = {
             "entries": [entry for entry in entries if first <= entry["page"] <= last],
             "lists": [weighed for weighed in lists if first <= weighed["first_page"] <= last],
         }
         answers.append(WindowAnswer("layout", "survey", first, last, answer, evidence))
     return answers + read_census(document, windows)
+
+
+def _said_already() -> dict[str, Any]:
+    """What holds for the whole book is given in the first window only."""
+    town = {"name": "", "description": "", "services": []}
+    return {"title": "", "description": "", "hooks": [], "town": town, "monster_names": []}
 
 
 def _starts(book: Book, runs: list[Run], titles: list[Candidate]) -> list[Start]:

@@ -118,12 +118,18 @@ def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate])
 def _join_scattered(book: Book, runs: list[Run]) -> list[Run]:
     """Join runs that are pieces of one sequence, as are boxes scattered over a map."""
     joined: list[Run] = []
+    by_page: dict[int, list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: (run.first.rank, run.start)):
-        hosts = (host for host in joined if _is_piece_of(book, run, host)) if run.first.rank > (1, "") else ()
+        pages = {book.page_of[member.at] for member in run.members}
+        page = book.page_of[run.members[0].at]
+        near = (host for other in (page - 1, page, page + 1) for host in by_page[other])
+        hosts = (host for host in near if _is_piece_of(book, run, host))
         if host := min(hosts, key=lambda host: abs(host.end - run.start), default=None):
             host.members = sorted(host.members + run.members, key=lambda member: member.keys[0].rank)
         else:
-            joined.append(run)
+            joined.append(host := run)
+        for page in pages:
+            by_page[page].append(host)
     return joined
 
 
@@ -131,8 +137,6 @@ def _is_piece_of(book: Book, piece: Run, host: Run) -> bool:
     if not host.first.rank < piece.first.rank or piece.first.number > host.last.number + 2:
         return False
     page = book.page_of[piece.members[0].at]
-    if not book.page_of[host.members[0].at] - 1 <= page <= book.page_of[host.members[-1].at] + 1:
-        return False
     before = [member for member in host.members if member.keys[0].rank < piece.first.rank][-1]
     if abs(page - book.page_of[before.at]) > 1 or before.form != piece.members[0].form:
         return False

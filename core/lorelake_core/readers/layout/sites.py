@@ -18,6 +18,7 @@ _NUMBERED_LEVEL = re.compile(
 # "(Level 1)" after a title, "levels 1-3" and "for level 2 characters" speak of the party.
 _PARTY_LEVEL = re.compile(r"(?i)\(\s*\w+\s\d+\s*\)|\d\s?[-–]\s?\d|\b(?:for|characters?|adventure|spells?|party)\b")
 _LETTERED = re.compile(r"(?:\w+\s)?\(?[A-Z][.):]\s+\S")
+_PART_NUMBER = re.compile(r"^\w{4,} (?:\d+|[IVX]+)\s?[:.–—-] (?=\w)")  # "Chapter 3: "
 _FARTHEST_LEVEL_PAGES = 6
 _FARTHEST_HEADING_PAGES = 2
 
@@ -42,8 +43,8 @@ class Site:
         return [area for level in self.levels for area in level.areas]
 
 
-def group_sites(book: Book, areas: list[Area]) -> list[Site]:
-    """The sites in reading order. One that has no heading has no name yet."""
+def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
+    """The sites in reading order. One that has no heading of its own is named after the book."""
     over = _headings_over(book, areas)
     levels = _level_headings(book, over)
     lairs = _lair_headings(book, areas, over)
@@ -59,6 +60,10 @@ def group_sites(book: Book, areas: list[Area]) -> list[Site]:
         if found:
             sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers and numbers[-1] else None))
         sites[-1].levels[-1].areas.append(area)
+    for site in sites:
+        is_whole_book = len(sites) == 1 and (len(book.document.pages) <= 2 or "site" not in main_meanings(site.name))
+        if title and (is_whole_book or not site.name):
+            site.name = title
     return sites
 
 
@@ -207,9 +212,7 @@ def _site_name(book: Book, headings: list[int]) -> tuple[str, float]:
         found = meanings(text)
         if level_number(text) is not None:
             text = _NUMBERED_LEVEL.split(text)[0]
-        is_generic = all(
-            word_meanings(word) & {"key_heading", "map", "link"} or word == "the" for word in words_of(text)
-        )
+        is_generic = all(word_meanings(word) & {"key_heading", "map", "link", "filler"} for word in words_of(text))
         if (
             not is_generic
             and "map" not in found

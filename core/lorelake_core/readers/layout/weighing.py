@@ -26,7 +26,7 @@ WEIGHTS = {
     "its keys are of a form that only places have": 1.5,
     "it carries on a list that was taken": 3.0,
     "it has very few keys": -2.5,
-    "it has names but no keys": -4.5,
+    "it has names but no keys": -4.25,
     _OUTSHONE: -2.5,
     "it starts in the middle of a sequence": -2.5,
     "it skips many keys": -3.0,
@@ -72,10 +72,10 @@ class Verdict:
         return self.score >= TAKEN_FROM
 
 
-def weigh_runs(book: Book, runs: list[Run]) -> list[Verdict]:
+def weigh_runs(book: Book, runs: list[Run], town: str) -> list[Verdict]:
     """A verdict on each run worth judging: first on its own, then among its neighbours."""
     verdicts = [
-        Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run) if strength > 0})
+        Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run, town) if strength > 0})
         for run in sorted(runs, key=lambda run: run.start)
         if len(run.members) > 1 or book.stands_out(run.start)
     ]
@@ -95,7 +95,7 @@ def _ramp(value: float, nothing: float, full: float) -> float:
     return max(0.0, min(1.0, (value - nothing) / (full - nothing)))
 
 
-def _own_signs(book: Book, run: Run) -> Iterator[tuple[str, float]]:
+def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     members = run.members[:: 1 + len(run.members) // _MOST_ENTRIES_SAMPLED]
     starts = sorted(member.at for member in run.members)
     ends = {start: max(end, start + 1) for start, end in pairwise(starts)}
@@ -129,7 +129,8 @@ def _own_signs(book: Book, run: Run) -> Iterator[tuple[str, float]]:
     yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.is_hex_grid
     span = run.last.number - run.first.number + 1
     yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.is_hex_grid)
-    yield "its keys open no paragraph", _ramp(_share(map(book.opens_paragraph, starts)), 0.6, 0.2) * (1 - stands_out)
+    opens = _share(member.column or book.opens_paragraph(member.at) for member in members)
+    yield "its keys open no paragraph", _ramp(opens, 0.6, 0.2) * (1 - stands_out)
     is_terse = length < _LONG_ENTRY_CHARS
     yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else 0.4)
     is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
@@ -140,7 +141,25 @@ def _own_signs(book: Book, run: Run) -> Iterator[tuple[str, float]]:
     yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
     yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
     services = _share("service" in found for found in in_names)
-    yield "it is the key to a town", len(keys) > 2 and services >= (0.1 if "town" in in_heading else 0.25)
+    has_shops = services >= 0.25 or (services > 0 and _is_under_town_heading(book, run, town))
+    yield "it is the key to a town", len(keys) > 2 and has_shops
+
+
+def _is_under_town_heading(book: Book, run: Run, town: str) -> bool:
+    """Whether the run's section is headed "The Village of Elm", or by the home town's name, and not "Elm's Sewers"."""
+    at = run.members[0].at
+    start = book.lines_on(max(book.page_of[at] - 1, 1)).start
+    size = book.lines[at].size - 0.5
+    for heading in reversed(book.headings_between(start, at)):
+        line = book.lines[heading]
+        if line.size > size:
+            size = line.size
+            found = meanings(line.text)
+            if "site" in found or "storey" in found:
+                return False
+            if "town" in found or (town and town.casefold() in line.text.casefold()):
+                return True
+    return False
 
 
 def _opens_in_capitals(text: str) -> bool:
