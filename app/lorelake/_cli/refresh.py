@@ -17,6 +17,7 @@ def run(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files and folders, from now on.")
     ] = None,
+    no_ocr: Annotated[bool, typer.Option("--no-ocr", help="Leave scanned pages unread until a later run.")] = False,
     window_pages: Annotated[int | None, typer.Option(min=1, help="Pages in one reading window. Default: 50.")] = None,
     world_size: WorldSizeOption = None,
     workers: WorkersOption = None,
@@ -39,6 +40,8 @@ def run(
     store = Store(lake)
     flags = {"window_pages": window_pages, "world_size": parse_world_size(world_size), "workers": workers}
     overrides = {name: value for name, value in flags.items() if value is not None}
+    if no_ocr:
+        overrides["ocr"] = False
     add_to_library(store, paths or [], exclude or [])
 
     from lorelake_assets.materialize import (

@@ -28,6 +28,7 @@ class Settings(BaseModel):
 
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    ocr: bool = True
     window_pages: int = Field(50, ge=1)
     workers: int | None = Field(None, ge=1)
     world_size: tuple[Metres, Metres] | None = None

@@ -3,14 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-import pymupdf
-from pymupdf import mupdf
-
 from lorelake_core.documents.characters import clean_text
 from lorelake_core.documents.model import LineRole
 
-# Without TEXT_CID_FOR_UNKNOWN_UNICODE, a glyph that maps to no character shows as U+FFFD instead of a wrong letter.
-TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
 LEVEL_COSINE = 0.995  # text tilted by under 6 degrees, as on a scan, still reads as level
 REPEAT_OFFSET_EM = 0.3  # shadows and outlines sit closer than this to the text they decorate
 
@@ -51,31 +46,22 @@ class Fragment:
         self.y0, self.x1, self.y1 = min(self.y0, other.y0), max(self.x1, other.x1), max(self.y1, other.y1)
 
 
-def read_fragments(page: pymupdf.Page) -> list[Fragment]:
-    """The page's own text as displayed: rotated, cropped, and without the notes that a user has added."""
-    text_page = mupdf.FzStextPage(mupdf.fz_bound_page(page.this))
-    device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(TEXT_FLAGS))
-    mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
-    return _without_repeats(_fragments(pymupdf.TextPage(text_page).extractDICT()["blocks"]))
-
-
-def _fragments(blocks: list[dict[str, Any]]) -> list[Fragment]:
+def fragments_of(lines: list[dict[str, Any]]) -> list[Fragment]:
+    """PyMuPDF's lines, less those that are blank or drawn twice."""
     fragments = []
-    for block in blocks:
-        for line in block["lines"]:
-            spans = line["spans"]
-            if len(spans) == 1:
-                longest = spans[0]
-                text = clean_text(longest["text"])
-            else:
-                text = clean_text("".join([span["text"] for span in spans]))
-                longest = max(spans, key=lambda span: len(span["text"].strip()), default=None)
-            if text and longest["size"] > 0:
-                x0, y0, x1, y1 = line["bbox"]
-                is_level = line["dir"][0] > LEVEL_COSINE
-                fragments.append(Fragment(text, x0, y0, x1, y1, longest["origin"][1], longest["size"], spans, is_level))
-    return fragments
+    for line in lines:
+        spans = line["spans"]
+        if len(spans) == 1:
+            longest = spans[0]
+            text = clean_text(longest["text"])
+        else:
+            text = clean_text("".join([span["text"] for span in spans]))
+            longest = max(spans, key=lambda span: len(span["text"].strip()), default=None)
+        if text and longest["size"] > 0:
+            x0, y0, x1, y1 = line["bbox"]
+            is_level = line["dir"][0] > LEVEL_COSINE
+            fragments.append(Fragment(text, x0, y0, x1, y1, longest["origin"][1], longest["size"], spans, is_level))
+    return _without_repeats(fragments)
 
 
 def _without_repeats(fragments: list[Fragment]) -> list[Fragment]:

@@ -30,13 +30,16 @@ class Page:
     page: int
     width_pt: float
     height_pt: float
-    text: str
+    text: str  # the body only
     text_origin: TextOrigin
     bookmarks: list[str]
-    lines: list[Line]  # in reading order
+    lines: list[Line]  # the body in reading order, then running heads and watermarks
+    is_unread: bool = False  # it needs OCR and has not had it
+    picture_share: float = 0.0  # how much of it is pictures, from 0 to 1, not counting backgrounds and borders
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     metadata_title: str
     pages: list[Page]
+    fingerprint: str = ""  # of the pages' content: annotating, re-saving and OCR leave it alone

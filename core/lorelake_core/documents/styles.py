@@ -9,6 +9,7 @@ from pymupdf import mupdf
 from lorelake_core.documents.baselines import is_marker
 from lorelake_core.documents.characters import clean_text
 from lorelake_core.documents.fragments import Fragment, Span
+from lorelake_core.documents.initials import INITIAL_SCALE
 from lorelake_core.documents.model import Line
 
 _BOLD_NAME = re.compile(r"bold|black(?!letter|adder|chancery)|heavy|demi|[-,](?:bd|sb)", re.IGNORECASE)
@@ -18,6 +19,8 @@ _ITALIC_NAME = re.compile(r"italic|oblique|[-,](?:bold)?ita?l?$", re.IGNORECASE)
 def styled_line(fragment: Fragment, block: int) -> Line:
     text, spans = fragment.text, fragment.spans
     first = spans[0] if len(spans) == 1 else next((span for span in spans if clean_text(span["text"])), spans[0])
+    if len(spans) > 1 and _is_raised_initial(first, fragment):
+        first = spans[1]
     font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"], first["alpha"])
     if len(spans) == 1:
         lead_chars, bold_chars = len(text), len(text) if is_bold else 0
@@ -39,6 +42,11 @@ def styled_line(fragment: Fragment, block: int) -> Line:
         block,
         fragment.role,
     )
+
+
+def _is_raised_initial(span: Span, fragment: Fragment) -> bool:
+    is_large_letter = span["size"] > INITIAL_SCALE * fragment.size and len(span["text"]) == 1 and span["text"].isalpha()
+    return is_large_letter and fragment.text[1:2].isalpha()
 
 
 def is_bold_span(span: Span) -> bool:

@@ -11,11 +11,13 @@ PAGES = Table(
     columns=(
         SOURCE_ID,
         _PAGE,
-        Column("text", "varchar", "The page's text, in reading order."),
+        Column("text", "varchar", "The page's text in reading order, without running heads and watermarks."),
         Column("text_origin", "varchar", "`layer` if the PDF holds the text, `ocr`, or `none`."),
         Column("width_pt", "double", "Width as displayed."),
         Column("height_pt", "double", "Height as displayed."),
         Column("bookmarks", "varchar[]", "Titles of the bookmarks that lead to this page."),
+        Column("is_unread", "boolean", "Whether it needs OCR and has not had it."),
+        Column("picture_share", "double", "How much of it is pictures, from 0 to 1, without backgrounds and borders."),
     ),
 )
 
@@ -51,5 +53,6 @@ DOCUMENTS = Table(
         SOURCE_ID,
         Column("metadata_title", "varchar", "The title in the file's properties, which is often wrong."),
         Column("page_count", "integer", "How many pages it has."),
+        Column("fingerprint", "varchar", "Names the pages' content. Annotating or re-saving the file leaves it alone."),
     ),
 )
