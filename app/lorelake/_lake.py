@@ -48,6 +48,28 @@ class Lake:
             raise LakeError(f"There is no table named {name!r}. The tables are: {', '.join(TABLES)}.")
         return self.sql(f"from {name}").sort(TABLES[name].key)
 
+    def search(
+        self,
+        words: str = "",
+        *,
+        monster: str | Sequence[str] = (),
+        max_areas: int | None = None,
+        party_level: int | None = None,
+        system: str | None = None,
+        limit: int | None = 20,
+    ) -> "pl.DataFrame":
+        """Areas that hold the words or, with no words, dungeons; the best first. `limit=None` gives them all."""
+        import polars as pl
+
+        from lorelake._search import search
+
+        monsters = [monster] if isinstance(monster, str) else monster or []
+        with self.connect() as connection:
+            rows, _ = search(connection, words, monsters, max_areas, party_level, system, limit)
+        numbers = dict.fromkeys(("area_count", "min_party_level", "max_party_level", "page"), pl.Int32)
+        types = {**numbers, "score": pl.Float64}
+        return pl.DataFrame(rows.values, {name: types.get(name, pl.String) for name in rows.columns}, orient="row")
+
     def audit(self, name: str = "disputes") -> "pl.DataFrame":
         """The rows of one audit."""
         return self.sql(find_audit(name).text)

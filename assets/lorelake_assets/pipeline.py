@@ -7,6 +7,7 @@ from lorelake_assets.steps import (
     modules,
     pages,
     scenes,
+    search_entries,
     side_counts,
     survey_answers,
 )
@@ -17,6 +18,7 @@ STEPS = (
     survey_answers.STEP,
     merged_indexes.STEP,
     modules.STEP,
+    search_entries.STEP,
     scenes.STEP,
     side_counts.STEP,
     disputes.STEP,

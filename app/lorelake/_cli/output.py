@@ -27,6 +27,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def page_range(pages: Sequence[int]) -> str:
+    if len(pages) < 2:
+        return f"page {pages[0]}" if pages else "no page"
+    is_unbroken = pages[-1] - pages[0] == len(pages) - 1
+    return f"pages {pages[0]}–{pages[-1]}" if is_unbroken else f"pages {', '.join(map(str, pages))}"
+
+
 def print_rows(columns: Sequence[str], rows: Sequence[Row], row_format: Format) -> None:
     if row_format is Format.JSON:
         names = _distinct(columns)

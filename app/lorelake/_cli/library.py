@@ -1,0 +1,123 @@
+"""`search` and `show`."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+import typer
+
+from lorelake._cli.options import Format, FormatOption, LakeOption
+from lorelake._cli.output import page_range, plural, print_rows, say
+from lorelake._values import printable
+from lorelake_warehouse.store import Store
+
+MAX_TEXT_WIDTH = 100
+
+Record = Mapping[str, Any]
+
+
+def search(
+    words: Annotated[list[str] | None, typer.Argument(help="Words that must all be in a dungeon.")] = None,
+    monster: Annotated[list[str] | None, typer.Option(help="A creature, or a type such as undead. Repeatable.")] = None,
+    max_areas: Annotated[int | None, typer.Option(min=1, max=10**6, help="The most areas a dungeon may have.")] = None,
+    party_level: Annotated[
+        int | None, typer.Option(min=0, max=100, help="The party's level. Dungeons that state none come last.")
+    ] = None,
+    system: Annotated[str | None, typer.Option(help="The game system, or some words of its name.")] = None,
+    limit: Annotated[int, typer.Option(min=0, max=10**9, help="The most rows to print; 0 for all.")] = 20,
+    lake: LakeOption = None,
+    row_format: FormatOption = Format.TABLE,
+) -> None:
+    """Find areas by their words, or dungeons by their monsters, size and level. The best come first.
+
+    \b
+    Examples:
+      lorelake search flooded crypt
+      lorelake search --monster goblins --max-areas 12 --party-level 2
+    """
+    from lorelake import _search
+    from lorelake_warehouse.connection import connect
+
+    with connect(Store(lake)) as connection:
+        rows, total = _search.search(
+            connection, " ".join(words or []), monster or [], max_areas, party_level, system, limit or None
+        )
+    if row_format is not Format.TABLE:
+        print_rows(*rows, row_format)
+    elif rows.values:
+        _print_lines(line for match in rows.records() for line in _match_lines(match))
+    if total > len(rows.values):
+        say(f"These are the best {len(rows.values):,} of {total:,}. --limit 0 prints them all.")
+    elif not total:
+        say("Nothing matches.")
+
+
+def show(
+    dungeon: Annotated[str, typer.Argument(help="Its name or id, or part of its name or its book's.")],
+    book: Annotated[str | None, typer.Option(help="Part of its book's title or file name.")] = None,
+    lake: LakeOption = None,
+    row_format: FormatOption = Format.TABLE,
+) -> None:
+    """Print one dungeon's room key.
+
+    \b
+    Examples:
+      lorelake show "salt mine"
+      lorelake show crypt --book harrow --format json
+    """
+    from lorelake._search import find_dungeon, room_key
+    from lorelake_warehouse.connection import connect
+
+    with connect(Store(lake)) as connection:
+        found = find_dungeon(connection, dungeon, book)
+        rows = room_key(connection, found)
+    if row_format is Format.TABLE:
+        _print_lines(_room_key_lines(found, rows.records()))
+    else:
+        print_rows(*rows, row_format)
+
+
+def _match_lines(match: Record) -> Iterator[str]:
+    facts = [plural(match["area_count"], "area"), _party_levels(match)]
+    yield f"{match['book']} › {match['dungeon']} ({', '.join(facts)})"
+    place = [match["key"] and f"key {match['key']}", match["page"] and f"page {match['page']}", match["file"]]
+    yield f"  {', '.join(filter(None, place))}"
+    yield from _wrapped(match["passage"])
+    yield ""
+
+
+def _room_key_lines(dungeon: Record, areas: list[dict[str, Any]]) -> Iterator[str]:
+    yield dungeon["name"] or dungeon["dungeon_id"]
+    facts = [dungeon["title"], dungeon["file"], dungeon["system"], _party_levels(dungeon), plural(len(areas), "area")]
+    yield " · ".join(filter(None, facts))
+    level = areas[0]["level"] if len({area["level"] for area in areas}) == 1 else None
+    for area in areas:
+        if area["level"] != level:
+            level = area["level"]
+            yield f"\nLEVEL {level}"
+        heading = area["key"] if area["name"] in ("", area["key"]) else f"{area['key']}. {area['name']}"
+        yield f"\n{heading} ({page_range(area['pages'])})"
+        if area["monsters"]:
+            counted = (f"{m['name']} ×{m['count']}" if m["count"] else m["name"] for m in area["monsters"])
+            yield from _wrapped(f"Monsters: {', '.join(counted)}")
+        yield from _wrapped(area["text"] or "Its entry was not found on the page.")
+
+
+def _party_levels(dungeon: Record) -> str:
+    low, high = dungeon["min_party_level"], dungeon["max_party_level"]
+    if low is None:
+        return "party level not stated" if high is None else f"up to party level {high}"
+    if high is None:
+        return f"party level {low} and up"
+    return f"party level {low}" if low == high else f"party levels {low}–{high}"
+
+
+def _wrapped(text: str) -> Iterator[str]:
+    width = min(shutil.get_terminal_size().columns, MAX_TEXT_WIDTH)
+    for paragraph in text.splitlines():
+        yield from textwrap.wrap(paragraph, width, initial_indent="    ", subsequent_indent="    ")
+
+
+def _print_lines(lines: Iterator[str]) -> None:
+    print(printable("\n".join(lines).rstrip()))
