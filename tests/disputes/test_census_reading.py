@@ -42,6 +42,8 @@ def test_a_name_is_not_a_key(label):
         ("B Pit trap", ["B"]),
         ("A goblin sleeps here.", []),
         ("2d6 rats", []),
+        ("Area 4 contains a trap.", []),
+        ("The stair in the corner of this room leads down to area\n4. The door is locked.", []),
         ("Key: 1. Bay. 2. Brig. 3. Hold. 4. Helm.", ["1", "2", "3", "4"]),
         ("3. Armoury . . . . . . . . 12", []),
     ],
@@ -78,3 +80,8 @@ def test_levels_and_sites_are_reported_window_by_window(printed):
     first, second = read_census(document, [(1, 1), (2, 2)])
     assert ranges(first) == [("The Keep", 1, "1", "3")]
     assert ranges(second) == [("The Keep", 1, "4", "4"), ("The Keep", 2, "5", "6"), ("The Mine", 1, "1", "3")]
+
+
+def test_entries_placed_round_a_map_are_one_sequence(printed):
+    (answer,) = read_census(printed(entries(1, 4, 6, 2, 5, 3)), [(1, 1)])
+    assert ranges(answer) == [("", 1, "1", "6")]

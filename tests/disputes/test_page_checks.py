@@ -99,6 +99,7 @@ def test_a_page_that_is_only_a_picture_proves_nothing_absent(printed):
 
 def test_keys_that_restart_show_two_sites_even_if_the_census_missed_it(printed):
     disputes = dispute_reading(
-        printed(entries(1, 2), entries(1, 2, 3)), keep(*areas_on(1, 1, 2), *areas_on(2, 1, 2, 3))
+        printed(entries(1, 2), [heading("The Mine"), *entries(1, 2, 3)]),
+        keep(*areas_on(1, 1, 2), *areas_on(2, 1, 2, 3)),
     )
     assert brief(disputes) == [("sites_run_together", "1-2", 2, "overturned")]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lorelake_core.disputes.doubts import layout_doubts
 from lorelake_core.disputes.entries import entry_disputes
 from lorelake_core.disputes.missing import missing_key_disputes
 from lorelake_core.disputes.model import Dispute
@@ -27,6 +28,8 @@ def book_disputes(
     windows = [answer for answer in answers if answer.reading == "census"]
     for window in windows or [WindowAnswer("", "census", 1, len(document.pages), census)]:
         disputes.extend(census_verdicts(placed, index, window))
+    if any(answer.reader == "layout" for answer in answers):
+        disputes.extend(layout_doubts(placed, answers))
     return _without_repeats(disputes)
 
 

@@ -75,7 +75,7 @@ def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
     """One repeated key is a misprint. Keys that count again from the start belong to another site or level."""
     seen: set[Key] = set()
     for area, following in pairwise(level):
-        if area.key is None:
+        if area.key is None or area.page is None:
             continue
         if area.key in seen and area.key.number == 1 and following.key in seen:
             yield Dispute(
@@ -98,7 +98,7 @@ def _split_sites(levels: list[list[PlacedArea]]) -> Iterator[Dispute]:
         is_same_name = bare_name(first.dungeon.name) == bare_name(last.dungeon.name) != ""
         if first.dungeon is last.dungeon or not is_same_name or are_keyed_apart(first.dungeon.name, last.dungeon.name):
             continue
-        if first.key and last.key and first.key.follows(last.key):
+        if first.page and first.key and last.key and first.key.follows(last.key):
             yield Dispute(
                 kind="site_split",
                 checked_against="page",

@@ -1,5 +1,6 @@
 """Judges the differences between an index and its census, with the page as the arbiter."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -20,6 +21,8 @@ from lorelake_core.survey.slugs import canonical_slug
 
 # A heading may add a key or a subtitle to a site's name; a longer line that holds the name is prose.
 MAX_HEADING_EXTRA_CHARS = 25
+
+_SETTLEMENT = re.compile(r"^(?:hamlet|village|town|city|map) of | (?:village|town|locations|key)$")
 
 
 def census_verdicts(placed: PlacedIndex, index: SurveyIndex | None, census: WindowAnswer) -> Iterator[Dispute]:
@@ -87,12 +90,11 @@ class _Judge:
         elif is_printed and self._is_headed(first, name) and any(_spans(site, dungeon) for site in sites):
             verdict, why = (
                 "upheld",
-                f"It runs two sites together, but page {first.page} heads these keys with that name.",
+                f"It joins two sites, but page {first.page} heads these keys with that name.",
             )
         message = f"The census does not list {name}. {why}"
-        return _dispute(
-            "site_not_in_census", (name, "no such site"), message, verdict, first.place(key=None, level=None)
-        )
+        place = first.place(key=None, level=None)
+        return _dispute("site_not_in_census", (name, "no such site"), message, verdict, place)
 
     def _site_missing(self, site: CountedSite) -> Iterator[Dispute]:
         book = self.placed.book
@@ -100,7 +102,7 @@ class _Judge:
         page = starts[0].position.page if starts else site.pages[0]
         verdict: Verdict = "undecided"
         why = f"Check whether {page_span(page, site.pages[-1] if site.grounds else page)} key a place."
-        if bare_name(site.name) == bare_name(self.town_name) != "":
+        if self._is_the_town(site):
             verdict, why = "upheld", "That is the home town, which is never a dungeon."
         elif site.grounds is not None and not (KEY_SEQUENCE in site.grounds and len(site.grounds) > 1):
             return
@@ -120,7 +122,7 @@ class _Judge:
         yield _dispute(
             "level_count",
             (f"{len(levels)}", f"{len(site.levels)}"),
-            f"{name}: the index has {len(levels)} level(s) and the census {len(site.levels)}, from page {first.page} on."
+            f"{name}, from page {first.page}: the census counts {len(site.levels)} level(s), the index {len(levels)}."
             + (" Each of the index's levels has its own heading or numbering." if is_shown else ""),
             "upheld" if is_shown else "undecided",
             first.place(key=None, level=None),
@@ -158,6 +160,11 @@ class _Judge:
         if is_absent and end.heading and self._can_prove_absence(around):
             return "upheld", f"No entry for {counted} is printed.", place
         return "undecided", f"Look for an entry for {counted} near page {end.page}.", place
+
+    def _is_the_town(self, site: CountedSite) -> bool:
+        """`Village of Ashby` is the town of Ashby; `Crypts beneath Ashby` is not."""
+        town = bare_name(self.town_name)
+        return bool(town) and _SETTLEMENT.sub("", bare_name(site.name)) == _SETTLEMENT.sub("", town)
 
     def _can_prove_absence(self, pages: Iterable[int]) -> bool:
         return all(self.placed.book.is_legible(page) and not self.placed.book.is_ocr(page) for page in pages)

@@ -37,6 +37,7 @@ _CROSS_REFERENCE = re.compile(rf"\b{KEY_WORD}\s\(?#?{_KEYS}(?![\w'’%]|[.,]\d|\
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
 _MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
+_LEADS_TO_A_KEY = re.compile(rf"\b(?:to|in|from|of|see)(?: {KEY_WORD})?$")
 _CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
 
 
@@ -120,7 +121,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
         form = (found["before"].strip().lower(), found["after"].strip()[:1].replace("–", "-").replace("—", "-"))
         if _CONTENTS_LEADER.search(title):
             marks.contents.extend(Mention(page.page, key, _CONTENTS_LEADER.sub("", title)) for key in _keys(found))
-        elif title and _is_a_word(found["first"], form, title, line):
+        elif _is_prose(found, title, page.lines, number):
             continue
         elif title := title or _text_beside(page.lines, number):
             is_ocr = page.text_origin == "ocr"
@@ -143,9 +144,15 @@ def _outside_tables(labels: list[Label]) -> list[Label]:
     return [label for label in labels if label.position not in stacked]
 
 
-def _is_a_word(key: str, form: tuple[str, str], title: str, line: Line) -> bool:
-    """`A goblin` and `I am` open with a capital too. A key has punctuation, its own typeface or a capital after it."""
-    return key.isalpha() and form == ("", "") and line.lead_chars > len("A ") and not title[0].isupper()
+def _is_prose(found: re.Match[str], title: str, lines: list[Line], number: int) -> bool:
+    """Whether the line opens like a key only by chance."""
+    line = lines[number]
+    if number and lines[number - 1].block == line.block and _LEADS_TO_A_KEY.search(lines[number - 1].text[-20:]):
+        return True  # a cross-reference that wrapped: `leads to area / 4. The door is locked`
+    if not title or found["after"].strip() or title[0].isupper():
+        return False
+    # `Area 4 contains`, or `A goblin` with no typeface of its own for the capital
+    return found["before"][:1].isalpha() or (found["first"].isalpha() and line.lead_chars > len("A "))
 
 
 def _run_on_openings(page: Page) -> Iterator[Opening]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 from statistics import median
 
 from lorelake_core.documents.model import Document, Line
@@ -16,24 +17,34 @@ MAX_SKIPPED_KEYS = 2
 # A long entry and a full-page map can both come between two keys.
 MAX_PAGES_APART = 3
 # An entry is judged by its start, so that the last of a list is not credited with the rest of the book.
-ENTRY_SAMPLE_LINES = 8
+ENTRY_SAMPLE_LINES = 12
 # Rows of a table run to a few words; a place takes a sentence or more.
 MIN_ENTRY_CHARS = 70
 MIN_PLACE_SHARE = 0.5
+SCANT_PLACE_SHARE = 0.25
 # The share of a list's keys that a map or the contents must repeat to vouch for it.
 MIN_ECHO_SHARE = 0.6
 MIN_REFERENCED_KEYS = 2
+MAX_TITLE_CHARS = 40
 
 TABLE_TITLE = re.compile(
     r"\b\d?[dw](?:4|6|8|10|12|20|66|100)\b|\b(?:roll|rumou?r|random|wandering|table|tabelle|gerücht|rumeur|licen[cs]e)",
     re.IGNORECASE,
 )
-_PLACE_WORD = re.compile(
-    r"\b(?:room|chamber|hall|door|wall|floor|ceiling|stair|corridor|passage|tunnel|cave|entrance"
-    r"|raum|kammer|tür|wand|boden|treppe|gang|höhle|salle|pièce|porte|mur|couloir|escalier"
-    r"|sala|puerta|pared|pasillo|cueva|stanza|porta|parete)",
-    re.IGNORECASE,
+# The parts of a building or a cave, in English, German, French, Spanish and Italian.
+_PLACE_WORDS = frozenset(
+    """
+    room chamber hall hallway door doorway trapdoor wall floor ceiling stair staircase stairway corridor passage
+    passageway tunnel cave cavern entrance alcove pillar shaft
+    raum räume raumes kammer halle tür türen wand wände boden decke treppe gang höhle eingang
+    salle pièce chambre porte mur plafond couloir escalier caverne grotte entrée
+    sala habitación cámara puerta pared paredes suelo techo pasillo escalera cueva
+    stanza stanze porta parete pareti pavimento soffitto corridoio scala grotta
+    """.split()  # noqa: SIM905
 )
+_PLACE_FORMS = {form: word for word in _PLACE_WORDS for form in (word, f"{word}s")}
+_COMPOUNDS = ("raum", "kammer", "keller", "zimmer", "saal", "halle", "tür", "höhle")  # Bierkeller, Waffenkammer
+_PUNCTUATION = '.,:;!?()"“”'
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +58,29 @@ class KeyRun:
 def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
     """The book's lists of keyed places, in page order. Lists for which nothing speaks are left out."""
     runs = []
-    for openings in _chain(marks.openings):
+    for openings in _chain(_unscatter(marks.openings)):
         if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
             continue
         entries = list(_entry_samples(document, openings))
         if median(map(len, entries)) >= MIN_ENTRY_CHARS and _share_of_places(entries) >= MIN_PLACE_SHARE:
-            runs.append(KeyRun(openings, [KEY_SEQUENCE, *_echoes(openings, marks)]))
-        elif _share_of_places(entries) and (echoes := list(_echoes(openings, marks))):
+            runs.append(KeyRun(openings, [KEY_SEQUENCE, *find_echoes(openings, marks)]))
+        elif _share_of_places(entries) and (echoes := list(find_echoes(openings, marks))):
             runs.append(KeyRun(openings, echoes))
     return runs
+
+
+def is_unsupported(document: Document, marks: Marks, openings: list[Opening]) -> bool:
+    """Whether nothing but their counting upwards suggests that these lines key a place."""
+    if any(find_echoes(openings, marks)):
+        return False
+    share = _share_of_places(list(_entry_samples(document, openings)))
+    return share < (MIN_PLACE_SHARE if _has_table_title(document, openings[0].position) else SCANT_PLACE_SHARE)
+
+
+def place_words(text: str) -> list[str]:
+    """The words in the text that name a part of a building or a cave."""
+    tokens = (token.strip(_PUNCTUATION) for token in text.lower().split())
+    return [_PLACE_FORMS.get(token, token) for token in tokens if token in _PLACE_FORMS or token.endswith(_COMPOUNDS)]
 
 
 def lines_before(document: Document, position: Position, count: int) -> list[Line]:
@@ -64,6 +89,23 @@ def lines_before(document: Document, position: Position, count: int) -> list[Lin
     if position.page > 1 and len(lines) < 2 * count:
         lines = document.pages[position.page - 2].lines + lines
     return [line for line in reversed(lines[-2 * count :]) if line.role == "body"][:count]
+
+
+def _unscatter(openings: list[Opening]) -> Iterator[Opening]:
+    """Entries that are placed round a map come in no order, but together they make one unbroken sequence."""
+    for _, on_page in groupby(openings, lambda opening: opening.position.page):
+        page = list(on_page)
+        slots: defaultdict[object, list[int]] = defaultdict(list)
+        for slot, opening in enumerate(page):
+            slots[opening.form, opening.key.series, opening.line.is_bold].append(slot)
+        for alike in slots.values():
+            ordered = sorted((page[slot] for slot in alike), key=lambda opening: opening.key)
+            # A single step back is one list ending and the next beginning.
+            steps_back = sum(page[later].key < page[earlier].key for earlier, later in pairwise(alike))
+            if steps_back > 1 and all(later.key.follows(earlier.key) for earlier, later in pairwise(ordered)):
+                for slot, opening in zip(alike, ordered, strict=True):
+                    page[slot] = opening
+        yield from page
 
 
 def _chain(openings: list[Opening]) -> list[list[Opening]]:
@@ -89,11 +131,13 @@ def _chain(openings: list[Opening]) -> list[list[Opening]]:
 
 
 def _has_table_title(document: Document, first: Position) -> bool:
-    return any(TABLE_TITLE.search(line.text) for line in lines_before(document, first, count=2))
+    """A table's title stands right above its first row, or above its column heads."""
+    above = [line.text for line in lines_before(document, first, count=2)]
+    return any(TABLE_TITLE.search(text) for text in above if len(text) <= MAX_TITLE_CHARS or text.endswith(":"))
 
 
 def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]:
-    positions = list(dict.fromkeys(opening.position for opening in openings))
+    positions = sorted({opening.position for opening in openings})
     for (page, start), following in zip(positions, [*positions[1:], None], strict=True):
         end = start + ENTRY_SAMPLE_LINES
         if following and following.page == page:
@@ -102,10 +146,10 @@ def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]
 
 
 def _share_of_places(entries: list[str]) -> float:
-    return sum(bool(_PLACE_WORD.search(entry)) for entry in entries) / len(entries)
+    return sum(bool(place_words(entry)) for entry in entries) / len(entries)
 
 
-def _echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
+def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
     """The kinds of evidence, apart from the list itself, that repeat its keys."""
     keys = {opening.key for opening in openings}
     first_page, last_page = openings[0].position.page, openings[-1].position.page
