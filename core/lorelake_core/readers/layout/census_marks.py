@@ -33,7 +33,8 @@ _OPENING = re.compile(
     (?P<after>\s?[.:)\]]+(?!\d)|\s?[-–—](?!\d)\s?|\s|$)""",
     re.VERBOSE,
 )
-_CROSS_REFERENCE = re.compile(rf"\b{KEY_WORD}\s\(?#?{_KEYS}(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
+_CROSS_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?#?{_KEYS})(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
+_SPACE_AND_KEY = re.compile(r"[ \n](?<=[^\W\d].)[(#\dA-Z](?![a-z]{2})", re.DOTALL)
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
 _MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
@@ -100,11 +101,19 @@ def find_marks(document: Document) -> Marks:
         for bookmark in page.bookmarks:
             if found := _OPENING.match(bookmark):
                 marks.contents.extend(Mention(page.page, key, bookmark[found.end() :].strip()) for key in _keys(found))
-        for found in _CROSS_REFERENCE.finditer(page.text):
-            text = " ".join(found.group().split())
+        for found in _cross_references(page.text):
+            text = " ".join(found["words"].split())
             marks.references.extend(Mention(page.page, key, text) for key in _keys(found))
     marks.openings.sort(key=lambda opening: (opening.position, opening.key))
     return marks
+
+
+def _cross_references(text: str) -> Iterator[re.Match[str]]:
+    """Looking for the key first, and then at the word before it, is several times as fast as trying every word."""
+    for key in _SPACE_AND_KEY.finditer(text):
+        word_start = max(text.rfind(" ", 0, key.start()), text.rfind("\n", 0, key.start())) + 1
+        if found := _CROSS_REFERENCE.match(text, word_start):
+            yield found
 
 
 def _read_lines(page: Page, marks: Marks) -> None:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, repeat
 from statistics import median
 
 from lorelake_core.documents.model import Document, Line
@@ -62,9 +62,10 @@ def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
         if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
             continue
         entries = list(_entry_samples(document, openings))
+        echoes = list(find_echoes(openings, marks))
         if median(map(len, entries)) >= MIN_ENTRY_CHARS and _share_of_places(entries) >= MIN_PLACE_SHARE:
-            runs.append(KeyRun(openings, [KEY_SEQUENCE, *find_echoes(openings, marks)]))
-        elif _share_of_places(entries) and (echoes := list(find_echoes(openings, marks))):
+            runs.append(KeyRun(openings, [KEY_SEQUENCE, *echoes]))
+        elif echoes and _share_of_places(entries):
             runs.append(KeyRun(openings, echoes))
     return runs
 
@@ -79,7 +80,7 @@ def is_unsupported(document: Document, marks: Marks, openings: list[Opening]) ->
 
 def place_words(text: str) -> list[str]:
     """The words in the text that name a part of a building or a cave."""
-    tokens = (token.strip(_PUNCTUATION) for token in text.lower().split())
+    tokens = map(str.strip, text.lower().split(), repeat(_PUNCTUATION))
     return [_PLACE_FORMS.get(token, token) for token in tokens if token in _PLACE_FORMS or token.endswith(_COMPOUNDS)]
 
 
@@ -108,7 +109,7 @@ def _unscatter(openings: list[Opening]) -> Iterator[Opening]:
         yield from page
 
 
-def _chain(openings: list[Opening]) -> list[list[Opening]]:
+def _chain(openings: Iterable[Opening]) -> list[list[Opening]]:
     """Add each opening to the latest run that it continues, so that a table inside an entry does not end the list."""
     runs = []
     open_runs: defaultdict[object, list[list[Opening]]] = defaultdict(list)
