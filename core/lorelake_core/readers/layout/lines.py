@@ -13,6 +13,7 @@ from lorelake_core.readers.layout.words import listed
 _BODY_TYPE_REACH_PAGES = 1
 _LARGER = 1.12
 _LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
+_TITLE = 1.9
 _LONGEST_HEADING = 70
 _LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
@@ -92,6 +93,14 @@ class Book:
 
     def headings_between(self, start: int, end: int) -> list[int]:
         return self.headings[bisect_left(self.headings, start) : bisect_left(self.headings, end)]
+
+    def has_title_between(self, start: int, end: int) -> bool:
+        """Whether a later page opens a new adventure or chapter, in type about twice the size of the prose."""
+        later = self.lines_on(self.page_of[start]).stop
+        return any(
+            self.lines[at].size >= _TITLE * self._body[self.page_of[at]].size
+            for at in self.headings_between(later, end)
+        )
 
     def lines_on(self, page: int) -> range:
         return range(bisect_left(self.page_of, page), bisect_left(self.page_of, page + 1))

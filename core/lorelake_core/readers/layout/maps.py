@@ -1,31 +1,32 @@
-"""Finds the pages that hold each level's map."""
-
-from itertools import pairwise
+"""Finds the page that holds each level's map."""
 
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.sites import Level, Site
 from lorelake_core.readers.layout.words import meanings
 
-_NEARLY_BLANK_CHARS = 250
+_NEARLY_BLANK_CHARS = 400
 _FEWEST_LABELS = 3
+_FEWEST_DRAWN_LINES = 5
+_SMALLEST_MAP_SHARE = 0.06
 _BACK_PAGES = 3
-_SMALLEST_MAP_HEIGHT = 0.2  # of the page
 
 
 def place_maps(book: Book, sites: list[Site]) -> None:
-    """Give each level the page that best passes for its map. One that shows the level's keys outranks any other."""
+    """Give each level the page that best passes for its map. A picture's pixels are never looked at."""
     page_count = len(book.document.pages)
-    pictures = [page for page in range(1, page_count + 1) if _looks_like_map(book, page)]
+    maps = [page for page in range(2, page_count + 1) if _looks_like_map(book, page)]
     for site in sites:
-        start = site.areas[0].page
+        start, end = site.areas[0].page, site.areas[-1].page
         for level in site.levels:
             own_pages = range(level.areas[0].page, level.areas[-1].pages[-1] + 1)
+            labelled = [page for page in book.labels if _shows_keys(book, page, level)]
             choices = (
-                [page for page in book.labels if _distance(page, level) <= 1 and _shows_keys(book, page, level)]
-                or [page for page in pictures if _distance(page, level) <= 1]
-                or [page for page in book.labels if page >= start and _shows_keys(book, page, level)]
-                or [page for page in pictures if page > max(page_count - _BACK_PAGES, start)]
-                or [page for page in own_pages if page_count == 1 or _has_gap_for_picture(book, page)]
+                [page for page in labelled if _distance(page, level) <= 1]
+                or [page for page in maps if _distance(page, level) <= 1]
+                or [page for page in labelled if page >= start - 2]
+                or [page for page in maps if start - 2 <= page <= end + 2]
+                or [page for page in maps if page > max(page_count - _BACK_PAGES, start)]
+                or [page for page in own_pages if page_count == 1 or _picture_share(book, page) >= _SMALLEST_MAP_SHARE]
             )
             if choices:
                 level.map_pages = [min(choices, key=lambda page: (_distance(page, level), page))]
@@ -36,6 +37,10 @@ def _distance(page: int, level: Level) -> int:
     return max(level.areas[0].page - page, page - level.areas[-1].page, 0)
 
 
+def _picture_share(book: Book, page: int) -> float:
+    return book.document.pages[page - 1].picture_share
+
+
 def _shows_keys(book: Book, page: int, level: Level) -> bool:
     if len(book.labels[page]) < _FEWEST_LABELS:
         return False
@@ -43,23 +48,12 @@ def _shows_keys(book: Book, page: int, level: Level) -> bool:
 
 
 def _looks_like_map(book: Book, page: int) -> bool:
-    """A page with hardly any prose, other than the cover, or one with a map's caption."""
+    """A picture with hardly any prose or with a map's caption, or a drawing made of characters."""
     lines = book.lines_on(page)
-    if sum(at in book.drawn and len(book.lines[at].text) > 7 for at in lines) >= 5:
-        return True  # drawn in characters
-    if page > 1 and book.chars_between(lines.start, lines.stop) < _NEARLY_BLANK_CHARS:
+    if sum(at in book.drawn and len(book.lines[at].text) > 7 for at in lines) >= _FEWEST_DRAWN_LINES:
         return True
-    captions = [book.lines[at].text for at in book.headings_between(lines.start, lines.stop)]
-    return page > 1 and any("map" in meanings(caption) for caption in captions)
-
-
-def _has_gap_for_picture(book: Book, page: int) -> bool:
-    """Whether a column breaks off for a while and then goes on, or starts far below the others."""
-    lines = [book.lines[at] for at in book.lines_on(page) if at not in book.drawn]
-    least = _SMALLEST_MAP_HEIGHT * book.document.pages[page - 1].height_pt
-    top = min((line.y0 for line in lines), default=0)
-    for before, line in pairwise(lines):
-        is_new_column = line.y0 < before.y0 and line.x0 > before.x1
-        if line.y0 - (top if is_new_column else before.y1) > least:
-            return True
-    return False
+    if _picture_share(book, page) < _SMALLEST_MAP_SHARE:
+        return False
+    if book.chars_between(lines.start, lines.stop) < _NEARLY_BLANK_CHARS:
+        return True
+    return any("map" in meanings(book.lines[at].text) for at in book.headings_between(lines.start, lines.stop))

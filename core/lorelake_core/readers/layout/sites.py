@@ -61,7 +61,7 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
             sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers and numbers[-1] else None))
         sites[-1].levels[-1].areas.append(area)
     for site in sites:
-        is_whole_book = len(sites) == 1 and (len(book.document.pages) <= 2 or "site" not in main_meanings(site.name))
+        is_whole_book = len(sites) == 1 and (title in site.name or not main_meanings(site.name) & {"site", *PLACE})
         if title and (is_whole_book or not site.name):
             site.name = title
     return sites
@@ -152,47 +152,51 @@ def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -
 
 
 def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbers: list[int]) -> Break:
+    """What begins at this area, given the headings over it and the level numbers among them."""
     level = site.levels[-1]
     previous = level.areas[-1]
     is_other_level = bool(numbers) and (numbers[-1] == 0 or numbers[-1] != level.printed_number)
     if area.list_number == previous.list_number:
         return "level" if is_other_level and numbers[-1] != 1 else None
-    pages_apart = area.page - max(previous.pages)
+    pages_apart = area.page - previous.pages[-1]
     if pages_apart > _FARTHEST_LEVEL_PAGES:
         return "site"
-    restarts = any(other.label == area.label for other in site.areas)
-    is_new_sequence = bool(
-        area.key and previous.key and (area.key.number <= 1 or area.key.series != previous.key.series)
-    )
-    peers = [at for at in headings if book.is_larger(at) and book.lines[at].size >= site.heading_size]
-    if (
-        is_new_sequence
-        and not _is_next_floor(previous, area)
-        and not any(n > 1 for n in numbers)
-        and _names_other_site(book, peers)
-    ):
-        return "site"
-    if numbers:
-        is_reprinted = any(other.printed_number == numbers[-1] for other in site.levels)
-        if (restarts and (numbers[-1] == 1 or is_reprinted)) or (numbers[-1] <= 1 and pages_apart > 2):
-            return "site"
-        return "level" if is_other_level or restarts else None
-    if restarts:
-        return "site" if headings or pages_apart > 0 else "level"
-    if area.key is None or previous.key is None:
-        return "site" if headings and pages_apart > 1 else None
     if _is_next_floor(previous, area):
         return "level"
-    if not headings or area.at < previous.at:
-        return None
-    if is_new_sequence and (pages_apart > 1 or (area.key.series or previous.key.series)[:1].isalpha()):
+    restarts = any(other.label == area.label for other in site.areas)
+    if any(number > 1 for number in numbers):
+        is_reprinted = any(other.printed_number == numbers[-1] for other in site.levels)
+        return "site" if restarts and is_reprinted else "level" if is_other_level or restarts else None
+    is_new_sequence = _is_new_sequence(previous, area)
+    if is_new_sequence and _is_under_other_name(book, site, area, headings):
         return "site"
-    return "level" if is_new_sequence and area.page == previous.page else None
+    if numbers:
+        is_afresh = (restarts and numbers[-1] == 1) or pages_apart > 2
+        return "site" if is_afresh else "level" if is_other_level or restarts else None
+    if restarts:
+        return "site" if headings or pages_apart > 0 else "level"
+    if not is_new_sequence or not headings or area.at < previous.at:
+        return None
+    has_own_letter = any(other.key and other.key.series[:1].isalpha() for other in (previous, area))
+    if pages_apart > 1 or has_own_letter:
+        return "site"
+    return "level" if area.page == previous.page else None
 
 
-def _names_other_site(book: Book, peers: list[int]) -> bool:
-    """Whether any of the headings that rank with the site's own is more than a level's."""
-    return any(level_number(book.lines[at].text) is None for at in peers) and bool(_site_name(book, peers)[0])
+def _is_new_sequence(previous: Area, area: Area) -> bool:
+    if previous.key is None or area.key is None:
+        return True
+    return area.key.number <= 1 or area.key.series != previous.key.series
+
+
+def _is_under_other_name(book: Book, site: Site, area: Area, headings: list[int]) -> bool:
+    """Whether the area stands under a heading that ranks with the site's own and is more than a level's."""
+    is_new_chapter = book.has_title_between(site.levels[-1].areas[-1].at, area.at)
+    least = max((book.lines[at].size for at in headings), default=0) if is_new_chapter else site.heading_size
+    peers = [at for at in headings if book.is_larger(at) and book.lines[at].size >= least]
+    return any(level_number(book.lines[at].text) is None for at in peers) and (
+        is_new_chapter or bool(_site_name(book, peers)[0])
+    )
 
 
 def _is_next_floor(previous: Area, area: Area) -> bool:
@@ -205,22 +209,18 @@ def _is_next_floor(previous: Area, area: Area) -> bool:
 
 
 def _site_name(book: Book, headings: list[int]) -> tuple[str, float]:
-    """The heading most like a site's name: one with a word for a site, then the largest, then the nearest."""
+    """The heading most like a site's name, and its size: one that names a site, else the largest, else the nearest."""
     choices = []
     for at in headings:
-        text = heading_text(book, at)
+        text = _PART_NUMBER.sub("", heading_text(book, at))
+        if level_number(text):
+            text = _NUMBERED_LEVEL.split(text)[0]  # "Harrow Abbey, Level 1"
         found = meanings(text)
-        if level_number(text) is not None:
-            text = _NUMBERED_LEVEL.split(text)[0]
-        is_generic = all(word_meanings(word) & {"key_heading", "map", "link", "filler"} for word in words_of(text))
-        if (
-            not is_generic
-            and "map" not in found
-            and (found & {"site", *PLACE} or not found & {"chapter", "other_list"})
-        ):
-            choices.append(
-                (book.is_larger(at), "site" in main_meanings(text), round(book.lines[at].size), at, tidy(text))
-            )
+        is_generic = all(word_meanings(word) & {"key_heading", "link", "filler"} for word in words_of(text))
+        is_section = "map" in found or (found & {"chapter", "other_list"} and not found & {"site", *PLACE})
+        if not is_generic and not is_section:
+            is_site = "site" in main_meanings(text)
+            choices.append((book.is_larger(at), is_site, round(book.lines[at].size), at, tidy(text)))
     if not choices:
         return "", inf
     *_, at, name = max(choices)

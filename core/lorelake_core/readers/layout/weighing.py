@@ -262,13 +262,13 @@ def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
             pages_apart = max(its_first - last, first - its_last)
             if pages_apart > _NEARBY_PAGES or other is verdict:
                 continue
-            if not run.is_keyed:
-                # Headings that share pages with another list are its sections or its parts.
-                strength = 3 * (pages_apart <= 0) or 1
-                if other.run.is_keyed or (pages_apart <= 0 and _overlaps(run, other.run) and its_score > score):
-                    verdict.signs[_OUTSHONE] = max(strength, verdict.signs.get(_OUTSHONE, 0))
-            elif its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run):
-                verdict.signs[_OUTSHONE] = 1
+            if run.is_keyed:
+                is_outshone = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
+            else:
+                is_outshone = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
+            if is_outshone:
+                is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
+                verdict.signs[_OUTSHONE] = max(0.4 if is_elsewhere else 1, verdict.signs.get(_OUTSHONE, 0))
 
 
 def _overlaps(a: Run, b: Run) -> bool:
