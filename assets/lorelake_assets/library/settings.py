@@ -12,10 +12,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
 from lorelake_core.errors import InputError
+from lorelake_core.lore.own_creatures import OwnCreature, parse_own_creatures
 from lorelake_core.text_files import decode_text
 from lorelake_warehouse.store import Store
 
 SETTINGS_FILE = "lorelake.toml"
+CREATURES_FILE = "creatures.toml"
 
 _NEW_FILE = "# The library of this lake, and the settings of every run. Relative paths start from this folder.\n"
 _ESCAPED_PATH = "file://"  # TOML cannot hold a name that is not Unicode
@@ -23,7 +25,9 @@ _ESCAPED_PATH = "file://"  # TOML cannot hold a name that is not Unicode
 Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
-class Settings(BaseModel):
+class _Written(BaseModel):
+    """What lorelake.toml and a run's flags can set."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     paths: tuple[str, ...] = ()
@@ -34,10 +38,24 @@ class Settings(BaseModel):
     world_size: tuple[Metres, Metres] | None = None
 
 
+class Settings(_Written):
+    creatures: tuple[OwnCreature, ...] = ()  # from creatures.toml
+
+
 def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> Settings:
     """The stored settings under this run's overrides, with absolute paths."""
     settings = _validate(store, {**_read(store).unwrap(), **(overrides or {})})
-    return settings.model_copy(update={"paths": tuple(str(_decode_path(store, path)) for path in settings.paths)})
+    paths = tuple(str(_decode_path(store, path)) for path in settings.paths)
+    return Settings(**dict(settings), creatures=_read_creatures(store)).model_copy(update={"paths": paths})
+
+
+def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
+    try:
+        return parse_own_creatures(store.read(CREATURES_FILE))
+    except (FileNotFoundError, NotADirectoryError):
+        return ()
+    except InputError as error:
+        raise InputError(f"{store}/{CREATURES_FILE}: {error}") from error
 
 
 def remember(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
@@ -74,14 +92,14 @@ def _read(store: Store) -> tomlkit.TOMLDocument:
         ) from error
 
 
-def _validate(store: Store, values: Mapping[str, Any]) -> Settings:
+def _validate(store: Store, values: Mapping[str, Any]) -> _Written:
     try:
-        return Settings.model_validate(values)
+        return _Written.model_validate(values)
     except ValidationError as error:
         fault = error.errors()[0]
         where = f"{store}/{SETTINGS_FILE}: `{'.'.join(str(part) for part in fault['loc'] if isinstance(part, str))}`"
         if fault["type"] == "extra_forbidden":
-            raise InputError(f"{where} is not a setting. Use one of: {', '.join(Settings.model_fields)}.") from error
+            raise InputError(f"{where} is not a setting. Use one of: {', '.join(_Written.model_fields)}.") from error
         cause = fault["msg"].replace("a valid tuple", "a list in square brackets").removeprefix("Input ")
         raise InputError(f"{where} cannot be {fault['input']!r}: {cause}. Change or remove it.") from error
 

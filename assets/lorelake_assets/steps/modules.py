@@ -23,7 +23,7 @@ def index_module(job: Job) -> Output:
     document = load_document(job)
     reading = load_readings(job)[0]
     module = _module_row(document, reading)
-    roster = Roster(document, reading.survey["monster_names"], {})
+    roster = Roster(document, reading.survey["monster_names"], job.settings.creatures)
     monsters = [monster._asdict() for monster in roster.monsters.values()]
     index = reading.index(len(document.pages))
     if index is None:
@@ -107,5 +107,6 @@ STEP = Step(
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
     code=("lorelake_core.lore", "lorelake_core.readers", "lorelake_core.survey"),
+    settings=("creatures",),
     uses_workers=True,
 )

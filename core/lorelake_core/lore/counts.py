@@ -1,5 +1,6 @@
 """How many of a creature a sentence speaks of."""
 
+import re
 from typing import NamedTuple
 
 from lorelake_core.lore.creatures import plain
@@ -9,6 +10,7 @@ _ARTICLES, _FILLERS, _GROUPS = words("article"), words("filler"), words("group")
 _LABELS, _UNITS = words("label"), words("unit")
 _MOST_ADJECTIVES = 2  # as in "three large hungry rats"
 _MOST_DIGITS = 3  # more is a year or a treasure
+_SPACE_IN_A_WORD = re.compile(r" (?=[-'’])|(?<=[-'’]) ")
 _DASHES = frozenset("-–—")
 _RANGE_MARKS = _DASHES | {"to", "or", "+", "/", "bis", "oder", "ou"}
 
@@ -16,13 +18,17 @@ _RANGE_MARKS = _DASHES | {"to", "or", "+", "/", "bis", "oder", "ou"}
 class Passage:
     """A text as tokens, as printed and as compared."""
 
-    def __init__(self, text: str, language: str) -> None:
+    def __init__(self, text: str, language: str, *, is_keyed: bool = False) -> None:
         self.language = language
+        self.is_keyed = is_keyed  # it opens with an area's key, which counts nothing
         self.tokens: list[str] = TOKEN.findall(text)
         self.keys = list(map(token_key, self.tokens))
 
     def key(self, at: int) -> str:
         return self.keys[at] if 0 <= at < len(self.keys) else ""
+
+    def printed(self, start: int, end: int) -> str:
+        return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))
 
     def is_plural(self, at: int) -> bool:
         return plain(self.tokens[at]) != self.keys[at]
@@ -39,7 +45,7 @@ class Passage:
 
 
 class Amount(NamedTuple):
-    """`number` is None for dice, a range or "a pack of"."""
+    """`number` is None for dice, a range or "a pack of". An article says "one", but less surely."""
 
     number: int | None
     is_article: bool = False
@@ -81,6 +87,8 @@ def _amount_before(passage: Passage, start: int, end: int) -> Amount | None:
         if key in _ARTICLES:
             return None if is_plural else Amount(1, is_article=True)
         if passage.number(at):
+            if passage.number(at) != 1 and not is_plural and passage.language == "en" and _is_adjective(passage, end):
+                return None
             # "2 doors hide goblins": a plural between the number and the name is what is counted.
             return None if any(map(passage.is_plural, range(at + 1, start))) else _read_number(passage, at)
         if not key.isalpha() or key in _FILLERS or key in _UNITS:
@@ -88,10 +96,17 @@ def _amount_before(passage: Passage, start: int, end: int) -> Amount | None:
     return None
 
 
+def _is_adjective(passage: Passage, end: int) -> bool:
+    """As in "four goblin spears", but not in "four lizardfolk wait" or "4 Orc: AC 14"."""
+    following = passage.key(end)
+    return following.isalpha() and following not in _FILLERS and passage.is_plural(end)
+
+
 def _read_number(passage: Passage, at: int) -> Amount | None:
     number, before = passage.number(at) or 0, passage.key(at - 1)
     if (
         before in _LABELS
+        or (at == 0 and passage.is_keyed)
         or before == "#"
         or (before in ".," and passage.key(at - 2).isdecimal() and passage.key(at).isdecimal())
     ):

@@ -1,7 +1,4 @@
-"""The built-in creature list, and the one spelling under which a creature is stored and looked up.
-
-Search imports this module, so it uses the standard library alone.
-"""
+"""The built-in creature list, and the one spelling under which a creature is stored and looked up."""
 
 import re
 import tomllib
@@ -27,11 +24,11 @@ _ENGLISH_ENDINGS = (
 )  # fmt: skip
 # Every way in which a listed word might form its plural, as (singular ending, plural ending).
 _PLURALS = {
-    "en": (("", "s"), ("s", "ses"), ("o", "oes"), ("us", "i"), ("a", "ae"), ("ch", "ches")),
+    "en": (("", "s"), ("s", "ses"), ("o", "oes"), ("us", "i"), ("a", "ae"), ("ch", "ches"), ("man", "men")),
     "de": (("", "e"), ("", "en"), ("e", "en"), ("", "er"), ("", "s"), ("er", "ern"), ("el", "eln"), ("er", "e")),
     "fr": (("", "s"), ("u", "ux"), ("al", "aux")),
     "es": (("", "s"), ("", "es")),
-    "it": (("o", "i"), ("a", "e"), ("e", "i"), ("co", "chi"), ("go", "ghi"), ("io", "i")),
+    "it": (("o", "i"), ("a", "e"), ("e", "i"), ("co", "chi"), ("ga", "ghe"), ("go", "ghi"), ("io", "i")),
 }
 
 
@@ -59,6 +56,32 @@ def singular_slug(name: str) -> str:
     main = main_word_at(words)
     # "Chaos Beasts" changes its last word only, but "araignées géantes" changes both.
     return "-".join(singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words))
+
+
+def singular_name(name: str) -> str:
+    """`DIRE WOLVES` gives `Dire wolf`. Accents and hyphens stay."""
+    singulars = iter(singular_slug(name).split("-"))
+
+    def respell(found: re.Match[str]) -> str:
+        word = found[0]
+        if word in ("s", "S") and name[found.start() - 1] in "'’":
+            return word
+        one = next(singulars, plain(word))
+        if one == plain(word):
+            return word
+        one = _listed_spellings().get(one, one)
+        return one.capitalize() if word.istitle() else one
+
+    name = unicodedata.normalize("NFC", name.lower() if name.isupper() else name)
+    name = _WORD.sub(respell, name)
+    return name[:1].upper() + name[1:]
+
+
+@cache
+def _listed_spellings() -> dict[str, str]:
+    """English comes last and so wins: a `demon` is no `démon`."""
+    creatures = sorted(listed_creatures(), key=lambda creature: creature.language == "en")
+    return {plain(word): word for creature in creatures for word in _WORD.findall(creature.name)}
 
 
 def plain(text: str) -> str:

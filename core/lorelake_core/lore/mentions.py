@@ -10,6 +10,10 @@ from lorelake_core.lore.vocabulary import words
 _QUALIFIERS = words("qualifier") | TYPE_CHANGERS.keys()
 _TRAILING_QUALIFIERS, _RANKS, _PEOPLES = words("trailing_qualifier"), words("rank"), words("people")
 _THINGS, _LIKENESSES, _FIGHTS, _FILLERS = words("thing"), words("likeness"), words("fight"), words("filler")
+_OPENERS = words("article") | {"the"}
+_MAKERS, _PLACES = words("maker"), words("place")
+_COINING = _MAKERS | {"folk", "man"}
+_LIVING_TYPES = frozenset({"human", "humanoid", "beast", "giant", "fiend", "fey", "aberration", "monstrosity", "ooze"})
 _MOST_QUALIFIERS = 2
 _FIGHT_REACH = 6  # tokens either side: about a clause
 
@@ -18,8 +22,9 @@ class Mention(NamedTuple):
     name: str  # with its qualifiers and rank, as printed
     creature: Known
     amount: Amount | None
-    is_qualified: bool
+    is_plural: bool
     is_fighting: bool
+    is_foe: bool  # false for an everyday word that nothing marks as a creature
 
 
 def find_mentions(passage: Passage, bestiary: Bestiary) -> Iterator[Mention]:
@@ -29,24 +34,61 @@ def find_mentions(passage: Passage, bestiary: Bestiary) -> Iterator[Mention]:
         if _is_only_a_likeness(passage, first, last):
             continue
         nearby = passage.keys[max(0, first - _FIGHT_REACH) : first] + passage.keys[last : last + _FIGHT_REACH]
-        name = " ".join(passage.tokens[first:last]).replace(" - ", "-").replace(" ' ", "'").replace(" ’ ", "'")
-        yield Mention(
-            name,
-            creature,
-            amount_of(passage, first, last),
-            (first, last) != (start, end),
-            not _FIGHTS.isdisjoint(nearby),
-        )
+        is_fighting = not _FIGHTS.isdisjoint(nearby)
+        amount = amount_of(passage, first, last)
+        is_plural = any(map(passage.is_plural, range(first, last)))
+        is_foe = not creature.is_everyday_word
+        if not is_foe and (is_plural or _ends_a_noun_phrase(passage, last)):
+            # Statues and shadows are counted and qualified without being alive; guards and bears are not.
+            is_alive = creature.creature_type in _LIVING_TYPES
+            is_counted = amount is not None and not amount.is_article
+            is_made = not _MAKERS.isdisjoint(passage.keys[first:start])
+            is_a_kind = first < start and creature.creature_type != "human"
+            is_foe = is_fighting or is_made or (is_alive and (is_counted or is_a_kind))
+        yield Mention(passage.printed(first, last), creature, amount, is_plural, is_fighting, is_foe)
+
+
+def _ends_a_noun_phrase(passage: Passage, end: int) -> bool:
+    """True of "a giant sleeps", but not of "a giant door", "the guard room" or "they guard the door"."""
+    following = passage.key(end)
+    if not following.isalpha():
+        return following not in ("-", "'s")
+    if following in _OPENERS or following in _PLACES:
+        return False
+    return following in _FILLERS or following in _FIGHTS or passage.tokens[end].endswith(("s", "ing", "ed"))
 
 
 def _names(passage: Passage, bestiary: Bestiary) -> list[tuple[int, int, Known]]:
     names = list(bestiary.find(passage.keys))
+    if passage.language == "en":
+        return _with_coinages(passage, names)
     if passage.language != "de":
         return names
     nouns = {key for key, token in zip(passage.keys, passage.tokens, strict=True) if len(key) > 6 and token.istitle()}
     compounds = {key: known for key in nouns if (key,) not in bestiary.by_keys and (known := bestiary.compound_of(key))}
     names += [(at, at + 1, compounds[key]) for at, key in enumerate(passage.keys) if key in compounds]
     return sorted(names, key=lambda name: name[0])
+
+
+def _with_coinages(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple[int, int, Known]]:
+    """Anything at all is a creature once it is "animated" or "zombified", or has "-folk" after it."""
+    taken = {at for start, end, _ in names for at in range(start, end)}
+    coined = []
+    for at in [at for at, key in enumerate(passage.keys) if key in _COINING]:
+        if passage.keys[at] in _MAKERS:
+            noun, start, end = at + 1, at + 1, at + 2
+            is_coined = passage.key(noun) not in _QUALIFIERS and not passage.key(noun).endswith(("ed", "ing", "ly"))
+        else:
+            noun, start, end = at - 2, at - 2, at + 1
+            is_coined = passage.key(at - 1) == "-" and not passage.number(noun)
+        if (
+            is_coined
+            and passage.key(noun).isalpha()
+            and passage.key(noun) not in _FILLERS
+            and taken.isdisjoint(range(start, end))
+        ):
+            coined.append((start, end, Known(passage.printed(start, end), None)))
+    return sorted(names + coined, key=lambda name: name[0])
 
 
 def _joined(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple[int, int, Known]]:
@@ -70,6 +112,13 @@ def _with_qualifiers(passage: Passage, start: int) -> int:
         if passage.key(at) not in _QUALIFIERS or passage.is_plural(at):
             break
         start = at
+    # Capitals in mid-sentence mark a name of the book's own: "two Gloom Spiders".
+    before = start - 1
+    is_opened = passage.key(before - 1) in _OPENERS or passage.number(before - 1) or passage.is_dice(before - 1)
+    if is_opened and passage.language == "en" and passage.key(before) not in _FILLERS and not passage.is_plural(before):
+        has_capitals = passage.tokens[before].istitle() and passage.tokens[start].istitle()
+        if has_capitals and passage.key(before).isalpha() and not passage.number(before) and before > 1:
+            return before
     return start
 
 

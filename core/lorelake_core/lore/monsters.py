@@ -1,14 +1,22 @@
 """A book's monsters, and how many of them stand in an entry."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document
-from lorelake_core.lore.bestiary import Bestiary, Known, built_in
+from lorelake_core.lore.bestiary import Bestiary, Known, built_in, listed_in
 from lorelake_core.lore.counts import Passage
-from lorelake_core.lore.creatures import singular_slug
+from lorelake_core.lore.creatures import singular_name, singular_slug
 from lorelake_core.lore.mentions import Mention, find_mentions
+from lorelake_core.lore.own_creatures import IGNORE, OwnCreature
+from lorelake_core.lore.paragraphs import paragraphs
+from lorelake_core.lore.stat_blocks import find_stat_blocks
 from lorelake_core.lore.vocabulary import language_of
+
+_SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
+_FEWEST_PLAIN_MENTIONS = 2
+_LICENCE_TERM = "product identity"  # the Open Game License lists monsters that a book may not use
 
 
 class Monster(NamedTuple):
@@ -19,28 +27,63 @@ class Monster(NamedTuple):
 
 def monster_names(document: Document) -> list[str]:
     """The creatures that the book gives statistics for or sets against the party, each once."""
-    text = "\n".join(page.text for page in document.pages)
-    language = language_of(text)
-    mentions = find_mentions(Passage(text, language), built_in(language))
-    return list({singular_slug(m.name): m.name for m in mentions if _is_foe(m)}.values())
+    language, text = language_of(document), _running_text(document)
+    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
+    with_statistics = [Known(name, None) for name in names.values()]
+    bestiary = Bestiary([*with_statistics, *listed_in(language)], language) if names else built_in(language)
+    mentions = defaultdict(list)
+    for mention in find_mentions(Passage(text, language), bestiary):
+        if mention.is_foe:
+            mentions[singular_slug(mention.name)].append(mention)
+    fewest = 1 if len(text) < _SHORT_BOOK_CHARS else _FEWEST_PLAIN_MENTIONS
+    for slug, found in mentions.items():
+        is_counted = any(mention.amount for mention in found)
+        # "The rats" after "six giant rats" are those same rats.
+        is_short_form = not is_counted and any(other.endswith(f"-{slug}") for other in (*mentions, *names))
+        if not is_short_form and (is_counted or len(found) >= fewest or any(mention.is_fighting for mention in found)):
+            names.setdefault(slug, found[0].name.lower())
+    return [singular_name(name) for name in names.values()]
 
 
-def _is_foe(mention: Mention) -> bool:
-    return not mention.creature.is_everyday_word or mention.is_fighting
+def _running_text(document: Document) -> str:
+    return "\n".join(part.text for part in paragraphs(document.pages) if _LICENCE_TERM not in part.text.lower())
 
 
 class Roster:
-    """One book's monsters."""
+    """One book's monsters: those that its reader named, and those of the user's own list that it mentions."""
 
-    def __init__(self, document: Document, names: Iterable[str], own: Mapping[str, Iterable[str]]) -> None:
-        self._language = language_of("\n".join(page.text for page in document.pages))
-        listed = built_in(self._language)
-        self.monsters = {slug: Monster(n, slug, listed.type_of(n)) for n in names if (slug := singular_slug(n))}
-        self._bestiary = Bestiary([Known(m.name, m.creature_type) for m in self.monsters.values()], self._language)
+    def __init__(self, document: Document, names: Iterable[str], own: Sequence[OwnCreature] = ()) -> None:
+        language = language_of(document)
+        ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
+        added = [Known(*creature) for creature in own if creature.creature_type != IGNORE]
+        printed = [Known(*block) for block in find_stat_blocks(document.pages) if block.creature_type]
+        types = Bestiary([*listed_in(language), *printed, *added], language) if printed or added else built_in(language)
+        if added:
+            mentions = find_mentions(Passage(_running_text(document), language), types)
+            names = [*names, *(singular_name(mention.name) for mention in mentions if mention.creature in added)]
+        self.monsters: dict[str, Monster] = {}
+        for name in names:
+            if (slug := singular_slug(name)) and slug not in ignored:
+                self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
+        named = [Known(monster.name, monster.creature_type) for monster in self.monsters.values()]
+        # The list comes last, so that its everyday words stay marked as such.
+        self._bestiary = Bestiary([*named, *listed_in(language), *added], language)
+        self._ignored = ignored
 
-    def counts_in(self, text: str) -> dict[str, int | None]:
-        counts: dict[str, int | None] = {}
-        for mention in find_mentions(Passage(text, self._language), self._bestiary):
-            slug = singular_slug(mention.creature.name)
-            counts[slug] = counts.get(slug) or (mention.amount.number if mention.amount else None)
-        return counts
+    def counts_in(self, entry: str) -> dict[str, int | None]:
+        """The number of each monster that the entry names, by slug; None where it gives dice or no number."""
+        mentions = defaultdict(list)
+        for mention in find_mentions(Passage(entry, self._bestiary.language, is_keyed=True), self._bestiary):
+            slugs = (singular_slug(mention.name), singular_slug(mention.creature.name))
+            slug = next((slug for slug in slugs if slug in self.monsters), None)
+            if slug and mention.is_foe and slugs[0] not in self._ignored:
+                mentions[slug].append(mention)
+        return {slug: _count(found) for slug, found in mentions.items()}
+
+
+def _count(mentions: list[Mention]) -> int | None:
+    """The first number stated: later ones repeat it in a stat block, or split the group ("two ghouls sleep")."""
+    amounts = [mention.amount for mention in mentions if mention.amount]
+    is_several = any(mention.is_plural for mention in mentions)
+    stated = (amount for amount in amounts if not (is_several and amount.number == 1))
+    return next((amount.number for amount in stated), None)

@@ -27,9 +27,13 @@ _PARTY = (
     r"(?:characters?|pcs?|party|parties|adventurers|players?|heroes|adventure|module|one-shot|scenario|"
     r"charaktere?n?|helden|abenteuer|gruppe|personnages?|pjs?|aventuriers|aventur[ea]|personajes|personaggi|avventura)"
 )
-_LINKING = r"(?:of|for|at|from|between|the|an?|are|be|should|about|around|average|with|who|der|fur|von|de|du|pour|para|di|per|dal)"
+_LINKING = (
+    r"(?:of|for|at|from|between|the|an?|are|be|should|about|around|average|with|who|"
+    r"der|die|fur|von|de|du|pour|para|di|per|dal)"
+)
 _PARTY_BEFORE = re.compile(
-    rf"\b(?:{_PARTY},? \(?(?:{_LINKING} ){{0,3}}|(?:recommended|suggested) |(?:designed|suitable|intended|written) for )$"
+    rf"\b(?:{_PARTY},? \(?(?:{_LINKING} ){{0,3}}|"
+    r"(?:recommended|suggested) |(?:designed|suitable|intended|written) for )$"
 )
 _PARTY_AFTER = re.compile(rf" (?:\S+ )?{_PARTY}\b")
 # "If the characters reach level 3" and "a party of 3rd level bandits" do not pitch the book.

@@ -50,6 +50,7 @@ _FAMILIES = {"OSR": "osr|old school renaissance", "D&D": "d&d|dungeons & dragons
 
 # A book names its game on the cover, in the credits or in the licence at the back.
 _FIRST_PAGES, _LAST_PAGES = 4, 2
+_GAME_SUFFIX = re.compile(r" (?:rpg|role-? ?playing game|compatible)$")
 # "5e" is also an area's key, and French for "5th".
 _KEY_OR_ORDINAL = re.compile(r"(?:(?<=area )|(?<=room ))5e\b|\b5e(?=[.:)] | niveau| étage)")
 
@@ -78,3 +79,9 @@ def _count(text: str, systems: dict[str, str]) -> Counter[str]:
                 # The look-behind follows the name, so that the search can skip ahead to it.
                 found[system] += len(re.findall(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)", text))
     return +found
+
+
+def is_name_of_a_game(text: str) -> bool:
+    """Covers often set the game's name larger than their own."""
+    name = _GAME_SUFFIX.sub("", text.lower().strip(" ®™"))
+    return any(name in names.split("|") for names in (_NAMES | _FAMILIES).values())

@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
+from lorelake_core.documents.model import Document
 from lorelake_core.lore.creatures import plain, singular
 
 _FILE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
@@ -16,9 +17,9 @@ NUMBERS: dict[str, dict[str, int]] = {
     for language, words in _FILE["number"].items()
 }
 
-# A word or number, a possessive ending, or one mark.
-TOKEN = re.compile(r"\w+|['’][sS]\b|\S")
-_LANGUAGE_SAMPLE_CHARS = 6_000
+# A word or number, a possessive ending, one mark, or the end of a paragraph.
+TOKEN = re.compile(r"\w+|['’][sS]\b|\S|\n")
+_SAMPLE_PAGES, _SAMPLE_CHARS = 6, 1_200
 
 
 @lru_cache(maxsize=100_000)
@@ -27,13 +28,14 @@ def token_key(token: str) -> str:
     return singular(plain(token).replace("’", "'"))
 
 
+@cache
 def words(meaning: str) -> frozenset[str]:
     return frozenset(map(token_key, _FILE["words"][meaning].split()))
 
 
-def language_of(text: str) -> str:
-    """Judged from the middle, since licences and credits at either end are often in English."""
-    start = max(0, (len(text) - _LANGUAGE_SAMPLE_CHARS) // 2)
-    counts = Counter(text[start : start + _LANGUAGE_SAMPLE_CHARS].lower().split())
+def language_of(document: Document) -> str:
+    """Judged from pages all through the book, since licences and credits are often in English."""
+    pages = document.pages[:: max(1, len(document.pages) // _SAMPLE_PAGES)]
+    counts = Counter(" ".join(page.text[:_SAMPLE_CHARS] for page in pages).lower().split())
     commonest: dict[str, str] = _FILE["language"]
     return max(commonest, key=lambda language: sum(counts[word] for word in commonest[language].split()))
