@@ -119,3 +119,15 @@ def _draw_paragraph(writer, runs, left, y, width):
 @cache
 def _font(bold, italic):
     return pymupdf.Font(FONTS[bold, italic])
+
+
+def write_scan(path, pages, *, dpi=200, turn=0, placed=()):
+    """Write the pages as pictures, turned clockwise by `turn` degrees, with `placed` on each as real text."""
+    with build_pdf(pages) as source, pymupdf.open() as pdf:
+        for original in source:
+            original.set_rotation(turn)
+            _draw_sheet(pdf, Sheet(placed=list(placed), width=original.rect.width, height=original.rect.height))
+            picture = original.get_pixmap(dpi=dpi, colorspace=pymupdf.csGRAY)
+            pdf[-1].insert_image(pdf[-1].rect, pixmap=picture, overlay=False)
+        path.write_bytes(pdf.tobytes(no_new_id=True, deflate=True))
+    return path

@@ -14,13 +14,18 @@ OCR = "ocr"
 
 def read_pages(job: Job) -> Output:
     document = read_pdf(Path(job.file.exact["path"]), ocr=job.settings.ocr)
-    # A page that the engine itself failed on waits for nothing, or every run would read the book again.
-    is_waiting = any(page.is_unread for page in document.pages) and not _can_supply(OCR, job.settings)
-    return Output(document_rows(job.source_id, document), waiting_for=OCR if is_waiting else None)
+    is_waiting = any(page.is_unread for page in document.pages)
+    return Output(document_rows(job.source_id, document), waiting_for=_need(job.settings) if is_waiting else None)
+
+
+def _need(settings: Settings) -> str:
+    """A page that the engine failed on waits for another engine, or every run would read the book again."""
+    engine = available_engine() if settings.ocr else None
+    return f"{OCR} other than {engine}" if engine else OCR
 
 
 def _can_supply(need: str, settings: Settings) -> bool:
-    return need == OCR and settings.ocr and available_engine() is not None
+    return _need(settings) not in (OCR, need)
 
 
 STEP = Step(

@@ -9,17 +9,17 @@ from collections.abc import Sequence
 
 from pymupdf import mupdf
 
-from lorelake_core.documents.layer import Box, Layer
+from lorelake_core.documents.layer import Layer
 
 LENGTH = 32
 # Saving a PDF copies these codings byte for byte, but may pack any other anew.
 _KEPT_CODINGS = {mupdf.FZ_IMAGE_JPEG, mupdf.FZ_IMAGE_JPX, mupdf.FZ_IMAGE_JBIG2, mupdf.FZ_IMAGE_FAX}
 
 
-def fingerprint(layers: Sequence[Layer], shapes: Sequence[list[Box]]) -> str:
+def fingerprint(layers: Sequence[Layer]) -> str:
     digest = hashlib.sha256()
     known: dict[int, bytes] = {}
-    for layer, page_shapes in zip(layers, shapes, strict=True):
+    for layer in layers:
         digest.update(b"\f" + "".join(layer.stored_text.split()).encode(errors="replace"))
         # Text tells pages apart. Pictures cost far more to read, so they count only where it is scarce.
         if not layer.has_few_chars:
@@ -29,7 +29,7 @@ def fingerprint(layers: Sequence[Layer], shapes: Sequence[list[Box]]) -> str:
                 known[placed.identity] = _image_digest(placed.image)
             digest.update(known[placed.identity])
         if not layer.images:
-            digest.update(repr([round(edge) for box in page_shapes for edge in box]).encode())
+            digest.update(repr([round(edge) for box in layer.shapes for edge in box]).encode())
     return digest.hexdigest()[:LENGTH]
 
 

@@ -9,6 +9,7 @@ from lorelake_core.documents.fragments import Fragment
 from lorelake_core.documents.layer import Layer
 
 MARGIN_SHARE = 0.13
+EDGE_SHARE = 0.065  # outside the text of nearly any book, where shops put their stamps
 ROWS_IN_A_MARGIN = 2
 CLEARANCE_EM = 1.7  # from a running head's baseline to the text's; lines of a paragraph are closer
 BAND_PT = 3.0  # how far a running head wanders from page to page in a scan
@@ -19,7 +20,8 @@ LINES_ON_A_STAMPED_SCAN = 3
 
 # How shops name the buyer: "Ann Lee (Order #123)", "Licensed to Ann Lee", "Ann Lee <ann@example.org>, 3 May 2020".
 _BUYER = re.compile(
-    r"""\b(?:order|transaction|bestellung|commande|pedido|ordine) \s* (?:\#|no\.?|nr\.?|n°|id|number|:) [\s:\#]* \w*\d{4}
+    r"""\b(?:order|transaction|bestellung|commande|pedido|ordine) \s*
+            (?:\#|no\.?|nr\.?|n°|id|number|:) [\s:\#]* \w*\d{4}
       | ^(?:this\ \w+\ (?:is|was)\ )? (?:licen[sc]ed\ to|purchased\ by|prepared\ exclusively\ for|lizenziert\ für)\b
       | \S@\S+>,?\ .*\d{4}""",
     re.IGNORECASE | re.VERBOSE,
@@ -52,7 +54,7 @@ def _mark_stamps(layers: Sequence[Layer]) -> None:
     """Mark a buyer's name, and words set aslant or alone in the same place on nearly every page."""
     places: dict[Hashable, list[tuple[Layer, Fragment]]] = defaultdict(list)
     for layer in layers:
-        top, bottom = MARGIN_SHARE * layer.height / 2, (1 - MARGIN_SHARE / 2) * layer.height
+        top, bottom = EDGE_SHARE * layer.height, (1 - EDGE_SHARE) * layer.height
         is_bare = len(layer.fragments) <= LINES_ON_A_STAMPED_SCAN
         for line in layer.fragments:
             is_apart = not line.is_level or (is_bare and bool(layer.images))

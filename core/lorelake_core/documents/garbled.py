@@ -25,6 +25,11 @@ def is_garbled(text: str) -> bool:
     return _looks_garbled(text.lower())
 
 
+def _is_varied(letters: str) -> bool:
+    """A map drawn in letters repeats one of them far more than any language does."""
+    return max(map(letters.count, set(letters))) < len(letters) / 4
+
+
 def _looks_garbled(text: str) -> bool:
     unmapped = _UNMAPPED.findall(text)
     # Tick boxes and dice from a symbol font are unmapped too, but they never outnumber the letters so far.
@@ -32,6 +37,6 @@ def _looks_garbled(text: str) -> bool:
         return True
     letters = "".join(_LONG_WORD.findall(text))
     if len(letters) >= FEWEST_LETTERS:
-        return sum(map(letters.count, "aeiouy")) < FEWEST_VOWELS * len(letters)
+        return sum(map(letters.count, "aeiouy")) < FEWEST_VOWELS * len(letters) and _is_varied(letters)
     rarer_signs = Counter(_SIGN.findall(text)).most_common()[FAVOURITE_SIGNS:]
     return len(text) >= FEWEST_LETTERS and sum(count for _, count in rarer_signs) > MOST_OTHER_SIGNS * len(text)

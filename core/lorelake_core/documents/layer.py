@@ -1,7 +1,7 @@
 """What a page itself holds: text, images and shapes, without the notes and highlights that a user has added."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pymupdf
@@ -32,7 +32,7 @@ class PlacedImage(NamedTuple):
 
 @dataclass(slots=True)
 class Layer:
-    """Positions are on the page as displayed and then turned by `turn` degrees, so that its text is level."""
+    """Its size and its fragments are as displayed and then turned by `turn` degrees, so that the text is level."""
 
     width: float
     height: float
@@ -40,16 +40,19 @@ class Layer:
     stored_text: str  # exactly as drawn
     fragments: list[Fragment]
     images: list[PlacedImage]
+    shapes: list[Box] = field(default_factory=list)
+    is_unread: bool = False
+    is_recognised: bool = False  # some of its fragments come from OCR
 
     @property
     def has_few_chars(self) -> bool:
         return len(self.stored_text) < FEW_CHARS
 
 
-def turning(page: pymupdf.Page, degrees: int) -> pymupdf.Matrix:
-    """Turns the displayed page clockwise, keeping its top left corner at the origin."""
+def turning(width: float, height: float, degrees: int) -> pymupdf.Matrix:
+    """Turns a page of this size clockwise, keeping its top left corner at the origin."""
     matrix = pymupdf.Matrix(degrees)
-    turned = page.rect * matrix
+    turned = pymupdf.Rect(0, 0, width, height) * matrix
     return pymupdf.Matrix(matrix * pymupdf.Matrix(1, 0, 0, 1, -turned.x0, -turned.y0))
 
 
@@ -74,7 +77,8 @@ def _run(page: pymupdf.Page, flags: int, turn: int) -> mupdf.FzStextPage:
     # Page.get_text would include annotations and ignore the page's rotation.
     bounds, matrix = mupdf.fz_bound_page(page.this), mupdf.FzMatrix()
     if turn:
-        matrix = mupdf.FzMatrix(*turning(page, turn))
+        turned = turning(bounds.x1, bounds.y1, turn)
+        matrix = mupdf.FzMatrix(turned.a, turned.b, turned.c, turned.d, turned.e, turned.f)
         bounds = mupdf.fz_transform_rect(bounds, matrix)
     text_page = mupdf.FzStextPage(bounds)
     device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(flags))

@@ -10,7 +10,7 @@ DECORATION_PAGES = 3
 BACKDROP_TEXT_SHARE = 0.2  # an image with this much text on it is parchment or a scan of text, not a picture
 SPARSE_TEXT_SHARE = 0.15
 FEWEST_SHAPES = 8  # fewer are rules and frames
-LARGEST_SHAPE_SHARE = 0.5
+MOST_OF_A_PAGE = 0.5
 
 
 def decorations(layers: Sequence[Layer]) -> set[int]:
@@ -23,16 +23,17 @@ def decorations(layers: Sequence[Layer]) -> set[int]:
 def has_room_for_drawing(layer: Layer) -> bool:
     """Whether shapes are worth looking for. On a page full of text they are tables and frames."""
     page = (0, 0, layer.width, layer.height)
-    return _text_share(layer, page) < SPARSE_TEXT_SHARE and _covered(layer, (image.box for image in layer.images)) < 0.5
+    image_boxes = (image.box for image in layer.images)
+    return _text_share(layer, page) < SPARSE_TEXT_SHARE and _covered(layer, image_boxes) < MOST_OF_A_PAGE
 
 
-def picture_share(layer: Layer, shapes: list[Box], decoration: set[int]) -> float:
+def picture_share(layer: Layer, decoration: set[int]) -> float:
     boxes = [image.box for image in layer.images if image.identity not in decoration]
     # Only the large ones are weighed, because some producers cut a picture into thousands of slivers.
     large = layer.width * layer.height / GRID
     boxes = [box for box in boxes if _area(box) < large or _text_share(layer, box) < BACKDROP_TEXT_SHARE]
-    if len(shapes) >= FEWEST_SHAPES:
-        boxes += [box for box in shapes if _area(box) < LARGEST_SHAPE_SHARE * layer.width * layer.height]
+    if len(layer.shapes) >= FEWEST_SHAPES:
+        boxes += [box for box in layer.shapes if _area(box) < MOST_OF_A_PAGE * layer.width * layer.height]
     return round(_covered(layer, boxes), 3)
 
 

@@ -8,7 +8,9 @@ import pymupdf
 from PIL import Image
 
 from lorelake_core.documents.baselines import join_baselines
-from lorelake_core.documents.layer import Layer
+from lorelake_core.documents.fragments import Fragment
+from lorelake_core.documents.layer import Layer, turning
+from lorelake_core.documents.ocr.need import has_garbled_text
 from lorelake_core.documents.ocr.type_styles import styled_fragments
 from lorelake_core.documents.ocr.words import Engine
 from lorelake_core.documents.paragraphs import stack_lines
@@ -27,13 +29,28 @@ def render(page: pymupdf.Page, dpi: int) -> Image.Image:
 
 
 def recognise(page: pymupdf.Page, layer: Layer, engine: Engine) -> Layer:
-    """The layer with the lines that OCR finds in place of its own. Raises OcrError if the engine fails."""
+    """The layer with the lines that OCR finds. Raises OcrError if the engine fails."""
     picture = render(page, engine.dpi)
     scale = page.rect.width / picture.width
     reading = engine.read(picture, max(round(POINTS_PER_INCH / scale), LOWEST_DPI))
-    picture = picture.rotate(-reading.turn, expand=True)
-    fragments = styled_fragments(reading.lines, np.asarray(picture), scale)
-    if not engine.finds_columns:
-        fragments = stack_lines(fragments)
-    width, height = picture.width * scale, picture.height * scale
-    return replace(layer, width=width, height=height, turn=reading.turn, fragments=join_baselines(fragments))
+    found = styled_fragments(reading.lines, np.asarray(picture.rotate(-reading.turn, expand=True)), scale)
+    # A stamp or a running head in real text is exact, so it is kept in place of OCR's reading of it.
+    kept = layer.fragments if reading.turn == layer.turn and not has_garbled_text(layer) else []
+    found = [line for line in found if not any(_covers(exact, line) for exact in kept)]
+    if not found:
+        return replace(layer, is_unread=False)
+    lines = join_baselines(found if engine.finds_columns else stack_lines(found))
+    turned = _turned(layer, reading.turn)
+    return replace(turned, fragments=lines + kept, is_unread=False, is_recognised=True)
+
+
+def _covers(exact: Fragment, line: Fragment) -> bool:
+    return exact.is_level and exact.x0 < (line.x0 + line.x1) / 2 < exact.x1 and exact.y0 < line.baseline < exact.y1
+
+
+def _turned(layer: Layer, turn: int) -> Layer:
+    change = (turn - layer.turn) % 360
+    matrix = turning(layer.width, layer.height, change)
+    width, height = (layer.height, layer.width) if change % 180 else (layer.width, layer.height)
+    images = [image._replace(box=tuple(pymupdf.Rect(image.box) * matrix)) for image in layer.images]
+    return replace(layer, width=width, height=height, turn=turn, images=images)

@@ -1,5 +1,6 @@
 """Measures size and weight from the ink, since OCR engines give only words and boxes."""
 
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ _HANGING = frozenset("gjpqyQç,;()[]/")
 BODY_TOLERANCE = 0.13  # a measured size this close to the page's usual one is that size
 BOLD_STROKE = 1.22  # times the page's usual stroke
 CELL_GAP_EM = 3.0
-LOWEST_CONFIDENCE = 0.45  # lines below it are hatching and ornaments
+LOWEST_CONFIDENCE = 0.4  # lines below it are ornaments
+# Where most of a page reads badly it is a picture, whose hatching gives many chance letters.
+PICTURE_CONFIDENCE, LABEL_CONFIDENCE = 0.55, 0.8
 
 
 class _Ink(NamedTuple):
@@ -32,7 +35,11 @@ class _Ink(NamedTuple):
 
 def styled_fragments(lines: list[list[Word]], grey: NDArray[np.uint8], points_per_px: float) -> list[Fragment]:
     measured = [[ink for word in line if (ink := _measure(word, grey))] for line in lines]
-    rows = [row for line in measured if line for row in _cells(line) if _is_text(row)]
+    rows = [row for line in measured if line for row in _cells(line) if any(ink.letters for ink in row)]
+    if rows and _confidence([ink for row in rows for ink in row]) < PICTURE_CONFIDENCE:
+        rows = [row for row in rows if _confidence(row) >= LABEL_CONFIDENCE and _is_label(row)]
+    else:
+        rows = [row for row in rows if max(ink.word.confidence for ink in row) >= LOWEST_CONFIDENCE]
     if not rows:
         return []
     body_size = median(ink.size for row in rows for ink in row for _ in range(ink.letters))
@@ -68,6 +75,9 @@ def _inked_rows(ink: NDArray[np.float32]) -> tuple[int, int]:
 
 def _cells(line: list[_Ink]) -> list[list[_Ink]]:
     widest_gap = CELL_GAP_EM * median(ink.size for ink in line)
+    gaps = [right.word.x0 - left.word.x1 for left, right in pairwise(line)]
+    if len(gaps) > 2:  # in a justified line, all the gaps are wide
+        widest_gap = max(widest_gap, CELL_GAP_EM * median(gaps))
     cells = [line[:1]]
     for ink in line[1:]:
         if ink.word.x0 - cells[-1][-1].word.x1 > widest_gap:
@@ -76,8 +86,12 @@ def _cells(line: list[_Ink]) -> list[list[_Ink]]:
     return cells
 
 
-def _is_text(row: list[_Ink]) -> bool:
-    return any(ink.letters for ink in row) and max(ink.word.confidence for ink in row) >= LOWEST_CONFIDENCE
+def _confidence(inks: list[_Ink]) -> float:
+    return sum(ink.word.confidence * ink.letters for ink in inks) / sum(ink.letters for ink in inks)
+
+
+def _is_label(row: list[_Ink]) -> bool:
+    return any(ink.letters > 2 for ink in row) or (len(row) == 1 and row[0].word.text.isdigit())
 
 
 def _fragment(row: list[_Ink], body_size: float, body_stroke: float, scale: float) -> Fragment:
