@@ -8,7 +8,7 @@ import pytest
 
 from lorelake_core.documents.pdf import read_pdf
 from lorelake_core.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
-from support.books import PROSE, read_document, read_pages, rooms
+from support.books import read_document, read_pages, rooms
 from support.pdfs import heading
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "adventures"
@@ -38,8 +38,11 @@ def test_the_examples_read_rightly_in_any_window(name):
 
 @pytest.mark.parametrize("window_pages", [1, 2, 5, 50])
 def test_two_distant_sites_of_one_name_stay_two_and_each_stays_whole(tmp_path, window_pages):
-    crypt = [[heading("The Crypt", 16), *rooms([1, 2, 3])], rooms([4, 5, 6])]
-    reading = read_pages(tmp_path, *crypt, *[[PROSE]] * 3, *crypt, window_pages=window_pages)
+    def crypt(form):
+        return [[heading("The Crypt", 16), *rooms([1, 2, 3], form)], rooms([4, 5, 6], form)]
+
+    between = [[f"The road runs on for {days} days."] for days in ("two", "three", "four")]
+    reading = read_pages(tmp_path, *crypt("{}."), *between, *crypt("Room {}:"), window_pages=window_pages)
     assert reading.outline == [("The Crypt", ["1 2 3 4 5 6"])] * 2
     assert [area.source_pages[0] for area in reading.areas] == [1, 1, 1, 2, 2, 2, 6, 6, 6, 7, 7, 7]
 

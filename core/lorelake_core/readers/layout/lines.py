@@ -18,6 +18,7 @@ _LONGEST_HEADING = 70
 _LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
 _BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
+_STATISTIC = re.compile(r"^\d+ |\b[A-Z]{2,3}:? \d")
 _BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])[-\u00ad]\n(?=[a-zà-ÿ])")
 
 
@@ -177,7 +178,8 @@ class Book:
             return self.opens_paragraph(at)
         if text[-1] in ".,;" or text[0].islower():
             return False
-        if line.bold_chars >= len(text) - 1 or text.isupper():
+        # Capitals with figures among them are game statistics: "AC 14, HD 2".
+        if line.bold_chars >= len(text) - 1 or (text.isupper() and not _STATISTIC.search(text)):
             return self.opens_paragraph(at)
         if self.is_scanned(at):
             return len(text) < _LONGEST_HEADING / 2 and text.istitle() and self.opens_paragraph(at)

@@ -268,7 +268,9 @@ def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
                 is_outshone = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
             if is_outshone:
                 is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
-                verdict.signs[_OUTSHONE] = max(0.4 if is_elsewhere else 1, verdict.signs.get(_OUTSHONE, 0))
+                # Headings on the pages of a keyed list are its sections or its parts.
+                strength = 0.4 if is_elsewhere else 1 if run.is_keyed or pages_apart > 0 else 2
+                verdict.signs[_OUTSHONE] = max(strength, verdict.signs.get(_OUTSHONE, 0))
 
 
 def _overlaps(a: Run, b: Run) -> bool:
