@@ -3,10 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from lorelake_core.disputes.books import book_disputes
-from lorelake_core.documents.model import Document
-from lorelake_core.documents.pdf import read_pdf
-from lorelake_core.errors import InputError
+from lorelake._book import judge, open_book
 from lorelake_core.readers.layout.reader import read_layout
 from lorelake_core.survey.asking import survey_with_provider
 from lorelake_core.survey.census import CensusDispute, census_disputes
@@ -70,21 +67,9 @@ def survey(
     Raises `ExtractionError` if the book keys no site, and `InputError` if the file cannot be read. A provider may also
     raise `ProviderError` or `SchemaValidationError`.
     """
-    path = Path(pdf)
-    try:
-        document = read_pdf(path)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    if provider is None:
-        return _survey_offline(document, window_pages)
-    return survey_with_provider(path, document, provider, window_pages)
-
-
-def _survey_offline(document: Document, window_pages: int) -> SurveyIndex:
-    answers = read_layout(document, window_pages)
-    raw = merge_survey_answers([answer.answer for answer in answers if answer.reading == "survey"])
-    census = merge_census_answers([answer.answer for answer in answers if answer.reading == "census"])
-    index = normalize_survey(raw, len(document.pages))
-    disputes = book_disputes(document, index, census, answers)
-    messages = tuple(dispute.message for dispute in disputes if dispute.status == "open")
-    return index.model_copy(update={"census_disputes": messages})
+    document = open_book(Path(pdf))
+    if provider is not None:
+        return survey_with_provider(Path(pdf), document, provider, window_pages)
+    judged = judge(document, read_layout(document, window_pages))
+    index = judged.index or normalize_survey(judged.survey, len(document.pages))  # raises for a book with no site
+    return index.model_copy(update={"census_disputes": judged.open_messages})
