@@ -19,10 +19,11 @@ _KEPT_CODINGS = {mupdf.FZ_IMAGE_JPEG, mupdf.FZ_IMAGE_JPX, mupdf.FZ_IMAGE_JBIG2, 
 def fingerprint(layers: Sequence[Layer]) -> str:
     digest = hashlib.sha256()
     known: dict[int, bytes] = {}
+    # Text tells books apart, and outlasts a program that shrinks the pictures. So they count only where it is scarce.
+    is_mostly_pictures = 2 * sum(layer.has_few_chars for layer in layers) >= len(layers)
     for layer in layers:
         digest.update(b"\f" + "".join(layer.stored_text.split()).encode(errors="replace"))
-        # Text tells pages apart. Pictures cost far more to read, so they count only where it is scarce.
-        if not layer.has_few_chars:
+        if not (is_mostly_pictures and layer.has_few_chars):
             continue
         for placed in layer.images:
             if placed.identity not in known:

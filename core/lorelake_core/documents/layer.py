@@ -14,6 +14,7 @@ Box = tuple[float, float, float, float]
 # Without TEXT_CID_FOR_UNKNOWN_UNICODE, a glyph that maps to no character shows as U+FFFD instead of a wrong letter.
 TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
 OFF_THE_PAGE = -1e6
+FILL_AND_STROKE = b"2 Tr"
 SIDEWAYS_SHARE = 0.7
 FEW_CHARS = 200  # a caption or a buyer's stamp, but not a page of text
 # The degrees clockwise that make text level, by the direction it runs in.
@@ -43,6 +44,7 @@ class Layer:
     shapes: list[Box] = field(default_factory=list)
     is_unread: bool = False
     is_recognised: bool = False  # some of its fragments come from OCR
+    is_unordered: bool = False  # its fragments come from an OCR engine that knows nothing of columns
 
     @property
     def has_few_chars(self) -> bool:
@@ -59,12 +61,28 @@ def turning(width: float, height: float, degrees: int) -> pymupdf.Matrix:
 def read_layer(page: pymupdf.Page, turn: int = 0) -> Layer:
     text_page = _run(page, TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES, turn)
     images = _take_images(text_page)
-    content = pymupdf.TextPage(text_page).extractDICT()
-    lines = [line for block in content["blocks"] for line in block.get("lines", ())]
+    lines = _lines(text_page)
     if not turn and (needed := _turn_needed(lines)):
         return read_layer(page, needed)
     stored_text = "".join([span["text"] for line in lines for span in line["spans"]])
-    return Layer(content["width"], content["height"], turn, stored_text, fragments_of(lines), images)
+    if _may_have_stroked_bold(page, lines):
+        lines = _lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, turn))
+    bounds = text_page.m_internal.mediabox
+    return Layer(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0, turn, stored_text, fragments_of(lines), images)
+
+
+def _lines(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
+    return [line for block in pymupdf.TextPage(text_page).extractDICT()["blocks"] for line in block.get("lines", ())]
+
+
+def _may_have_stroked_bold(page: pymupdf.Page, lines: list[dict[str, Any]]) -> bool:
+    """MuPDF tells of stroked letters only in a much slower pass, so that is kept for pages with no other bold."""
+    if not lines or any(span["flags"] & pymupdf.TEXT_FONT_BOLD for line in lines for span in line["spans"]):
+        return False
+    try:
+        return FILL_AND_STROKE in page.read_contents()
+    except mupdf.FzErrorBase:
+        return False
 
 
 def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:

@@ -65,6 +65,8 @@ def _cut(region: Region, trust_drawing: bool) -> list[Region]:
         return rows
     if len(columns := _columns(region)) > 1:
         return columns
+    if parts := _columns_round_labels(region, strips):
+        return parts
     if len(bands := _bands(strips)) > 1:
         return bands
     return _labels_last(region)
@@ -127,6 +129,32 @@ def _columns(region: Region) -> list[Region]:
     return [ordered[:place], ordered[place:]]
 
 
+def _columns_round_labels(region: Region, strips: list[Region]) -> list[Region]:
+    """A map set between two columns has labels in their gutter. Unlike a heading, they have prose on both sides."""
+    labels = []
+    for strip in strips:
+        if len(strip) > 2 and (texts := [paragraph for paragraph in strip if _is_prose(paragraph)]):
+            left, right = min(text.x1 for text in texts), max(text.x0 for text in texts)
+            labels += [label for label in strip if left < label.x0 and label.x1 < right and not _is_prose(label)]
+    if not labels:
+        return []
+    columns = _columns([paragraph for paragraph in region if paragraph not in labels])
+    if len(columns) == 1:
+        return []
+    # Only what lies in the gutter is set aside: the rest may be the headings of a middle column.
+    left, right = max(text.x1 for text in columns[0]), min(text.x0 for text in columns[1])
+    in_gutter = [label for label in labels if label.x0 < right and left < label.x1]
+    parts = [
+        columns[0] + [label for label in labels if label.x1 <= left],
+        columns[1] + [label for label in labels if label.x0 >= right],
+    ]
+    return [*parts, in_gutter] if in_gutter else parts
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    return len(paragraph.lines[0].text) > LABEL_CHARS or len(paragraph.lines) > 2
+
+
 def _bands(strips: list[Region]) -> list[Region]:
     """Put back together the neighbouring strips that one gutter runs through."""
     bands: list[Region] = []
@@ -183,11 +211,7 @@ def _merged(extents: list[Extent]) -> list[Extent]:
 
 def _labels_last(region: Region) -> list[Region]:
     """The labels of a map can block every gap between the texts around it, so they are read afterwards."""
-    prose = {
-        paragraph.drawn
-        for paragraph in region
-        if len(paragraph.lines[0].text) > LABEL_CHARS or len(paragraph.lines) > 2
-    }
+    prose = {paragraph.drawn for paragraph in region if _is_prose(paragraph)}
     # A short line drawn just before prose is its heading.
     texts = [paragraph for paragraph in region if paragraph.drawn in prose or paragraph.drawn + 1 in prose]
     if not texts or len(texts) == len(region):

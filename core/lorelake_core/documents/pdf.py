@@ -89,7 +89,7 @@ def _page(number: int, layer: Layer, bookmarks: list[str], decoration: set[int])
 def _lines(layer: Layer) -> list[Line]:
     """The body in reading order, then the running heads and watermarks."""
     body = [fragment for fragment in layer.fragments if fragment.role == "body"]
-    is_across = is_drawn_across_columns(body)
+    is_across = layer.is_unordered or is_drawn_across_columns(body)
     paragraphs = gather_paragraphs(stack_lines(body) if is_across else body)
     blocks = [paragraph.lines for paragraph in reading_order(paragraphs, trust_drawing=not is_across)]
     blocks += [[fragment] for fragment in layer.fragments if fragment.role != "body"]

@@ -41,7 +41,9 @@ def recognise(page: pymupdf.Page, layer: Layer, engine: Engine) -> Layer:
         return replace(layer, is_unread=False)
     lines = join_baselines(found if engine.finds_columns else stack_lines(found))
     turned = _turned(layer, reading.turn)
-    return replace(turned, fragments=lines + kept, is_unread=False, is_recognised=True)
+    return replace(
+        turned, fragments=lines + kept, is_unread=False, is_recognised=True, is_unordered=not engine.finds_columns
+    )
 
 
 def _covers(exact: Fragment, line: Fragment) -> bool:
