@@ -31,7 +31,10 @@ class Passage:
         return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))
 
     def is_plural(self, at: int) -> bool:
-        return plain(self.tokens[at]) != self.keys[at]
+        return 0 <= at < len(self.keys) and plain(self.tokens[at]) != self.keys[at]
+
+    def is_title(self, at: int) -> bool:
+        return self.key(at).isalpha() and self.tokens[at].istitle()
 
     def number(self, at: int) -> int | None:
         key = self.key(at)

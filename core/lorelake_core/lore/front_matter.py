@@ -82,10 +82,15 @@ def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
                 yield shorten(item, _HOOK_CHARS)
 
 
+def rumours(found: Sequence[Paragraph], size: float) -> set[str]:
+    """The rows of the book's rumour tables, as printed."""
+    return {text for texts in _sections(found, size, words("rumour")) for text in texts if _ITEM_MARK.match(text)}
+
+
 def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) -> Iterator[list[str]]:
     """The paragraphs under each heading on this subject."""
     for at, paragraph in enumerate(found):
-        if paragraph.is_heading(size) or len(paragraph.text) < 30:
+        if len(paragraph.text) < 30 or paragraph.is_heading(size):
             if _is_about(paragraph.text, subject):
                 yield [part.text for part in islice(section(found, at, size), 2 * _MOST_HOOKS)]
         elif (run_in := _RUN_IN_HEADING.match(paragraph.text)) and _is_about(run_in[1], subject):

@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lorelake_core.lore.bestiary import TYPE_CHANGERS, Bestiary, Known
+from lorelake_core.lore.coinages import with_coinages
 from lorelake_core.lore.counts import Amount, Passage, amount_of
 from lorelake_core.lore.vocabulary import words
 
 _QUALIFIERS = words("qualifier") | TYPE_CHANGERS.keys()
 _TRAILING_QUALIFIERS, _RANKS, _PEOPLES = words("trailing_qualifier"), words("rank"), words("people")
-_THINGS, _LIKENESSES, _FIGHTS, _FILLERS = words("thing"), words("likeness"), words("fight"), words("filler")
+_THINGS, _LIKENESSES, _FIGHTS, _FILLERS = (
+    words("thing") | words("object"),
+    words("likeness"),
+    words("fight"),
+    words("filler"),
+)
 _OPENERS = words("article") | {"the"}
-_MAKERS, _PLACES = words("maker"), words("place")
-_COINING = _MAKERS | {"folk", "man"}
+_MAKERS, _PLACES, _SIZES = words("maker"), words("place"), words("size")
 _LIVING_TYPES = frozenset({"human", "humanoid", "beast", "giant", "fiend", "fey", "aberration", "monstrosity", "ooze"})
 _MOST_QUALIFIERS = 2
 _FIGHT_REACH = 6  # tokens either side: about a clause
@@ -43,7 +48,7 @@ def find_mentions(passage: Passage, bestiary: Bestiary) -> Iterator[Mention]:
             is_alive = creature.creature_type in _LIVING_TYPES
             is_counted = amount is not None and not amount.is_article
             is_made = not _MAKERS.isdisjoint(passage.keys[first:start])
-            is_a_kind = first < start and creature.creature_type != "human"
+            is_a_kind = first < start and (creature.creature_type != "human" or passage.tokens[start].istitle())
             is_foe = is_fighting or is_made or (is_alive and (is_counted or is_a_kind))
         yield Mention(passage.printed(first, last), creature, amount, is_plural, is_fighting, is_foe)
 
@@ -61,34 +66,13 @@ def _ends_a_noun_phrase(passage: Passage, end: int) -> bool:
 def _names(passage: Passage, bestiary: Bestiary) -> list[tuple[int, int, Known]]:
     names = list(bestiary.find(passage.keys))
     if passage.language == "en":
-        return _with_coinages(passage, names)
+        return with_coinages(passage, names)
     if passage.language != "de":
         return names
     nouns = {key for key, token in zip(passage.keys, passage.tokens, strict=True) if len(key) > 6 and token.istitle()}
     compounds = {key: known for key in nouns if (key,) not in bestiary.by_keys and (known := bestiary.compound_of(key))}
     names += [(at, at + 1, compounds[key]) for at, key in enumerate(passage.keys) if key in compounds]
     return sorted(names, key=lambda name: name[0])
-
-
-def _with_coinages(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple[int, int, Known]]:
-    """Anything at all is a creature once it is "animated" or "zombified", or has "-folk" after it."""
-    taken = {at for start, end, _ in names for at in range(start, end)}
-    coined = []
-    for at in [at for at, key in enumerate(passage.keys) if key in _COINING]:
-        if passage.keys[at] in _MAKERS:
-            noun, start, end = at + 1, at + 1, at + 2
-            is_coined = passage.key(noun) not in _QUALIFIERS and not passage.key(noun).endswith(("ed", "ing", "ly"))
-        else:
-            noun, start, end = at - 2, at - 2, at + 1
-            is_coined = passage.key(at - 1) == "-" and not passage.number(noun)
-        if (
-            is_coined
-            and passage.key(noun).isalpha()
-            and passage.key(noun) not in _FILLERS
-            and taken.isdisjoint(range(start, end))
-        ):
-            coined.append((start, end, Known(passage.printed(start, end), None)))
-    return sorted(names + coined, key=lambda name: name[0])
 
 
 def _joined(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple[int, int, Known]]:
@@ -99,7 +83,8 @@ def _joined(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple
             first, last, previous = joined[-1]
             touches = last == start or (last == start - 1 and passage.key(last) == "-")
             is_repeat = passage.keys[end - 1] in passage.keys[first:last]  # a heading, then its text
-            if touches and not is_repeat and not passage.is_plural(last - 1) and passage.key(start) not in _THINGS:
+            is_noun = passage.key(start) not in _THINGS and not _is_verb(passage, start)
+            if touches and is_noun and not is_repeat and not passage.is_plural(last - 1):
                 joined[-1] = first, end, previous if creature.is_everyday_word else creature
                 continue
         joined.append((start, end, creature))
@@ -114,6 +99,8 @@ def _with_qualifiers(passage: Passage, start: int) -> int:
         start = at
     # Capitals in mid-sentence mark a name of the book's own: "two Gloom Spiders".
     before = start - 1
+    if passage.key(before) == "-" and passage.is_title(before - 1) and passage.is_title(start):
+        return before - 1  # "Barrel-Mimic"
     is_opened = passage.key(before - 1) in _OPENERS or passage.number(before - 1) or passage.is_dice(before - 1)
     if is_opened and passage.language == "en" and passage.key(before) not in _FILLERS and not passage.is_plural(before):
         has_capitals = passage.tokens[before].istitle() and passage.tokens[start].istitle()
@@ -129,7 +116,13 @@ def _with_rank(passage: Passage, end: int) -> int:
         return end
     if passage.key(end) == "-" and passage.key(end + 1) in _PEOPLES | _RANKS:
         return end + 2
-    return end + (passage.key(end) in _RANKS)
+    return end + (passage.key(end) in _RANKS and not _is_verb(passage, end))
+
+
+def _is_verb(passage: Passage, at: int) -> bool:
+    """As "guards" is in "a troll guards the bridge"."""
+    has_object = passage.key(at + 1) in _OPENERS or passage.is_plural(at + 1)
+    return passage.key(at) in _RANKS and passage.is_plural(at) and has_object and not passage.is_title(at)
 
 
 def _is_only_a_likeness(passage: Passage, start: int, end: int) -> bool:
@@ -139,6 +132,6 @@ def _is_only_a_likeness(passage: Passage, start: int, end: int) -> bool:
     if passage.key(start - 1) in ("&", "and") and passage.key(start - 2) in ("dungeon", "tunnel", "donjon"):
         return True  # the name of a game
     at = start - 1
-    while at > start - 4 and passage.key(at) in ("a", "an", "the", "of", "with"):
+    while at > start - 5 and (passage.key(at) in ("a", "an", "the", "of", "with") or passage.key(at) in _SIZES):
         at -= 1
     return passage.key(at) in _LIKENESSES

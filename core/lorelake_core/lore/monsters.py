@@ -8,14 +8,16 @@ from lorelake_core.documents.model import Document
 from lorelake_core.lore.bestiary import Bestiary, Known, built_in, listed_in
 from lorelake_core.lore.counts import Passage
 from lorelake_core.lore.creatures import singular_name, singular_slug
+from lorelake_core.lore.front_matter import rumours
 from lorelake_core.lore.mentions import Mention, find_mentions
 from lorelake_core.lore.own_creatures import IGNORE, OwnCreature
-from lorelake_core.lore.paragraphs import paragraphs
-from lorelake_core.lore.stat_blocks import find_stat_blocks
-from lorelake_core.lore.vocabulary import language_of
+from lorelake_core.lore.paragraphs import body_size, paragraphs
+from lorelake_core.lore.stat_blocks import cited_names, find_stat_blocks
+from lorelake_core.lore.vocabulary import language_of, words
 
 _SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
 _FEWEST_PLAIN_MENTIONS = 2
+_FEWEST_FOR_A_BESTIARY = 3
 _LICENCE_TERM = "product identity"  # the Open Game License lists monsters that a book may not use
 
 
@@ -29,24 +31,34 @@ def monster_names(document: Document) -> list[str]:
     """The creatures that the book gives statistics for or sets against the party, each once."""
     language, text = language_of(document), _running_text(document)
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
+    names |= {singular_slug(name): name for name in cited_names(text)}
     with_statistics = [Known(name, None) for name in names.values()]
     bestiary = Bestiary([*with_statistics, *listed_in(language)], language) if names else built_in(language)
     mentions = defaultdict(list)
     for mention in find_mentions(Passage(text, language), bestiary):
         if mention.is_foe:
             mentions[singular_slug(mention.name)].append(mention)
-    fewest = 1 if len(text) < _SHORT_BOOK_CHARS else _FEWEST_PLAIN_MENTIONS
+    # A book that gives its foes statistics names other creatures mostly in passing.
+    fewest = 1 if len(text) < _SHORT_BOOK_CHARS and len(names) < _FEWEST_FOR_A_BESTIARY else _FEWEST_PLAIN_MENTIONS
     for slug, found in mentions.items():
         is_counted = any(mention.amount for mention in found)
         # "The rats" after "six giant rats" are those same rats.
-        is_short_form = not is_counted and any(other.endswith(f"-{slug}") for other in (*mentions, *names))
-        if not is_short_form and (is_counted or len(found) >= fewest or any(mention.is_fighting for mention in found)):
+        # A bare rank is hardly a name: in a goblin lair, "the guards" are goblins.
+        is_rank = slug in words("rank")
+        is_short_form = (is_rank or not is_counted) and any(other.endswith(f"-{slug}") for other in (*mentions, *names))
+        is_only_a_type = slug == "undead" or (is_rank and not is_counted and slug in words("underling"))
+        if not (is_short_form or is_only_a_type) and (
+            is_counted or len(found) >= fewest or any(mention.is_fighting for mention in found)
+        ):
             names.setdefault(slug, found[0].name.lower())
     return [singular_name(name) for name in names.values()]
 
 
 def _running_text(document: Document) -> str:
-    return "\n".join(part.text for part in paragraphs(document.pages) if _LICENCE_TERM not in part.text.lower())
+    """Without the licence, and without rumours, which may be false."""
+    found = list(paragraphs(document.pages))
+    hearsay = rumours(found, body_size(document.pages))
+    return "\n".join(text for text, _ in found if text not in hearsay and _LICENCE_TERM not in text.lower())
 
 
 class Roster:

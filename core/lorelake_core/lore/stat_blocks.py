@@ -11,11 +11,19 @@ from lorelake_core.lore.paragraphs import body_lines, join_lines
 from lorelake_core.lore.vocabulary import NUMBERS, token_key, words
 
 # A statistic is a label beside a number. Every game has one for toughness or armour, and prints it with others.
-_VITAL = r"AC|HD|HP|hp|Hp|Armou?r Class|Hit Dice|Hit Points|STAMINA|Stamina|Classe d.armure|Points de vie|CA|PV|DV|PG|PF|RK|TP|LeP"
-_OTHER = r"MV|ML|AL|THAC0|Att?k?|ATK|AT|Init|Morale|MORALE|Armou?r|Move|Speed|STR|DEX|WIL|SKILL|Skill|Save|SV|Dam|Dmg|DMG|Damage|LV"
-_STATISTIC = re.compile(
-    rf"\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b)"
+_VITAL = (
+    r"AC|HD|HP|hp|Hp|Armou?r Class|Hit Dice|Hit Points|STAMINA|Stamina|"
+    r"Classe d.armure|Points de vie|CA|PV|DV|PG|PF|RK|TP|LeP"
 )
+_OTHER = (
+    r"MV|ML|THAC0|Att?k?|ATK|AT|Init|Morale|MORALE|Armou?r|Move|Speed|"
+    r"STR|DEX|WIL|SKILL|Skill|Save|SV|Dam|Dmg|DMG|Damage|LV"
+)
+_STATISTIC = re.compile(
+    rf"\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b|AL:? [LNC][GNE]?\b)"
+)
+# A short book runs its stat blocks together: "Orcs: HD1 AC6. Boar: HD3 AC6."
+_NEXT_IN_A_RUN = re.compile(r"[.;] ((?:[A-Z][a-z-]+ ){0,2}[A-Z][a-z-]+): (?=(?:HD|AC|HP):? ?\d)")
 _VITAL_LABEL = re.compile(_VITAL)
 _FEWEST_STATISTICS = 2
 _LINES_OF_A_BLOCK = 3
@@ -30,6 +38,11 @@ _TYPE_LINE = re.compile(
     r"celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)s?(?:$|,| \()",
     re.IGNORECASE,
 )
+_CITATION = re.compile(r"(?:MM|Monster Manual|Bestiary(?: \d)?),? (?:p|pg|page)?\.? ?\d")
+_CITED_NAME = re.compile(
+    r"(?:\b(?:an?|the|two|three|four|five|six|\d+) |\()((?:[^\W\d]+[ -]){0,2}[^\W\d]+)(?: \(|, )(?:see )?$", re.I
+)
+_LONGEST_NAME = 60
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b[x×] ?\d+\b|\b(?:Stats|STATS)\b")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _LEADS_TO_STATISTICS = "([:;,.—–-|"
@@ -40,6 +53,14 @@ _OPENERS = words("article") | {"the"} | NUMBERS["en"].keys()
 class StatBlock(NamedTuple):
     name: str
     creature_type: str | None  # where the block prints one
+
+
+def cited_names(text: str) -> Iterator[str]:
+    """Creatures whose statistics are left to a bestiary: "a rust monster (MM p. 262)"."""
+    for citation in _CITATION.finditer(text):
+        before = text[max(0, citation.start() - _LONGEST_NAME) : citation.start()]
+        if (found := _CITED_NAME.search(before)) and (name := _checked(found[1].split())):
+            yield name
 
 
 def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
@@ -59,6 +80,9 @@ def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
                     yield block
                 awaits_statistics = False
             last_statistics = at
+            for found in _NEXT_IN_A_RUN.finditer(join_lines(lines[max(0, at - 1) : at + 1])):
+                if name := _checked(found[1].split()):
+                    yield StatBlock(name, None)
 
 
 _ANY_LABEL = re.compile(
@@ -72,7 +96,7 @@ def _may_hold_statistics(text: str) -> bool:
 
 def _opens_a_block(lines: list[Line], at: int) -> bool:
     text = " ".join(line.text for line in lines[at : at + _LINES_OF_A_BLOCK])
-    labels = {before or after for before, after in _STATISTIC.findall(text)}
+    labels = {before or after for before, after in _STATISTIC.findall(text)} - {""}
     return len(labels) >= _FEWEST_STATISTICS and any(map(_VITAL_LABEL.fullmatch, labels))
 
 

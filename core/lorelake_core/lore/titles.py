@@ -1,6 +1,7 @@
 """A book's title: the most prominent words on its first pages that could be one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from lorelake_core.documents.model import Document, Line
@@ -18,6 +19,8 @@ _PAGE_WEIGHTS = (1.0, 0.6, 0.55)
 _ECHO_WEIGHT = 1.6  # for words that the file's properties, first bookmark or running heads repeat
 _LOWER_DOWN_WEIGHT = 0.25  # what a heading loses by standing at the foot of the page
 _MOST_WORDS = 14
+_PLAIN_HEADING = 1.5  # a score that few section headings pass
+_FEWEST_SIBLINGS = 3  # so many in one style on a page are its section headings
 
 _BYLINE = re.compile(r"(?:^|,? )(?:(?:written|created|designed) by|by|By|BY) (?!(?i:the|night|moonlight|fire)\b).*")
 _PRODUCT_CODE = re.compile(r"^[A-Z]{1,4}-?\d{1,3}[a-z]?(?:[:.]| [-–—])? +")
@@ -34,20 +37,24 @@ def read_title(document: Document) -> str:
     echoes = _echoes(document)
     best, best_score = "", 0.0
     for page, page_weight in zip(pages, _PAGE_WEIGHTS, strict=False):
-        for number, lines in enumerate(_display_lines(body_lines(page))):
+        groups = list(_display_lines(body_lines(page)))
+        styles = Counter((lines[0].font, lines[0].size) for lines in groups)
+        for number, lines in enumerate(groups):
             prominence = max(line.size for line in lines) / size + 0.1 * lines[0].is_bold + 0.2 * (number == 0)
             score = prominence * page_weight * (1 - _LOWER_DOWN_WEIGHT * lines[0].y0 / page.height_pt)
             if score * _ECHO_WEIGHT > best_score and (title := _as_title(" ".join(line.text for line in lines))):
                 letters = _letters(title)
-                if any(letters in echo and 2 * len(letters) > len(echo) for echo in echoes):
-                    score *= _ECHO_WEIGHT
+                is_echoed = any(letters in echo and 2 * len(letters) > len(echo) for echo in echoes)
+                score *= _ECHO_WEIGHT if is_echoed else 1
+                # Where a mere section heading stands out most, the title is a picture or is not printed.
+                is_sibling = number and styles[lines[0].font, lines[0].size] >= _FEWEST_SIBLINGS and not is_echoed
                 if score > best_score:
-                    best, best_score = title, score
+                    best, best_score = "" if is_sibling and score < _PLAIN_HEADING else title, score
     stated = "" if _FILE_NAME.search(document.metadata_title) else _as_title(document.metadata_title)
     # The properties hold the whole of a title that the cover sets in several sizes, or only as a picture.
     if stated and (best_score < 1.3 or _letters(best) in _letters(stated)):
         is_printed = _letters(stated) in _letters(" ".join(page.text for page in pages))
-        if is_printed or best_score < 1.1:
+        if is_printed or best_score < 1.1 or not best:
             return stated
     return best
 
