@@ -41,6 +41,25 @@ def test_each_member_of_a_range_is_an_area_with_the_shared_entry(tmp_path, share
     assert reading.entries["the-keep/1/3"] == reading.entries["the-keep/1/5"]
 
 
+@pytest.mark.parametrize(
+    "form",
+    ["A{}. {} (CR 2)", "A{}. {}    MODERATE 1", "{}. {} CR 1/2", "0{} // {}", "Room #{} ({})", "{} · {}", "No. {} {}"],
+)
+def test_a_name_is_clean_of_ratings_and_ornament(tmp_path, form):
+    page = [part for key in range(4) for part in (heading(form.format(key + 1, NAMES[key])), PROSE)]
+    assert [area.name for area in read_pages(tmp_path, [TITLE, *page]).areas] == NAMES[:4]
+
+
+@pytest.mark.parametrize("counts", [(4, 2, 6, 3, 8, 7), (2, 3, 4, 5, 6, 7)])
+def test_creatures_counted_in_the_type_of_the_keys_are_not_keys(tmp_path, counts):
+    page = [TITLE]
+    for key, count in enumerate(counts):
+        page += [heading(f"{key + 1} {NAMES[key]}"), PROSE, heading(f"{count} Troglodytes"), "AC 5, HD 2, by the wall."]
+    reading = read_pages(tmp_path, page)
+    assert reading.outline == [("The Keep", ["1 2 3 4 5 6"])]
+    assert [area.name for area in reading.areas] == NAMES[:6]
+
+
 def test_a_key_after_its_name(tmp_path):
     page = [part for key in range(4) for part in (heading(f"{NAMES[key]} ({key + 1})"), PROSE)]
     reading = read_pages(tmp_path, [TITLE, *page])

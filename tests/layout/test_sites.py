@@ -21,6 +21,16 @@ def test_keys_that_name_their_level(tmp_path, keys):
     assert reading.outline == [("The Keep", list(keys))]
 
 
+@pytest.mark.parametrize("keys", [("1 2 3", "1 2 3", "1 2 3"), ("1 2 3", "4 5 6", "7 8 9")])
+@pytest.mark.parametrize("size", [12, 14])
+def test_the_floors_of_a_house_are_its_levels(tmp_path, keys, size):
+    pages = [
+        [heading(floor, size), *[part for key in own.split() for part in (heading(f"{key}. Bedroom"), PROSE)]]
+        for floor, own in zip(("Ground Floor", "First Floor", "Cellar"), keys, strict=True)
+    ]
+    assert read_pages(tmp_path, [TITLE, PROSE, *pages[0]], *pages[1:]).outline == [("The Keep", list(keys))]
+
+
 def test_a_restart_under_a_new_name_is_a_new_site_and_the_partys_level_is_no_floor(tmp_path):
     reading = read_pages(tmp_path, [TITLE, *rooms([1, 2, 3])], [heading("Rat Mine (Level 2)", 18), *rooms([1, 2, 3])])
     assert [levels for _, levels in reading.outline] == [["1 2 3"], ["1 2 3"]]

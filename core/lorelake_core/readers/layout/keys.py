@@ -22,11 +22,11 @@ _AND = r"\.?\s?[,&/+]\s?(?:and\s|&\s)?|\.?\s(?:and|et|und|y|e)\s"
 _HEAD = re.compile(
     rf"""[•▪■●◆►▸*]?\s?
     (?:(?P<word>(?i:{"|".join(listed("key_word"))}))\s)?
-    (?P<open>[(\[\#]\s?)?
+    (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?
     (?P<first>{_ONE_KEY})
     (?P<more>(?:(?:{_THROUGH}|{_AND})(?=[A-Z]?\d|[A-Z][.:,)]){_ONE_KEY})*)
     (?P<mark>[)\]][.:]?|\s?[.:][)]?|,(?=\s[A-Z])|)
-    (?P<dash>\s?[-–—|](?=\s|[A-Z])|)\s*""",
+    (?P<dash>\s?[-–—|·•](?=\s|[A-Z])|)\s*""",
     re.VERBOSE,
 )
 _NEXT_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_ONE_KEY})", re.VERBOSE)

@@ -15,6 +15,8 @@ _FARTHEST_NEXT_KEY_PAGES = 8
 _MOST_OPEN_RUNS = 12
 _LONGEST_ROW_CHARS = 150
 _FEWEST_INLINE_KEYS = 4
+_PLURAL = re.compile(r"(?i)[^\d:(.,]{2,40}(?:s|men|folk)\s*(?:$|[:(.,])")
+_STATISTICS = re.compile(r"\b(?:AC|HD|HP|hp|RK|TW|CA|DV|DG|PV|Armou?r Class|Hit Dice):? \d")
 _INLINE_LEAD = re.compile(r"(?:^|:\s*)\(?1[.):]\s?[A-ZÀ-Þ]")
 
 
@@ -62,13 +64,25 @@ class Run:
 def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
     """All keyed runs. A candidate that chains with nothing is a run of one."""
     groups: dict[object, list[Candidate]] = defaultdict(list)
+    counts = []
     for candidate in candidates:
         key = candidate.keys[0]
         # Authors mix dots and colons, but a number with neither may be a count, as in "6 Orcs".
         is_bare = candidate.form.endswith("_") and not candidate.has_key_word
-        groups[key.alphabet, key.series, candidate.style, is_bare, candidate.has_key_word].append(candidate)
+        if is_bare and _counts_creatures(book, candidate):
+            counts.append(Run([candidate]))  # it can still fill a gap
+        else:
+            groups[key.alphabet, key.series, candidate.style, is_bare, candidate.has_key_word].append(candidate)
     runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
-    return _adopt_strays(book, runs) + _inline_runs(book)
+    return _adopt_strays(book, runs + counts) + _inline_runs(book)
+
+
+def _counts_creatures(book: Book, candidate: Candidate) -> bool:
+    """Whether the line is like "4 Troglodytes": a number and a plural that is no place, over game statistics."""
+    name = _PLURAL.match(candidate.rest)
+    if not name or not candidate.keys[0].label.isdigit() or meanings(name[0]) & PLACE:
+        return False
+    return bool(_STATISTICS.search(book.opening(candidate.at, candidate.at + 4)))
 
 
 def _chain(book: Book, group: list[Candidate]) -> list[Run]:

@@ -28,7 +28,7 @@ Break = Literal["site", "level"] | None
 @dataclass(slots=True)
 class Level:
     areas: list[Area] = field(default_factory=list)
-    printed_number: int | None = None
+    printed_number: int | None = None  # 0 if its heading gives none, as "Ground Floor" does
     map_pages: list[int] = field(default_factory=list)
 
 
@@ -58,7 +58,7 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
             name, size = _site_name(book, headings if lair is None else [lair])
             sites.append(Site(name, [], size))
         if found:
-            sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers and numbers[-1] else None))
+            sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers else None))
         sites[-1].levels[-1].areas.append(area)
     for site in sites:
         is_whole_book = len(sites) == 1 and (title in site.name or not main_meanings(site.name) & {"site", *PLACE})
@@ -117,7 +117,8 @@ def _level_headings(book: Book, over: dict[Area, list[int]]) -> dict[int, int]:
             number, size = level_number(book.lines[at].text), book.lines[at].size
             # Beside areas that have headings of their own, "Basement" in the same type is just one more place.
             is_peer = book.is_larger(area.at) and size <= book.lines[area.at].size
-            if number or (number == 0 and not is_peer):
+            starts_keys = area.at == at + 1 or (area.key is not None and area.key.number == 1)
+            if number or (number == 0 and (starts_keys or not is_peer)):
                 numbers[at] = number
                 largest[book.page_of[at], number] = max(size, largest.get((book.page_of[at], number), 0))
     # Where a page names a level twice, the smaller is the caption of its map.
@@ -156,8 +157,10 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
     level = site.levels[-1]
     previous = level.areas[-1]
     is_other_level = bool(numbers) and (numbers[-1] == 0 or numbers[-1] != level.printed_number)
+    # Level 1 comes first, unless the site began with such as a ground floor or a cellar.
+    is_back_at_start = numbers[-1:] == [1] and any(other.printed_number != 0 for other in site.levels)
     if area.list_number == previous.list_number:
-        return "level" if is_other_level and numbers[-1] != 1 else None
+        return "level" if is_other_level and not is_back_at_start else None
     pages_apart = area.page - previous.pages[-1]
     if pages_apart > _FARTHEST_LEVEL_PAGES:
         return "site"
@@ -171,7 +174,7 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
     if is_new_sequence and _is_under_other_name(book, site, area, headings):
         return "site"
     if numbers:
-        is_afresh = (restarts and numbers[-1] == 1) or pages_apart > 2
+        is_afresh = (restarts and is_back_at_start) or pages_apart > 2
         return "site" if is_afresh else "level" if is_other_level or restarts else None
     if restarts:
         return "site" if headings or pages_apart > 0 else "level"
