@@ -24,7 +24,16 @@ _ENGLISH_ENDINGS = (
 )  # fmt: skip
 # Every way in which a listed word might form its plural, as (singular ending, plural ending).
 _PLURALS = {
-    "en": (("", "s"), ("s", "ses"), ("o", "oes"), ("us", "i"), ("a", "ae"), ("ch", "ches"), ("man", "men")),
+    "en": (
+        ("", "s"),
+        ("s", "ses"),
+        ("o", "oes"),
+        ("us", "i"),
+        ("a", "ae"),
+        ("ch", "ches"),
+        ("y", "ies"),
+        ("man", "men"),
+    ),
     "de": (("", "e"), ("", "en"), ("e", "en"), ("", "er"), ("", "s"), ("er", "ern"), ("el", "eln"), ("er", "e")),
     "fr": (("", "s"), ("u", "ux"), ("al", "aux")),
     "es": (("", "s"), ("", "es")),
@@ -106,6 +115,9 @@ def singular(word: str) -> str:
         if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
             stem = word.removesuffix(many) + one
             return _listed_forms().get(stem, stem)
+    for cut in range(3, len(word) - 5):  # a German compound changes as its last part does: "Riesenratten"
+        if known := _listed_forms().get(word[cut:]):
+            return word[:cut] + known
     return word
 
 

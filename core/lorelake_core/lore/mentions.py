@@ -81,6 +81,8 @@ def _joined(passage: Passage, names: list[tuple[int, int, Known]]) -> list[tuple
     for start, end, creature in names:
         if joined:
             first, last, previous = joined[-1]
+            if last == start - 1 and passage.key(last) == "," and passage.keys[start:end] == ["giant"]:
+                continue  # "Rat, Giant"
             touches = last == start or (last == start - 1 and passage.key(last) == "-")
             is_repeat = passage.keys[end - 1] in passage.keys[first:last]  # a heading, then its text
             is_noun = passage.key(start) not in _THINGS and not _is_verb(passage, start)

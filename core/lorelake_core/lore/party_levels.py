@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from lorelake_core.documents.model import Document
 from lorelake_core.lore.creatures import plain
@@ -64,13 +65,18 @@ def party_levels(text: str) -> Levels | None:
 
 def site_party_levels(document: Document, sites: Sequence[Sequence[int]]) -> list[Levels | None]:
     """For each site, given by its pages: what stands on its opening pages, else what the front of the book says."""
-    texts = [page.text for page in document.pages]
-    whole_book = party_levels("\n".join(texts[:_FRONT_PAGES]))
+
+    @cache
+    def stated_on(page: int) -> Levels | None:
+        # A tagline that every adventure of an anthology repeats looks like a running head.
+        return party_levels("\n".join(line.text for line in document.pages[page - 1].lines))
+
+    whole_book = next(filter(None, map(stated_on, range(1, min(_FRONT_PAGES, len(document.pages)) + 1))), None)
     found = []
     for pages in sites:
         first = min(pages, default=1)
         previous_end = max((max(other) for other in sites if other and min(other) < first), default=0)
         # Nearest first: an anthology's contents page pitches every adventure in it.
         opening = range(first, max(min(previous_end, first - 1), first - _FRONT_PAGES), -1)
-        found.append(next(filter(None, (party_levels(texts[page - 1]) for page in opening)), whole_book))
+        found.append(next(filter(None, map(stated_on, opening)), whole_book))
     return found

@@ -20,7 +20,8 @@ _OTHER = (
     r"STR|DEX|WIL|SKILL|Skill|Save|SV|Dam|Dmg|DMG|Damage|LV"
 )
 _STATISTIC = re.compile(
-    rf"\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b|AL:? [LNC][GNE]?\b)"
+    rf"\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|"
+    r"(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b|AL:? [LNC][GNE]?\b)"
 )
 # A short book runs its stat blocks together: "Orcs: HD1 AC6. Boar: HD3 AC6."
 _NEXT_IN_A_RUN = re.compile(r"[.;] ((?:[A-Z][a-z-]+ ){0,2}[A-Z][a-z-]+): (?=(?:HD|AC|HP):? ?\d)")

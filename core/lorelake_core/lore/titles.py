@@ -1,10 +1,9 @@
 """A book's title: the most prominent words on its first pages that could be one."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
-from lorelake_core.documents.model import Document, Line
+from lorelake_core.documents.model import Document, Line, Page
 from lorelake_core.lore.bestiary import name_keys
 from lorelake_core.lore.paragraphs import body_lines, body_size
 from lorelake_core.lore.systems import is_name_of_a_game
@@ -38,7 +37,6 @@ def read_title(document: Document) -> str:
     best, best_score = "", 0.0
     for page, page_weight in zip(pages, _PAGE_WEIGHTS, strict=False):
         groups = list(_display_lines(body_lines(page)))
-        styles = Counter((lines[0].font, lines[0].size) for lines in groups)
         for number, lines in enumerate(groups):
             prominence = max(line.size for line in lines) / size + 0.1 * lines[0].is_bold + 0.2 * (number == 0)
             score = prominence * page_weight * (1 - _LOWER_DOWN_WEIGHT * lines[0].y0 / page.height_pt)
@@ -47,9 +45,9 @@ def read_title(document: Document) -> str:
                 is_echoed = any(letters in echo and 2 * len(letters) > len(echo) for echo in echoes)
                 score *= _ECHO_WEIGHT if is_echoed else 1
                 # Where a mere section heading stands out most, the title is a picture or is not printed.
-                is_sibling = number and styles[lines[0].font, lines[0].size] >= _FEWEST_SIBLINGS and not is_echoed
                 if score > best_score:
-                    best, best_score = "" if is_sibling and score < _PLAIN_HEADING else title, score
+                    is_heading = not is_echoed and score < _PLAIN_HEADING and _has_siblings(lines[0], groups, page)
+                    best, best_score = "" if is_heading else title, score
     stated = "" if _FILE_NAME.search(document.metadata_title) else _as_title(document.metadata_title)
     # The properties hold the whole of a title that the cover sets in several sizes, or only as a picture.
     if stated and (best_score < 1.3 or _letters(best) in _letters(stated)):
@@ -57,6 +55,12 @@ def read_title(document: Document) -> str:
         if is_printed or best_score < 1.1 or not best:
             return stated
     return best
+
+
+def _has_siblings(line: Line, groups: list[list[Line]], page: Page) -> bool:
+    """Whether several headings share this style, and this one does not lead them from the top of the page."""
+    alike = [first for first, *_ in groups if (first.font, first.size) == (line.font, line.size)]
+    return len(alike) >= _FEWEST_SIBLINGS and (line is not alike[0] or line.y0 > page.height_pt / 3)
 
 
 def _letters(text: str) -> str:

@@ -69,7 +69,7 @@ def _name_after(passage: Passage, at: int) -> str:
     most_words = 1 if passage.language == "de" else _MOST_NAME_WORDS  # German nouns all have capitals
     while end < start + most_words and _is_name_word(passage, end):
         end += 1
-        if passage.key(end) in ("'s", "-") and _is_name_word(passage, end + 1):
+        if passage.key(end) in ("'s", "-") and passage.is_title(end + 1):
             end += 2
     return passage.printed(start, end)
 
