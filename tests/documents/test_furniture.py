@@ -60,3 +60,11 @@ def test_a_name_aslant_across_every_page_is_a_watermark(read_built):
     document = read_built(pdf)
     assert [page.text for page in document.pages] == BODIES
     assert with_role(document, "watermark") == ["Ann Lee"] * len(BODIES)
+
+
+def test_an_entry_is_not_lost_because_other_pages_open_with_one_same_line(read_built):
+    entry = "4. Guard Room. Dust lies thick on the benches, and a rusty halberd leans by the door."
+    pdf = build_pdf(
+        [["Roll for wandering monsters.", f"The {word} is dark."] for word in ("hall", "loft", "pit")] + [[entry]]
+    )
+    assert read_built(pdf).pages[3].text == entry

@@ -106,9 +106,8 @@ def test_a_garbled_layer_is_read_from_the_picture(read_built):
     assert read_built(pdf, ocr=True).pages[0].text.split() == WORDS
 
 
-@needs_tesseract
 @pytest.mark.parametrize("turn", [90, 180])
-def test_a_page_scanned_the_wrong_way_up_is_read(tmp_path, turn):
+def test_a_page_scanned_the_wrong_way_up_is_read(tmp_path, engine, turn):
     (page,) = read_pdf(write_scan(tmp_path / "scan.pdf", [SHEET], turn=turn)).pages
     assert page.text.split() == WORDS
     title = page.lines[0]

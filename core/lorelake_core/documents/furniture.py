@@ -14,6 +14,7 @@ ROWS_IN_A_MARGIN = 2
 CLEARANCE_EM = 1.7  # from a running head's baseline to the text's; lines of a paragraph are closer
 BAND_PT = 3.0  # how far a running head wanders from page to page in a scan
 HEADING_SCALE = 1.25
+LONGEST_SINGLE_HEAD = 60  # characters; a longer line that never repeats is prose
 NEARBY_PAGES = 2  # left and right pages often have different heads
 STAMP_PAGE_SHARE = 0.8
 LINES_ON_A_STAMPED_SCAN = 3
@@ -128,6 +129,7 @@ def _mark_band(band: list[_Candidate], heading_size: float, fewest_pages: int) -
     for candidate in band:
         line = candidate.line
         is_alike = round(line.size) in sizes and abs(candidate.distance - heights[len(heights) // 2]) <= BAND_PT
+        is_alike = is_alike and len(line.text) <= LONGEST_SINGLE_HEAD
         # In large type, the first of its kind is a real heading.
         is_heading = line.size > heading_size and candidate.distance > 0 and line.text not in seen
         if (is_alike or candidate in repeating) and not is_heading:
