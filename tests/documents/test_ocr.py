@@ -6,8 +6,10 @@ import pytest
 
 from lorelake_core.documents.garbled import is_garbled
 from lorelake_core.documents.ocr import available_engine
+from lorelake_core.documents.ocr.gutters import split_at_gutters
 from lorelake_core.documents.ocr.page import MOST_PIXELS, render
 from lorelake_core.documents.ocr.tesseract import installed_languages
+from lorelake_core.documents.ocr.words import Word
 from lorelake_core.documents.pdf import read_pdf
 from support.pdfs import At, Sheet, Text, build_pdf, heading, run_in, write_scan
 
@@ -119,6 +121,15 @@ def test_a_german_scan_keeps_its_accents(tmp_path):
     text = "Die Tür ist mit Eisen beschlagen und der Schlüssel liegt in der Höhle, die ein großer Bär bewacht."
     sheet = Sheet(columns=[[Text(text, 12)]], width=360, height=160)
     assert read_pdf(write_scan(tmp_path / "scan.pdf", [sheet])).pages[0].text.split() == text.split()
+
+
+def test_lines_run_together_across_a_gutter_are_parted_but_stretched_words_are_not():
+    def word(text, x, row):
+        return Word(text, x, 30 * row, x + 100, 30 * row + 30, 1)
+
+    joined = [word("left", 0, 0), word("stretched", 140, 0), word("right", 280, 0)]
+    parts = split_at_gutters([joined, [word("second", 282, 1)], [word("third", 279, 2)]])
+    assert [[word.text for word in part] for part in parts] == [["left", "stretched"], ["right"], ["second"], ["third"]]
 
 
 def test_a_poster_is_rendered_within_the_cap():

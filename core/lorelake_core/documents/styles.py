@@ -18,7 +18,9 @@ _ITALIC_NAME = re.compile(r"italic|oblique|[-,](?:bold)?ita?l?$", re.IGNORECASE)
 
 def styled_line(fragment: Fragment, block: int) -> Line:
     text, spans = fragment.text, fragment.spans
-    first = spans[0] if len(spans) == 1 else next((span for span in spans if clean_text(span["text"])), spans[0])
+    first = spans[0]
+    if not first["text"][:1].isalnum():
+        first = next((span for span in spans if clean_text(span["text"])), first)
     if len(spans) > 1 and _is_raised_initial(first, fragment):
         first = spans[1]
     font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"], first["alpha"])

@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL.Image import Image
 
+from lorelake_core.documents.ocr.gutters import split_at_gutters
 from lorelake_core.documents.ocr.words import OcrError, Reading, Word
 
 LONGEST_SIDE_PX = 2400  # its memory grows with the picture
@@ -38,7 +39,7 @@ def _lines(picture: Image) -> list[list[Word]]:
     except Exception as error:  # its errors, and those of onnxruntime, share no base class
         raise OcrError(str(error)) from error
     found = getattr(result, "word_results", ()) if getattr(result, "txts", None) else ()
-    return [[_word(*word) for word in line] for line in found if line]
+    return split_at_gutters([[_word(*word) for word in line] for line in found if line])
 
 
 def _is_level(line: list[Word]) -> bool:
