@@ -108,3 +108,15 @@ def test_a_site_with_no_keys_is_held_to_its_headings(printed, taken, text, doubt
     manor = dungeon("The Manor", level(*(area(name, name) for name in taken)))
     disputes = dispute_layout(printed([heading("Manor", 18), *rooms]), manor)
     assert [(one.kind, one.second_reading) for one in disputes] == [("unkeyed_site", doubt) for doubt in doubts]
+
+
+def test_the_letters_that_head_a_books_lairs_are_not_a_missing_site(printed):
+    pages = [[heading(f"{letter}. Lair", 16), PROSE, *entries(1, 2, 3)] for letter in "ABC"]
+    pages[0].append("Tracks lead to cave B, and on to cave C.")
+    lairs = [dungeon(f"Lair {page}", level(*areas_on(page, 1, 2, 3))) for page in (1, 2, 3)]
+    assert brief(dispute_layout(printed(*pages), *lairs)) == [("site_missing", None, 1, "upheld")]
+
+
+def test_a_key_sequence_alone_is_believed_in_a_book_that_gave_no_area(printed):
+    document = printed(RULES * 3, [heading("The Mine", 16), *entries(1, 2, 3)], RULES * 3)
+    assert ("site_missing", None, 2, "undecided") in brief(dispute_layout(document))

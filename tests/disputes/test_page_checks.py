@@ -103,3 +103,9 @@ def test_keys_that_restart_show_two_sites_even_if_the_census_missed_it(printed):
         keep(*areas_on(1, 1, 2), *areas_on(2, 1, 2, 3)),
     )
     assert brief(disputes) == [("sites_run_together", "1-2", 2, "overturned")]
+
+
+def test_a_short_name_inside_a_longer_word_is_not_printed(printed):
+    document = printed([*entries(1, 2, 3), "The wounded go to the hospital."])
+    disputes = dispute_reading(document, keep(*areas_on(1, 1, 2, 3), area("4", "Pit")))
+    assert brief(disputes) == [("entry_not_printed", "4", 1, "overturned")]

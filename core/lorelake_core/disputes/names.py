@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+# A name this short turns up by chance inside longer words: `Pit` in `hospital`.
+MAX_SHORT_NAME_CHARS = 4
+
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # `A.`, `(3)`, `Lair B:` or `II -` before a site's name.
@@ -26,7 +29,10 @@ def bare_name(name: str) -> str:
 def holds_name(folded_text: str, name: str) -> bool:
     """Whether the text has the name in it. Spaces are ignored, as letter-spacing and line breaks scatter them."""
     letters = bare_name(name).replace(" ", "")
-    return bool(letters) and letters in folded_text.replace(" ", "")
+    if not letters or letters not in folded_text.replace(" ", ""):
+        return False
+    is_short = letters.isascii() and len(letters) <= MAX_SHORT_NAME_CHARS
+    return not is_short or bool(re.search(rf"(?<![a-z]){' ?'.join(letters)}s?(?![a-z])", folded_text))
 
 
 def are_keyed_apart(name: str, other: str) -> bool:

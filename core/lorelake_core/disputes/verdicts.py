@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from lorelake_core.disputes.model import Dispute, Verdict
@@ -14,6 +14,7 @@ from lorelake_core.disputes.printed import page_span
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.readers.layout.census import HEADING_REACH_LINES
 from lorelake_core.readers.layout.census_keys import parse_key
+from lorelake_core.readers.layout.census_marks import Opening
 from lorelake_core.readers.layout.census_runs import KEY_SEQUENCE, lines_before
 from lorelake_core.survey.census import census_disputes
 from lorelake_core.survey.index import SurveyIndex
@@ -101,10 +102,12 @@ class _Judge:
         starts = list(filter(self.placed.is_unclaimed, book.openings(parse_key(site.first_key), site.pages)))
         page = starts[0].position.page if starts else site.pages[0]
         verdict: Verdict = "undecided"
-        why = f"Check whether {page_span(page, site.pages[-1] if site.grounds else page)} key a place."
+        why = f"Check whether the list on {page_span(page, site.pages[-1] if site.grounds else page)} keys a place."
         if self._is_the_town(site):
             verdict, why = "upheld", "That is the home town, which is never a dungeon."
-        elif site.grounds is not None and not (KEY_SEQUENCE in site.grounds and len(site.grounds) > 1):
+        elif starts and self._heads_sections(starts[0], site):
+            verdict, why = "upheld", "Those keys head whole sites or levels, whose areas the index has."
+        elif site.grounds is not None and not self._is_convincing(site.grounds):
             return
         elif not starts and parse_key(site.first_key) and self._can_prove_absence(site.pages):
             verdict, why = "upheld", "The pages print no such entries apart from those in the index."
@@ -160,6 +163,25 @@ class _Judge:
         if is_absent and end.heading and self._can_prove_absence(around):
             return "upheld", f"No entry for {counted} is printed.", place
         return "undecided", f"Look for an entry for {counted} near page {end.page}.", place
+
+    def _is_convincing(self, grounds: list[str]) -> bool:
+        """Beside a key, one more list about rooms is mostly a town's. If no area was found, it may be the key."""
+        return KEY_SEQUENCE in grounds and (len(grounds) > 1 or not self.placed.levels)
+
+    def _heads_sections(self, first: Opening, site: CountedSite) -> bool:
+        """Whether most of a list's members have areas of the index under them, as lairs A to J have their rooms."""
+        members = [first]
+        while members[-1].key != parse_key(site.last_key):
+            options = self.placed.book.openings(members[-1].key.step(1), site.pages)
+            later = [one for one in options if one.position > members[-1].position and one.is_written_like(first)]
+            if not later:
+                break
+            members.append(later[0])
+        positions = [area.heading.position for area in self.areas if area.heading]
+        holds = [
+            any(one.position < at < following.position for at in positions) for one, following in pairwise(members)
+        ]
+        return sum(holds) > max(1, len(holds) / 2)
 
     def _is_the_town(self, site: CountedSite) -> bool:
         """`Village of Ashby` is the town of Ashby; `Crypts beneath Ashby` is not."""

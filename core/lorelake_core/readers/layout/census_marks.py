@@ -27,14 +27,15 @@ _THROUGH = r"[-–]|\s(?:to|bis|à|al?|–|-)\s"
 _AND = r",\s?(?:and\s|&\s)?|\s?[&/+]\s?|\s(?:and|und|et|y|e)\s"
 _KEYS = rf"(?P<first>{KEY})(?P<more>(?:(?:{_THROUGH}|{_AND}){KEY}(?![\w'’]))*)"
 _OPENING = re.compile(
-    rf"""[•▪■●◆►*]?\s*
+    rf"""(?![A-Za-z][a-z]+\ [a-z])                     # most lines are prose, and fail fast here
+    [•▪■●◆►*]?\s*
     (?P<before>{KEY_WORD}\s+\#?|[(\[\#]\s?|)           # `Room 4`, `(4`, `#4`
     {_KEYS}                                            # `4`, `4 to 7`, `4, 5 and 6`
     (?P<after>\s?[.:)\]]+(?!\d)|\s?[-–—](?!\d)\s?|\s|$)""",
     re.VERBOSE,
 )
 _CROSS_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?#?{_KEYS})(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
-_SPACE_AND_KEY = re.compile(r"[ \n](?<=[^\W\d].)[(#\dA-Z](?![a-z]{2})", re.DOTALL)
+_KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
 _MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
@@ -110,8 +111,9 @@ def find_marks(document: Document) -> Marks:
 
 def _cross_references(text: str) -> Iterator[re.Match[str]]:
     """Looking for the key first, and then at the word before it, is several times as fast as trying every word."""
-    for key in _SPACE_AND_KEY.finditer(text):
-        word_start = max(text.rfind(" ", 0, key.start()), text.rfind("\n", 0, key.start())) + 1
+    for key in _KEY_AFTER_A_WORD.finditer(text):
+        word_end = key.start() - 1
+        word_start = max(text.rfind(" ", 0, word_end), text.rfind("\n", 0, word_end)) + 1
         if found := _CROSS_REFERENCE.match(text, word_start):
             yield found
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise, repeat
+from functools import lru_cache
+from itertools import groupby, pairwise
 from statistics import median
 
 from lorelake_core.documents.model import Document, Line
@@ -80,8 +81,13 @@ def is_unsupported(document: Document, marks: Marks, openings: list[Opening]) ->
 
 def place_words(text: str) -> list[str]:
     """The words in the text that name a part of a building or a cave."""
-    tokens = map(str.strip, text.lower().split(), repeat(_PUNCTUATION))
-    return [_PLACE_FORMS.get(token, token) for token in tokens if token in _PLACE_FORMS or token.endswith(_COMPOUNDS)]
+    return list(filter(None, map(_place_word, text.split())))
+
+
+@lru_cache(maxsize=1 << 16)
+def _place_word(token: str) -> str:
+    word = token.lower().strip(_PUNCTUATION)
+    return word if word.endswith(_COMPOUNDS) else _PLACE_FORMS.get(word, "")
 
 
 def lines_before(document: Document, position: Position, count: int) -> list[Line]:
