@@ -39,6 +39,7 @@ _KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
 _MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
+_END_OF_A_KEY = re.compile(r"[.)](?<=\d.) [A-Z]")  # much quicker to look for than the whole key
 _LEADS_TO_A_KEY = re.compile(rf"\b(?:to|in|from|of|see)(?: {KEY_WORD})?$")
 _CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
 
@@ -168,7 +169,7 @@ def _is_prose(found: re.Match[str], title: str, lines: list[Line], number: int) 
 
 def _run_on_openings(page: Page) -> Iterator[Opening]:
     """The keys in mid-line of a list that is set as one paragraph: `1. Bay. 2. Quarters. 3. Prison.`"""
-    if len(_MID_LINE_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
+    if len(_END_OF_A_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
         return
     for _, paragraph in groupby(enumerate(page.lines), lambda numbered: numbered[1].block):
         hits = [(number, line, found) for number, line in paragraph for found in _MID_LINE_KEY.finditer(line.text)]
