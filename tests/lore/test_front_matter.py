@@ -15,6 +15,7 @@ PROSE = "The bell of the drowned abbey has begun to ring again, and nobody who w
         ([heading("The Sunken Bell — v2.1", 24)], "The Sunken Bell"),
         ([heading("The Sunken Bell —", 24)], "The Sunken Bell"),
         ([heading("The Sunken Bell by Ann Other", 24)], "The Sunken Bell"),
+        ([heading("The Sunken Bell\nAuthor: Ann Other", 24)], "The Sunken Bell"),
         ([heading("SB1: The Sunken Bell", 24)], "The Sunken Bell"),
         ([heading("Labyrinth Lord", 36), heading("The Sunken Bell", 20)], "The Sunken Bell"),
         ([heading("The Sunken Bell", 20), heading("An adventure for brave fools", 20)], "The Sunken Bell"),
@@ -64,6 +65,8 @@ def test_the_town_has_the_services_that_the_book_states(book):
         ("Die Helden rasten in dem Dorf Eschbach und das ist nicht weit.", "Eschbach"),
         ("Les héros quittent le village de Valbrune et la route est longue.", "Valbrune"),
         ("The stairs lead to the ruined city of Ixal.", ""),
+        ("They come to the small village “Marlow” at dusk.", "Marlow"),
+        ("TOWN HALL: It has burned down.", ""),
         ("The Town Hall has burned down.", ""),
     ],
 )

@@ -22,6 +22,9 @@ def types_in(document):
         ("When the lid is lifted, the snarks attack.", {"snark": None}),
         ("An animated broom sweeps the floor.", {"animated-broom": "construct"}),
         ("In the pit waits a vorpal snark (MM p. 12).", {"vorpal-snark": None}),
+        ("Hard encounter: 4 Mud Snarks and 2 Silver Daggers.", {"mud-snark": None}),
+        ("The table. 4. Tar Eel - It bites.", {"tar-eel": "beast"}),
+        ("A salt mummy lies here. If woken, the salt mummy screams.", {"salt-mummy": "undead"}),
         ("In der Ecke sind drei Riesenratten und das ist nicht gut.", {"riesenratte": "beast"}),
         ("Dans la salle, deux squelettes et une goule.", {"squelette": "undead", "goule": "undead"}),
     ],
@@ -45,6 +48,11 @@ def test_creatures_in_prose_get_their_types(book, text, types):
 )
 def test_what_is_no_monster(book, text):
     assert monster_names(book([text])) == []
+
+
+def test_a_roster_line_names_a_creature_but_a_treasure_line_does_not(book):
+    story = "The snarks nest on old cloaks. Each snark hates silver daggers, and hides silver daggers."
+    assert monster_names(book([story, "3 snarks", "2 silver daggers", "4 cloaks"])) == ["Snark"]
 
 
 def test_a_rumour_puts_no_monster_in_the_book(book):

@@ -1,8 +1,10 @@
 """Creatures that no list holds, known by the English words round them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
-from lorelake_core.lore.bestiary import Known
+from lorelake_core.documents.model import Page
+from lorelake_core.lore.bestiary import Known, name_keys
 from lorelake_core.lore.counts import Passage
 from lorelake_core.lore.vocabulary import words
 
@@ -10,15 +12,31 @@ Found = tuple[int, int, Known]
 
 _MAKERS, _HERDS, _ASSAULTS, _QUALIFIERS = words("maker"), words("herd"), words("assault"), words("qualifier")
 _NO_CREATURES = words("filler") | words("generic") | words("party") | words("unit") | words("group") | words("fight")
-_THINGS = words("thing") | words("object")
+_GOODS = words("object") | words("treasure") | words("place")
+_THINGS = words("thing") | _GOODS
+_ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
+_FEWEST_ROSTER_MENTIONS = 3
+_MOST_IN_A_FIGHT = 30
+_FIGHT_REACH = 12  # tokens either side: about a sentence
 _CUES = _MAKERS | _HERDS | _ASSAULTS | {"folk", "man", "giant"}
+
+
+def rostered_names(pages: Sequence[Page], text: str) -> Iterator[str]:
+    """Encounters are often listed a creature to a line: "3 snarks". Treasure is too, but the story leaves it there."""
+    listed = [found[1] for page in pages for line in page.lines if (found := _ROSTER_LINE.fullmatch(line.text))]
+    for name in dict.fromkeys(listed):
+        keys = name_keys(name)
+        if _NO_CREATURES.isdisjoint(keys) and keys and keys[-1] not in _GOODS:
+            times = text.count(name.removesuffix("s"))
+            if times >= _FEWEST_ROSTER_MENTIONS and times > listed.count(name):
+                yield name
 
 
 def with_coinages(passage: Passage, names: list[Found]) -> list[Found]:
     """The listed names and the coined ones, in order."""
     taken = {at for start, end, _ in names for at in range(start, end)}
     coined = []
-    for start, end in _candidates(passage):
+    for start, end in (*_candidates(passage), *_counted_foes(passage)):
         noun = passage.key(start)
         if noun.isalpha() and len(noun) > 2 and noun not in _NO_CREATURES and taken.isdisjoint(range(start, end)):
             coined.append((start, end, Known(passage.printed(start, end), None)))
@@ -37,6 +55,20 @@ def _candidates(passage: Passage) -> Iterator[tuple[int, int]]:
                 yield at - 2, at + 1
         elif (noun := _noun_of(passage, at)) and passage.is_plural(noun) and passage.key(noun) not in _THINGS:
             yield noun, noun + 1
+
+
+def _counted_foes(passage: Passage) -> Iterator[tuple[int, int]]:
+    """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
+    for at in [at for at, key in enumerate(passage.keys) if key[0].isdecimal() and passage.is_title(at + 1)]:
+        end = at + 2
+        while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.key(end) == "-")):
+            end = step + 1
+        is_count = passage.is_dice(at) or 1 < (passage.number(at) or 0) <= _MOST_IN_A_FIGHT
+        is_plural = passage.is_plural(end - 1) and not passage.is_title(end) and end - at <= 4
+        if is_count and is_plural and passage.key(at - 1) not in words("label") and passage.key(end - 1) not in _THINGS:
+            nearby = passage.keys[max(0, at - _FIGHT_REACH) : end + _FIGHT_REACH]
+            if not words("encounter").isdisjoint(nearby) and passage.key(end - 1) not in _NO_CREATURES:
+                yield at + 1, end
 
 
 def _is_made(passage: Passage, at: int) -> bool:

@@ -25,6 +25,7 @@ _FIGHT_REACH = 6  # tokens either side: about a clause
 
 class Mention(NamedTuple):
     name: str  # with its qualifiers and rank, as printed
+    word_before: str  # empty unless it could be part of the name
     creature: Known
     amount: Amount | None
     is_plural: bool
@@ -50,7 +51,16 @@ def find_mentions(passage: Passage, bestiary: Bestiary) -> Iterator[Mention]:
             is_made = not _MAKERS.isdisjoint(passage.keys[first:start])
             is_a_kind = first < start and (creature.creature_type != "human" or passage.tokens[start].istitle())
             is_foe = is_fighting or is_made or (is_alive and (is_counted or is_a_kind))
-        yield Mention(passage.printed(first, last), creature, amount, is_plural, is_fighting, is_foe)
+        name, word_before = passage.printed(first, last), _modifier(passage, first - 1)
+        yield Mention(name, word_before, creature, amount, is_plural, is_fighting, is_foe)
+
+
+def _modifier(passage: Passage, at: int) -> str:
+    key = passage.key(at)
+    if passage.language != "en" or not key.isalpha() or key.endswith(("ed", "ing", "ly")):
+        return ""
+    is_grammar = key in _FILLERS or key in _SIZES or key in _FIGHTS or key in words("group")
+    return "" if is_grammar or passage.is_plural(at) or passage.number(at) else key
 
 
 def _ends_a_noun_phrase(passage: Passage, end: int) -> bool:
@@ -99,16 +109,34 @@ def _with_qualifiers(passage: Passage, start: int) -> int:
         if passage.key(at) not in _QUALIFIERS or passage.is_plural(at):
             break
         start = at
-    # Capitals in mid-sentence mark a name of the book's own: "two Gloom Spiders".
+    return _with_capitals(passage, start) if passage.language == "en" and passage.is_title(start) else start
+
+
+def _with_capitals(passage: Passage, start: int) -> int:
+    """Capitals mark a name of the book's own: "two Gloom Spiders", "a Barrel-Mimic", "4. Tar Eel - It bites"."""
     before = start - 1
-    if passage.key(before) == "-" and passage.is_title(before - 1) and passage.is_title(start):
-        return before - 1  # "Barrel-Mimic"
-    is_opened = passage.key(before - 1) in _OPENERS or passage.number(before - 1) or passage.is_dice(before - 1)
-    if is_opened and passage.language == "en" and passage.key(before) not in _FILLERS and not passage.is_plural(before):
-        has_capitals = passage.tokens[before].istitle() and passage.tokens[start].istitle()
-        if has_capitals and passage.key(before).isalpha() and not passage.number(before) and before > 1:
-            return before
+    if passage.key(before) == "-" and passage.is_title(before - 1):
+        return before - 1
+    for first in range(before, before - _MOST_QUALIFIERS, -1):
+        key = passage.key(first)
+        if not passage.is_title(first) or key in _FILLERS or key in _SIZES or passage.is_plural(first):
+            break
+        if passage.number(first) or key.endswith("ing"):
+            break
+        is_counted = first > 1 and (passage.number(first - 1) or passage.is_dice(first - 1))
+        if is_counted or (first > 1 and passage.key(first - 1) in _OPENERS) or _is_row_label(passage, first, start):
+            return first
     return start
+
+
+def _is_row_label(passage: Passage, first: int, start: int) -> bool:
+    """Whether these words fill the label of a table's row, between its number and its text."""
+    end = start + 1
+    while passage.is_title(end) and end < start + _MOST_QUALIFIERS + 1:
+        end += 1
+    is_numbered = passage.key(first - 1) == "." and passage.key(first - 2).isdecimal()
+    is_closed = passage.key(end) in ("-", "–", "—", ":", ".") and passage.key(end - 1) not in _PLACES
+    return is_numbered and is_closed and (end == start + 1 or passage.key(start) in _QUALIFIERS)
 
 
 def _with_rank(passage: Passage, end: int) -> int:

@@ -1,11 +1,12 @@
 """A book's monsters, and how many of them stand in an entry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document
 from lorelake_core.lore.bestiary import Bestiary, Known, built_in, listed_in
+from lorelake_core.lore.coinages import rostered_names
 from lorelake_core.lore.counts import Passage
 from lorelake_core.lore.creatures import singular_name, singular_slug
 from lorelake_core.lore.front_matter import rumours
@@ -32,6 +33,7 @@ def monster_names(document: Document) -> list[str]:
     language, text = language_of(document), _running_text(document)
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
     names |= {singular_slug(name): name for name in cited_names(text)}
+    names |= {singular_slug(name): name for name in rostered_names(document.pages, text) if language == "en"}
     with_statistics = [Known(name, None) for name in names.values()]
     bestiary = Bestiary([*with_statistics, *listed_in(language)], language) if names else built_in(language)
     mentions = defaultdict(list)
@@ -50,8 +52,15 @@ def monster_names(document: Document) -> list[str]:
         if not (is_short_form or is_only_a_type) and (
             is_counted or len(found) >= fewest or any(mention.is_fighting for mention in found)
         ):
-            names.setdefault(slug, found[0].name.lower())
+            names.setdefault(slug, _full_name(found))
     return [singular_name(name) for name in names.values()]
+
+
+def _full_name(mentions: list[Mention]) -> str:
+    """A word that stands before the creature most times is part of its name: "salt mummy"."""
+    word, times = Counter(mention.word_before for mention in mentions).most_common(1)[0]
+    is_part = word and " " not in mentions[0].name and times >= _FEWEST_PLAIN_MENTIONS and 2 * times > len(mentions)
+    return f"{word} {mentions[0].name}".lower() if is_part else mentions[0].name.lower()
 
 
 def _running_text(document: Document) -> str:

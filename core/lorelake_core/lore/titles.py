@@ -21,10 +21,16 @@ _MOST_WORDS = 14
 _PLAIN_HEADING = 1.5  # a score that few section headings pass
 _FEWEST_SIBLINGS = 3  # so many in one style on a page are its section headings
 
-_BYLINE = re.compile(r"(?:^|,? )(?:(?:written|created|designed) by|by|By|BY) (?!(?i:the|night|moonlight|fire)\b).*")
+_BYLINE = re.compile(
+    r"(?:^|,? )(?:(?i:(?:written|created|designed) by|by) (?!(?i:the|night|moonlight|fire)\b)|"
+    r"(?i:authors?|autor|auteur|writing|text|design|art)(?:/\w+| (?:&|and) \w+)?:).*"
+)
 _PRODUCT_CODE = re.compile(r"^[A-Z]{1,4}-?\d{1,3}[a-z]?(?:[:.]| [-–—])? +")
+_SENTENCE = re.compile(r"(?: [a-z]+){4}\.(?: |$)")
 _VERSION = re.compile(r"[ ,(—–-]+(?:version |v\.? ?)\d.*", re.IGNORECASE)
-_SMALL_PRINT = re.compile(r"https?:|www\.|©|\bcc[- ]by|creative ?commons|copyright|^\d+[.):] ", re.IGNORECASE)
+_SMALL_PRINT = re.compile(
+    r"https?:|www\.|©|\bcc[- ]by|creative ?commons|copyright|^\d+[.):] |#\d+ [-–—] ", re.IGNORECASE
+)
 _SUBTITLE = re.compile(r"(?:an?|eine?|une?|una)\b.*\b(?:adventure|module|abenteuer|aventur[ea]|avventura)\b", re.I)
 # What programs put in the title field when nobody filled it in.
 _FILE_NAME = re.compile(r"\.\w{3,4}$|^microsoft |^untitled|^(?:document|layout|print)\W*\d*$|_", re.IGNORECASE)
@@ -100,7 +106,7 @@ def _continues(above: Line, line: Line) -> bool:
 def _as_title(text: str) -> str:
     """The text without byline, code or version; empty if it cannot be a title."""
     title = _VERSION.sub("", _PRODUCT_CODE.sub("", _BYLINE.sub("", text))).strip(" -–—:|*~#=")
-    if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3:
+    if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3 or _SENTENCE.search(title):
         return ""
     is_generic = all(key in _GENERIC or key.isdecimal() for key in name_keys(title))
     return (

@@ -16,6 +16,7 @@ _FILLERS, _ARTICLES = words("filler"), words("article") | {"the"}
 _NO_NAMES = _FILLERS | words("generic") | _SERVICES
 _OF = frozenset({"of", "de", "di", "d", "called", "named", "namen"})
 _IS = frozenset({"is", ",", ".", ":", "ist", "est", "es", "e"})
+_QUOTES = frozenset('“„«‘"')
 _MOST_NAME_WORDS = 3
 _MOST_ADJECTIVES = 3
 _DESCRIPTION_CHARS = 500
@@ -61,10 +62,11 @@ def _name_after(passage: Passage, at: int) -> str:
     start = at + 1
     if passage.key(start) in _OF:
         start += 1 + (passage.key(start + 1) == "'")
-    elif passage.tokens[at].istitle() and passage.language != "de":
+    elif passage.tokens[at][0].isupper() and passage.language != "de":
         return ""  # "Town Hall", "City Watch"
     elif passage.key(at - 1) in _FILLERS - _ARTICLES and passage.language == "en":
         return ""  # "in town Aldo sells rope"
+    start += passage.key(start) in _QUOTES
     end = start
     most_words = 1 if passage.language == "de" else _MOST_NAME_WORDS  # German nouns all have capitals
     while end < start + most_words and _is_name_word(passage, end):
