@@ -68,3 +68,9 @@ def test_an_entry_is_not_lost_because_other_pages_open_with_one_same_line(read_b
         [["Roll for wandering monsters.", f"The {word} is dark."] for word in ("hall", "loft", "pit")] + [[entry]]
     )
     assert read_built(pdf).pages[3].text == entry
+
+
+def test_a_head_set_close_above_the_text_is_known_by_repeating(read_built):
+    texts = [f"The {word} is dark." for word in ("hall", "loft", "pit", "well")]
+    pdf = build_pdf([[f"The Sunken Keep\n{text}"] for text in texts])
+    assert [page.text for page in read_built(pdf).pages] == texts

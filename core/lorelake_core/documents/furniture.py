@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from lorelake_core.documents.fragments import Fragment
@@ -15,6 +16,7 @@ CLEARANCE_EM = 1.7  # from a running head's baseline to the text's; lines of a p
 BAND_PT = 3.0  # how far a running head wanders from page to page in a scan
 HEADING_SCALE = 1.25
 LONGEST_SINGLE_HEAD = 60  # characters; a longer line that never repeats is prose
+FEWEST_CROWDED_HEADS = 4
 NEARBY_PAGES = 2  # left and right pages often have different heads
 STAMP_PAGE_SHARE = 0.8
 LINES_ON_A_STAMPED_SCAN = 3
@@ -49,6 +51,20 @@ def mark_furniture(layers: Sequence[Layer]) -> None:
     heading_size = HEADING_SCALE * _body_size(layers)
     for band in _bands(candidates):
         _mark_band(band, heading_size, fewest_pages=2 if len(layers) <= 4 else 3)
+    _mark_crowded_heads(layers, heading_size)
+
+
+def _mark_crowded_heads(layers: Sequence[Layer], heading_size: float) -> None:
+    """A head with no clear space under it is known only by opening several pages, in one place, word for word."""
+    places = defaultdict(list)
+    for layer in layers:
+        top = min(layer.fragments, key=attrgetter("baseline"), default=None)
+        if top and top.role == "body" and top.baseline < MARGIN_SHARE * layer.height and top.size <= heading_size:
+            places[top.text, round(top.baseline / BAND_PT)].append(top)
+    for (text, _), copies in places.items():
+        if len(copies) >= FEWEST_CROWDED_HEADS and " " in text and not text.endswith((".", ":")):
+            for line in copies:
+                line.role = "running_head"
 
 
 def _mark_stamps(layers: Sequence[Layer]) -> None:

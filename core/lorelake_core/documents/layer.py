@@ -1,6 +1,7 @@
 """What a page itself holds: text, images and shapes, without the notes and highlights that a user has added."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -65,8 +66,6 @@ def read_layer(page: pymupdf.Page, turn: int = 0) -> Layer:
     if not turn and (needed := _turn_needed(lines)):
         return read_layer(page, needed)
     stored_text = "".join([span["text"] for line in lines for span in line["spans"]])
-    if _may_have_stroked_bold(page, lines):
-        lines = _lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, turn))
     bounds = text_page.m_internal.mediabox
     return Layer(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0, turn, stored_text, fragments_of(lines), images)
 
@@ -75,14 +74,11 @@ def _lines(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
     return [line for block in pymupdf.TextPage(text_page).extractDICT()["blocks"] for line in block.get("lines", ())]
 
 
-def _may_have_stroked_bold(page: pymupdf.Page, lines: list[dict[str, Any]]) -> bool:
-    """MuPDF tells of stroked letters only in a much slower pass, so that is kept for pages with no other bold."""
-    if not lines or any(span["flags"] & pymupdf.TEXT_FONT_BOLD for line in lines for span in line["spans"]):
-        return False
-    try:
-        return FILL_AND_STROKE in page.read_contents()
-    except mupdf.FzErrorBase:
-        return False
+def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
+    """Read the text again, if any is stroked, in the much slower pass that tells which letters are."""
+    with suppress(mupdf.FzErrorBase):
+        if layer.fragments and FILL_AND_STROKE in page.read_contents():
+            layer.fragments = fragments_of(_lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)))
 
 
 def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:

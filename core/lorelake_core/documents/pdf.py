@@ -11,7 +11,7 @@ from lorelake_core.documents.characters import clean_text
 from lorelake_core.documents.fingerprint import fingerprint
 from lorelake_core.documents.furniture import mark_furniture
 from lorelake_core.documents.initials import join_initials
-from lorelake_core.documents.layer import Layer, read_layer, read_shapes, turning
+from lorelake_core.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
 from lorelake_core.documents.model import Document, Line, Page
 from lorelake_core.documents.ocr.engines import start_engine
 from lorelake_core.documents.ocr.need import needs_ocr
@@ -20,7 +20,7 @@ from lorelake_core.documents.opening import open_pdf
 from lorelake_core.documents.order import reading_order
 from lorelake_core.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines
 from lorelake_core.documents.pictures import decorations, has_room_for_drawing, picture_share
-from lorelake_core.documents.styles import styled_line
+from lorelake_core.documents.styles import is_bold_span, styled_line
 
 
 def read_pdf(path: Path, ocr: bool = True) -> Document:
@@ -29,7 +29,7 @@ def read_pdf(path: Path, ocr: bool = True) -> Document:
     A page that needs OCR is marked `is_unread` if `ocr` is off, no engine is installed, or the engine fails on it.
     """
     with open_pdf(Path(path)) as pdf:
-        layers = [_joined_layer(page) for page in pdf.pages()]
+        layers = _joined_layers(pdf)
         decoration = decorations(layers)
         mark_furniture(layers)
         for layer in layers:
@@ -41,12 +41,17 @@ def read_pdf(path: Path, ocr: bool = True) -> Document:
         return Document(clean_text((pdf.metadata or {}).get("title") or ""), pages, fingerprint(layers))
 
 
-def _joined_layer(page: pymupdf.Page) -> Layer:
-    layer = read_layer(page)
-    layer.fragments = join_baselines(join_initials(layer.fragments))
-    if has_room_for_drawing(layer):
-        layer.shapes = read_shapes(page, layer.turn)
-    return layer
+def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
+    layers = [read_layer(page) for page in pdf.pages()]
+    # Decided for the whole book, so that one kind of heading has one style on every page.
+    has_bold = any(is_bold_span(span) for layer in layers for line in layer.fragments for span in line.spans)
+    for index, layer in enumerate(layers):
+        if not has_bold:
+            find_stroked_letters(pdf[index], layer)
+        layer.fragments = join_baselines(join_initials(layer.fragments))
+        if has_room_for_drawing(layer):
+            layer.shapes = read_shapes(pdf[index], layer.turn)
+    return layers
 
 
 def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer]) -> None:
