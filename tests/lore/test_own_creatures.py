@@ -45,3 +45,7 @@ def test_editing_the_list_changes_the_monsters_without_reading_the_book_again(li
     (lake / "creatures.toml").write_text(OWN, encoding="utf-8")
     assert refresh(lake).read["pages"] == 0
     assert rows(lake, COUNTS) == [("keep/1/3", "grave-snark", "undead", 3)]
+
+
+def test_bare_carriage_returns_end_lines():
+    assert parse_own_creatures(b'# Mine.\rundead = ["snark"]\r') == (("snark", "undead"),)

@@ -1,7 +1,8 @@
 """Creature names arranged for finding in running text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lorelake_core.lore.creatures import listed_creatures, main_word_at, plain_words
@@ -22,6 +23,7 @@ class Known(NamedTuple):
     is_everyday_word: bool = False
 
 
+@lru_cache(maxsize=10_000)
 def name_keys(name: str) -> Keys:
     return tuple(map(token_key, plain_words(name)))
 
@@ -30,9 +32,23 @@ class Bestiary:
     def __init__(self, creatures: Iterable[Known], language: str) -> None:
         """Of two creatures with one name, the later counts."""
         self.language = language
-        self.by_keys = {keys: creature for creature in creatures if (keys := name_keys(creature.name))}
-        self._beginnings = {keys[:end] for keys in self.by_keys for end in range(1, len(keys) + 1)}
-        self._first_words = {keys[0] for keys in self.by_keys}
+        self.by_keys: dict[Keys, Known] = {}
+        self._beginnings: set[Keys] = set()
+        self._first_words: set[str] = set()
+        self._add(creatures, ())
+
+    def extended(self, *, over: Iterable[Known] = (), under: Iterable[Known] = ()) -> "Bestiary":
+        """A copy with more creatures: those `over` replace one of their name, and those `under` do not."""
+        larger = copy(self)
+        larger._add(over, under)
+        return larger
+
+    def _add(self, over: Iterable[Known], under: Iterable[Known]) -> None:
+        above, below = ({keys: c for c in creatures if (keys := name_keys(c.name))} for creatures in (over, under))
+        self.by_keys = below | self.by_keys | above
+        added = [*above, *below]
+        self._beginnings = self._beginnings | {keys[:end] for keys in added for end in range(1, len(keys) + 1)}
+        self._first_words = self._first_words | {keys[0] for keys in added}
 
     def find(self, keys: Sequence[str]) -> Iterator[tuple[int, int, Known]]:
         """The start and end of each name among these tokens, taking the longest and never overlapping."""
@@ -87,14 +103,9 @@ class Bestiary:
 
 
 @cache
-def listed_in(language: str) -> list[Known]:
+def built_in(language: str) -> Bestiary:
     """Books in every language borrow English monsters, but not English everyday words."""
     borrowed = [c for c in listed_creatures() if c.language == "en" and not c.is_everyday_word]
     native = [c for c in listed_creatures() if c.language == language]
     usable = [c for c in borrowed if c.creature_type != "beast"] + native
-    return [Known(c.name, c.creature_type, c.is_everyday_word) for c in usable]
-
-
-@cache
-def built_in(language: str) -> Bestiary:
-    return Bestiary(listed_in(language), language)
+    return Bestiary([Known(c.name, c.creature_type, c.is_everyday_word) for c in usable], language)

@@ -45,7 +45,7 @@ def with_coinages(passage: Passage, names: list[Found]) -> list[Found]:
 
 
 def _candidates(passage: Passage) -> Iterator[tuple[int, int]]:
-    for at in [at for at, key in enumerate(passage.keys) if key in _CUES]:
+    for at in passage.places_of(_CUES):
         cue = passage.keys[at]
         if cue in _MAKERS:
             if _is_made(passage, at):
@@ -59,16 +59,24 @@ def _candidates(passage: Passage) -> Iterator[tuple[int, int]]:
 
 def _counted_foes(passage: Passage) -> Iterator[tuple[int, int]]:
     """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
-    for at in [at for at, key in enumerate(passage.keys) if key[0].isdecimal() and passage.is_title(at + 1)]:
+    for at in _amounts_near_a_fight(passage):
         end = at + 2
         while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.key(end) == "-")):
             end = step + 1
         is_count = passage.is_dice(at) or 1 < (passage.number(at) or 0) <= _MOST_IN_A_FIGHT
         is_plural = passage.is_plural(end - 1) and not passage.is_title(end) and end - at <= 4
-        if is_count and is_plural and passage.key(at - 1) not in words("label") and passage.key(end - 1) not in _THINGS:
-            nearby = passage.keys[max(0, at - _FIGHT_REACH) : end + _FIGHT_REACH]
-            if not words("encounter").isdisjoint(nearby) and passage.key(end - 1) not in _NO_CREATURES:
-                yield at + 1, end
+        is_creature = passage.key(end - 1) not in _THINGS and passage.key(end - 1) not in _NO_CREATURES
+        if is_count and is_plural and is_creature and passage.key(at - 1) not in words("label"):
+            yield at + 1, end
+
+
+def _amounts_near_a_fight(passage: Passage) -> list[int]:
+    near = {
+        at
+        for fight in passage.places_of(words("encounter"))
+        for at in range(max(0, fight - _FIGHT_REACH), min(fight + _FIGHT_REACH, len(passage.keys)))
+    }
+    return sorted(at for at in near if passage.tokens[at][0].isdecimal() and passage.is_title(at + 1))
 
 
 def _is_made(passage: Passage, at: int) -> bool:

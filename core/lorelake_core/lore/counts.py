@@ -1,6 +1,7 @@
 """How many of a creature a sentence speaks of."""
 
 import re
+from itertools import compress, count
 from typing import NamedTuple
 
 from lorelake_core.lore.creatures import plain
@@ -27,6 +28,9 @@ class Passage:
     def key(self, at: int) -> str:
         return self.keys[at] if 0 <= at < len(self.keys) else ""
 
+    def places_of(self, keys: frozenset[str]) -> list[int]:
+        return list(compress(count(), map(keys.__contains__, self.keys)))
+
     def printed(self, start: int, end: int) -> str:
         return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))
 
@@ -43,8 +47,8 @@ class Passage:
         return (NUMBERS[self.language].get(plain(self.tokens[at])) or AMOUNTS.get(key)) if key else None
 
     def is_dice(self, at: int) -> bool:
-        count, die, sides = self.key(at).replace("w", "d").partition("d")  # German dice are "2W6"
-        return bool(die) and sides.isdecimal() and (not count or count.isdecimal())
+        dice, die, sides = self.key(at).replace("w", "d").partition("d")  # German dice are "2W6"
+        return bool(die) and sides.isdecimal() and (not dice or dice.isdecimal())
 
 
 class Amount(NamedTuple):

@@ -59,6 +59,7 @@ def listed_creatures() -> list[Creature]:
     ]
 
 
+@lru_cache(maxsize=10_000)
 def singular_slug(name: str) -> str:
     """`Dire Wolves` gives `dire-wolf`, and `Hounds of Chaos` gives `hound-of-chaos`."""
     words = plain_words(name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document
-from lorelake_core.lore.bestiary import Bestiary, Known, built_in, listed_in
+from lorelake_core.lore.bestiary import Known, built_in
 from lorelake_core.lore.coinages import rostered_names
 from lorelake_core.lore.counts import Passage
 from lorelake_core.lore.creatures import singular_name, singular_slug
@@ -13,7 +13,7 @@ from lorelake_core.lore.front_matter import rumours
 from lorelake_core.lore.mentions import Mention, find_mentions
 from lorelake_core.lore.own_creatures import IGNORE, OwnCreature
 from lorelake_core.lore.paragraphs import body_size, paragraphs
-from lorelake_core.lore.stat_blocks import cited_names, find_stat_blocks
+from lorelake_core.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
 from lorelake_core.lore.vocabulary import language_of, words
 
 _SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
@@ -34,8 +34,7 @@ def monster_names(document: Document) -> list[str]:
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
     names |= {singular_slug(name): name for name in cited_names(text)}
     names |= {singular_slug(name): name for name in rostered_names(document.pages, text) if language == "en"}
-    with_statistics = [Known(name, None) for name in names.values()]
-    bestiary = Bestiary([*with_statistics, *listed_in(language)], language) if names else built_in(language)
+    bestiary = built_in(language).extended(under=[Known(name, None) for name in names.values()])
     mentions = defaultdict(list)
     for mention in find_mentions(Passage(text, language), bestiary):
         if mention.is_foe:
@@ -77,8 +76,9 @@ class Roster:
         language = language_of(document)
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
         added = [Known(*creature) for creature in own if creature.creature_type != IGNORE]
-        printed = [Known(*block) for block in find_stat_blocks(document.pages) if block.creature_type]
-        types = Bestiary([*listed_in(language), *printed, *added], language) if printed or added else built_in(language)
+        blocks = find_stat_blocks(document.pages) if prints_types(document.pages) else ()
+        printed = [Known(*block) for block in blocks if block.creature_type]
+        types = built_in(language).extended(over=[*printed, *added])
         if added:
             mentions = find_mentions(Passage(_running_text(document), language), types)
             names = [*names, *(singular_name(mention.name) for mention in mentions if mention.creature in added)]
@@ -87,8 +87,8 @@ class Roster:
             if (slug := singular_slug(name)) and slug not in ignored:
                 self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
         named = [Known(monster.name, monster.creature_type) for monster in self.monsters.values()]
-        # The list comes last, so that its everyday words stay marked as such.
-        self._bestiary = Bestiary([*named, *listed_in(language), *added], language)
+        # Under the list, so that its everyday words stay marked as such.
+        self._bestiary = built_in(language).extended(over=added, under=named)
         self._ignored = ignored
 
     def counts_in(self, entry: str) -> dict[str, int | None]:

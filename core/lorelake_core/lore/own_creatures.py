@@ -20,7 +20,7 @@ class OwnCreature(NamedTuple):
 def parse_own_creatures(data: bytes) -> tuple[OwnCreature, ...]:
     """Sorted, so that reordering the file or adding a comment changes nothing."""
     try:
-        types = tomllib.loads(decode_text(data))
+        types = tomllib.loads("\n".join(decode_text(data).splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"it is not valid TOML: {error}. Give each type once, with straight quotes: {_EXAMPLE}"

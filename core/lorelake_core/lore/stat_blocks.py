@@ -56,6 +56,10 @@ class StatBlock(NamedTuple):
     creature_type: str | None  # where the block prints one
 
 
+def prints_types(pages: Sequence[Page]) -> bool:
+    return any(_TYPE_LINE.match(line.text) for page in pages for line in page.lines)
+
+
 def cited_names(text: str) -> Iterator[str]:
     """Creatures whose statistics are left to a bestiary: "a rust monster (MM p. 262)"."""
     for citation in _CITATION.finditer(text):

@@ -8,6 +8,7 @@ from math import log2
 
 from lorelake_core.lore.bestiary import name_keys
 from lorelake_core.lore.counts import Passage
+from lorelake_core.lore.creatures import plain
 from lorelake_core.lore.paragraphs import Paragraph, section, shorten
 from lorelake_core.lore.vocabulary import token_key, words
 
@@ -33,7 +34,8 @@ class Town:
 def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     """Of the places that these paragraphs call a settlement, the one named soonest and most."""
     text = "\n".join(paragraph.text for paragraph in found)
-    introductions = Counter(_settlement_names(Passage(text, language)))
+    telling = (part.text for part in found if _may_name_a_settlement(part.text))
+    introductions = Counter(_settlement_names(Passage("\n".join(telling), language)))
     if not introductions:
         return Town()
     lowered = text.lower()
@@ -49,8 +51,12 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     return Town(name, shorten(prose, _DESCRIPTION_CHARS), tuple(services.values()))
 
 
+def _may_name_a_settlement(text: str) -> bool:
+    return any(map(plain(text).__contains__, _SETTLEMENTS))
+
+
 def _settlement_names(passage: Passage) -> Iterator[str]:
-    for at in [at for at, key in enumerate(passage.keys) if key in _SETTLEMENTS]:
+    for at in passage.places_of(_SETTLEMENTS):
         if _RUINED.isdisjoint(passage.keys[max(0, at - 3) : at]) and not passage.tokens[at].endswith("s"):
             name = _name_after(passage, at) or _name_before(passage, at)
             if name:
