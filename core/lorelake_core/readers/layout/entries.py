@@ -21,6 +21,7 @@ class Start(NamedTuple):
     name: str
     key: Key | None  # None for a place that has only a name
     list_number: int  # areas of one list share it
+    site_name: str = ""  # of the site that it opens, where an entry of another list names that site
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -29,6 +30,7 @@ class Area:
     key: Key | None
     name: str
     list_number: int
+    site_name: str
     pages: list[int]
     box: Box
     text: str
@@ -56,7 +58,8 @@ def cut_entries(book: Book, starts: list[Start]) -> list[Area]:
             text = text[: next_column - len(book.lines[next_at].text)]
         pages = sorted({book.page_of[at] for at in places})
         box = _heading_box(book, start)
-        areas.append(Area(start.at, start.key, start.name, start.list_number, pages, box, text[start.column :].strip()))
+        text = text[start.column :].strip()
+        areas.append(Area(start.at, start.key, start.name, start.list_number, start.site_name, pages, box, text))
     return areas
 
 

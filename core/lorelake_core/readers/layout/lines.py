@@ -19,6 +19,8 @@ _LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
 _BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
 _STATISTIC = re.compile(r"^\d+ |\b[A-Z]{2,3}:? \d")
+_CAPITALS_LEAD = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ .'’–—-]{4,}(?::|$)")
+_TITLE_CASE = re.compile(r"[A-ZÀ-Þ][a-zà-ÿ'’]+(?: (?:(?:of|the|and|in) )*[A-ZÀ-Þ][a-zà-ÿ'’]+){1,4}")
 _BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])[-\u00ad]\n(?=[a-zà-ÿ])")
 
 
@@ -39,6 +41,18 @@ def _is_grid(labels: list[Line]) -> bool:
     return 3 * lined_up > 2 * len(labels)
 
 
+def _plain_pages(bodies: list[list[Line]]) -> set[int]:
+    """Pages that are set in one type, as are their neighbours: typescripts, and text layers made by OCR."""
+    types = [{(line.font, line.size, line.is_bold) for line in body} for body in bodies]
+    return {at + 1 for at in range(len(types)) if len(set().union(*types[max(at - 1, 0) : at + 2])) == 1}
+
+
+def _opens_with_running_head(bodies: list[list[Line]], page: int) -> bool:
+    """In plain type nothing sets a running head apart, but that the next page on the same side opens with it too."""
+    tops = [bodies[at][0].text for at in (page - 3, page - 1, page + 1) if 0 <= at < len(bodies) and bodies[at]]
+    return bool(bodies[page - 1]) and tops.count(top := bodies[page - 1][0].text) > 1 and top[-1] not in ".:"
+
+
 class Book:
     """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
 
@@ -46,10 +60,12 @@ class Book:
         self.document = document
         self.lines: list[Line] = []
         self.page_of: list[int] = []
-        for page in document.pages:
-            body = [line for line in page.lines if line.role == "body" and line.text]
-            self.lines += body
-            self.page_of += [page.page] * len(body)
+        bodies = [[line for line in page.lines if line.role == "body" and line.text] for page in document.pages]
+        self._plain = _plain_pages(bodies)
+        for page, body in enumerate(bodies, 1):
+            kept = body[1:] if page in self._plain and _opens_with_running_head(bodies, page) else body
+            self.lines += kept
+            self.page_of += [page] * len(kept)
         self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
         self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
         self._body = self._body_styles()
@@ -80,7 +96,11 @@ class Book:
         if at == 0 or self.page_of[at] != self.page_of[at - 1]:
             return True
         before, line = self.lines[at - 1], self.lines[at]
-        return before.block != line.block or before.text[-1] in '.!?:)”"' or before.size != line.size
+        if before.block != line.block or before.text[-1] in '.!?:)”"' or before.size != line.size:
+            return True
+        # Capitals are the only emphasis that plain type has.
+        is_plain = self.page_of[at] in self._plain
+        return is_plain and bool(_CAPITALS_LEAD.match(line.text)) and not before.text[-2:].isupper()
 
     def shares_row(self, left: int, right: int) -> bool:
         """Whether the second line stands beside the first, as the text of a table row stands beside its number."""
@@ -183,4 +203,8 @@ class Book:
             return self.opens_paragraph(at)
         if self.is_scanned(at):
             return len(text) < _LONGEST_HEADING / 2 and text.istitle() and self.opens_paragraph(at)
+        if self.page_of[at] in self._plain:
+            opens_text = at + 1 < len(self.lines) and not self.lines[at + 1].text[0].islower()
+            is_title = len(text) < _LONGEST_HEADING / 2 and bool(_TITLE_CASE.fullmatch(text))
+            return is_title and opens_text and self.opens_paragraph(at)
         return line.lead_chars >= len(text) and self.stands_out(at) and self.opens_paragraph(at)

@@ -9,12 +9,14 @@ _FEWEST_LABELS = 3
 _FEWEST_DRAWN_LINES = 5
 _SMALLEST_MAP_SHARE = 0.06
 _BACK_PAGES = 3
+_FARTHEST_CAPTIONED_PAGES = 8
 
 
 def place_maps(book: Book, sites: list[Site]) -> None:
     """Give each level the page that best passes for its map. A picture's pixels are never looked at."""
     page_count = len(book.document.pages)
     maps = [page for page in range(2, page_count + 1) if _looks_like_map(book, page)]
+    captioned = [page for page in maps if "map" in meanings(book.document.pages[page - 1].text[:_NEARLY_BLANK_CHARS])]
     for site in sites:
         start, end = site.areas[0].page, site.areas[-1].page
         for level in site.levels:
@@ -24,6 +26,7 @@ def place_maps(book: Book, sites: list[Site]) -> None:
                 [page for page in labelled if _distance(page, level) <= 1]
                 or [page for page in maps if _distance(page, level) <= 1]
                 or [page for page in labelled if page >= start - 2]
+                or [page for page in captioned if _distance(page, level) <= _FARTHEST_CAPTIONED_PAGES]
                 or [page for page in maps if start - 2 <= page <= end + 2]
                 or [page for page in maps if page > max(page_count - _BACK_PAGES, start)]
                 or [page for page in own_pages if page_count == 1 or _picture_share(book, page) >= _SMALLEST_MAP_SHARE]

@@ -62,7 +62,7 @@ def unkeyed_among(book: Book, titles: list[Candidate], keyed: list[Start]) -> li
     found = []
     for title in titles:
         place = bisect_left(lines, title.at)
-        if place == len(keyed) or lines[place] == title.at or not _names_room(title.rest):
+        if place == len(keyed) or lines[place] == title.at or not _is_room(book, title):
             continue
         after = keyed[place]
         neighbours = keyed[max(place - 4, 0) : place + 4]
@@ -84,9 +84,14 @@ def _is_set_like(book: Book, title: Candidate, keyed: Start) -> bool:
     return is_alike and bool(book.headings_between(keyed.at, keyed.at + 1)) == (title.form == "title")
 
 
-def _names_room(name: str) -> bool:
-    """Stricter than naming a place: an entry's parts are headed "Pit" and "Altar" too, but seldom "Room"."""
-    return bool(main_meanings(name) & {"any_room", "entrance"}) and len(name.split()) <= 3 and name[-1] != "s"
+def _is_room(book: Book, title: Candidate) -> bool:
+    """An entry's parts are headed "Pit" and "Alcove" too, but seldom "Room", and have no door of their own."""
+    name, found = title.rest, main_meanings(title.rest)
+    if len(name.split()) > 3 or name[-1] == "s":
+        return False
+    return bool(found & {"any_room", "entrance"}) or (
+        "room" in found and "door" in meanings(book.opening(title.at, title.at + 2))
+    )
 
 
 def _names_place(title: Candidate) -> bool:

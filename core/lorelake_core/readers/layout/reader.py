@@ -7,15 +7,15 @@ from lorelake_core.lore.front_matter import read_front_matter
 from lorelake_core.lore.monsters import monster_names
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.readers.layout.census import read_census
-from lorelake_core.readers.layout.entries import Start, cut_entries
+from lorelake_core.readers.layout.entries import cut_entries
 from lorelake_core.readers.layout.explain import describe
-from lorelake_core.readers.layout.keys import Candidate, find_candidates
+from lorelake_core.readers.layout.keys import find_candidates
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.maps import place_maps
-from lorelake_core.readers.layout.named import find_titles, named_runs, unkeyed_among
-from lorelake_core.readers.layout.names import area_name
-from lorelake_core.readers.layout.runs import Run, find_runs
+from lorelake_core.readers.layout.named import find_titles, named_runs
+from lorelake_core.readers.layout.runs import find_runs
 from lorelake_core.readers.layout.sites import group_sites
+from lorelake_core.readers.layout.starts import find_starts
 from lorelake_core.readers.layout.weighing import weigh_runs
 from lorelake_core.readers.layout.windows import dungeons_in_window
 from lorelake_core.survey.windows import survey_windows
@@ -28,7 +28,7 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     candidates = find_candidates(book)
     titles = find_titles(book, candidates)
     verdicts = weigh_runs(book, find_runs(book, candidates) + named_runs(book, titles), front.town.name)
-    starts = _starts(book, [verdict.run for verdict in verdicts if verdict.is_taken], titles)
+    starts = find_starts(book, verdicts, titles)
     sites = group_sites(book, cut_entries(book, starts), front.title)
     place_maps(book, sites)
 
@@ -61,25 +61,3 @@ def _said_already() -> dict[str, Any]:
     """What holds for the whole book is given in the first window only."""
     town = {"name": "", "description": "", "services": []}
     return {"title": "", "description": "", "hooks": [], "town": town, "monster_names": []}
-
-
-def _starts(book: Book, runs: list[Run], titles: list[Candidate]) -> list[Start]:
-    """Where each area begins, list by list. Lists that interleave, such as A1, E1, E2, A2, count as one."""
-    lists: list[list[Start]] = []
-    for place, run in enumerate(runs):
-        interleaves = place > 0 and run.start < runs[place - 1].end and run.is_sibling_of(runs[place - 1])
-        if not interleaves:
-            lists.append([])
-        lists[-1] += [
-            Start(member.at, member.column, area_name(book, member), key if run.is_keyed else None, len(lists) - 1)
-            for member in run.members
-            for key in member.keys
-        ]
-        if interleaves:
-            lists[-1].sort(key=lambda start: start.at)
-    keyed = [start for starts in lists for start in starts]
-    used = {start.at for start in keyed}
-    for unkeyed in unkeyed_among(book, [title for title in titles if title.at not in used], keyed):
-        starts = lists[unkeyed.list_number]
-        starts.insert(next(place for place, start in enumerate(starts) if start.at > unkeyed.at), unkeyed)
-    return [start for starts in lists for start in starts]

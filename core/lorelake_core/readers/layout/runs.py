@@ -74,7 +74,7 @@ def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
         else:
             groups[key.alphabet, key.series, candidate.style, is_bare, candidate.has_key_word].append(candidate)
     runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
-    return _adopt_strays(book, runs + counts) + _inline_runs(book)
+    return _adopt_strays(book, _interlock(runs) + counts) + _inline_runs(book)
 
 
 def _counts_creatures(book: Book, candidate: Candidate) -> bool:
@@ -155,6 +155,28 @@ def _is_piece_of(book: Book, piece: Run, host: Run) -> bool:
     if abs(page - book.page_of[before.at]) > 1 or before.form != piece.members[0].form:
         return False
     return {key.rank for key in host.keys}.isdisjoint(key.rank for key in piece.keys)
+
+
+def _interlock(runs: list[Run]) -> list[Run]:
+    """Join runs in different type that fill each other's gaps in order, as 1, 3, 4, 7 and 2, 5, 6 do."""
+    ordered = sorted(runs, key=lambda run: run.start)
+    starts = [run.start for run in ordered]
+    joined: set[Run] = set()
+    for run in ordered:
+        if run in joined or len(run.keys) > run.last.number - run.first.number:
+            continue
+        for other in ordered[bisect_left(starts, run.start + 1) : bisect_left(starts, run.end)]:
+            if len(other.members) <= 2 or other in joined or _sequence(other) != _sequence(run):
+                continue
+            members = sorted(run.members + other.members, key=lambda member: member.at)
+            if all(a.keys[-1].rank < b.keys[0].rank for a, b in pairwise(members)):
+                run.members = members
+                joined.add(other)
+    return [run for run in runs if run not in joined]
+
+
+def _sequence(run: Run) -> tuple[str, str, str]:
+    return run.first.alphabet, run.first.series, run.members[0].form
 
 
 def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:

@@ -17,7 +17,7 @@ _NUMBERED_LEVEL = re.compile(
 )
 # "(Level 1)" after a title, "levels 1-3" and "for level 2 characters" speak of the party.
 _PARTY_LEVEL = re.compile(r"(?i)\(\s*\w+\s\d+\s*\)|\d\s?[-–]\s?\d|\b(?:for|characters?|adventure|spells?|party)\b")
-_LETTERED = re.compile(r"(?:\w+\s)?\(?[A-Z][.):]\s+\S")
+_LETTERED = re.compile(r"(?:\w+\s)?\(?[A-Z](?:[.):]| [-–—])\s+\S")
 _PART_NUMBER = re.compile(r"^\w{4,} (?:\d+|[IVX]+)\s?[:.–—-] (?=\w)")  # "Chapter 3: "
 _FARTHEST_LEVEL_PAGES = 6
 _FARTHEST_HEADING_PAGES = 2
@@ -53,10 +53,13 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
         headings = over[area]
         numbers = [levels[at] for at in headings if at in levels]
         lair = next((at for at in headings if at in lairs), None)
-        found = "site" if not sites or lair is not None else _break_before(book, area, sites[-1], headings, numbers)
+        opens_site = not sites or lair is not None or area.site_name
+        found = "site" if opens_site else _break_before(book, area, sites[-1], headings, numbers)
         if found == "site":
-            name, size = _site_name(book, headings if lair is None else [lair])
-            sites.append(Site(name, [], size))
+            name, size = _site_name(book, [] if lair is None else [lair])
+            if not name:
+                name, size = _site_name(book, headings)
+            sites.append(Site(area.site_name or name, [], size))
         if found:
             sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers else None))
         sites[-1].levels[-1].areas.append(area)

@@ -2,17 +2,28 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
+from lorelake_core.readers.layout.lead_ins import (
+    DIE,
+    follows_dice_table,
+    is_overland,
+    is_under_town_heading,
+    lead_title,
+    what_precedes,
+)
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.names import area_name
 from lorelake_core.readers.layout.runs import Run
 from lorelake_core.readers.layout.words import PLACE, meanings
 
 _OUTSHONE = "a far better list nearby is set in another way"
+_INSIDE = "it stands inside an entry of another list"
+OVERLAND = "it lists overland encounters, of which only some are sites"
 
 # What each sign is worth when it holds in full. A list is taken when its signs add up to TAKEN_FROM.
 WEIGHTS = {
@@ -32,20 +43,21 @@ WEIGHTS = {
     "it skips many keys": -3.0,
     "its keys open no paragraph": -3.0,
     "a die is rolled on it": -6.0,
+    "it details the results of a dice table": -3.0,
     "its heading announces something else": -4.0,
     "it is a licence": -8.0,
     "it is a table of contents": -8.0,
     "it numbers the book's chapters": -5.0,
     "it is a gamebook's paragraphs": -8.0,
     "it is the key to a town": -8.0,
-    "it stands inside an entry of another list": -6.0,
+    _INSIDE: -6.0,
+    OVERLAND: -10.0,
     "its entries are headings over other lists": -10.0,
     "its lines belong to a better list": -20.0,
 }
 TAKEN_FROM = 3.5
 CLOSE_CALL_WITHIN = 0.6
 
-_DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
 _ROLL = re.compile(r"(?i)\b(?:roll|würf|lance[zr]|tira)")
 _PAGE_NUMBER = re.compile(r"(?:\.\s?){4}|\D\s\d{1,3}$")
 _JUMP = re.compile(
@@ -106,10 +118,10 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     in_texts = [meanings(text) for text in texts]
     names = [area_name(book, member) for member in members]
     in_names = [meanings(name or member.rest[:30]) for name, member in zip(names, members, strict=True)]
-    heading, lead_in = _what_precedes(book, run)
-    in_heading = meanings(heading)
     keys = run.keys
     stands_out = _share(book.stands_out(member.at) or _opens_in_capitals(member.rest) for member in members)
+    heading, lead_in = what_precedes(book, run)
+    in_heading = meanings(heading or (lead_title(book, run) if stands_out < 0.5 else ""))
     place_names = _share(found & PLACE or {"storey", "level"} <= found for found in in_names)
     # A named run was chosen for its place words, so only its scenery is news.
     telling, usual = ({"scenery", *PLACE}, (0.3, 0.8)) if run.is_keyed else ({"scenery"}, (0.1, 0.55))
@@ -132,7 +144,9 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     opens = _share(member.column or book.opens_paragraph(member.at) for member in members)
     yield "its keys open no paragraph", _ramp(opens, 0.6, 0.2) * (1 - stands_out)
     is_terse = length < _LONG_ENTRY_CHARS
-    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else 0.4)
+    doubt = 0.7 if place_names < 0.4 else 0.4
+    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else doubt)
+    yield "it details the results of a dice table", len(keys) > 3 and follows_dice_table(book, run, names[0])
     is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
     yield "its heading announces something else", is_other * (1 if is_terse or place_names < 0.4 else 0.3)
     yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
@@ -141,48 +155,18 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
     yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
     services = _share("service" in found for found in in_names)
-    has_shops = services >= 0.25 or (services > 0 and _is_under_town_heading(book, run, town))
+    has_shops = services >= 0.25 or (services > 0 and is_under_town_heading(book, run, town))
     yield "it is the key to a town", len(keys) > 2 and has_shops
-
-
-def _is_under_town_heading(book: Book, run: Run, town: str) -> bool:
-    """Whether the run's section is headed "The Village of Elm", or by the home town's name, and not "Elm's Sewers"."""
-    at = run.members[0].at
-    start = book.lines_on(max(book.page_of[at] - 1, 1)).start
-    size = book.lines[at].size - 0.5
-    for heading in reversed(book.headings_between(start, at)):
-        line = book.lines[heading]
-        if line.size > size:
-            size = line.size
-            found = meanings(line.text)
-            if "site" in found or "storey" in found:
-                return False
-            if "town" in found or (town and town.casefold() in line.text.casefold()):
-                return True
-    return False
 
 
 def _opens_in_capitals(text: str) -> bool:
     return len(text) > 3 and text[:5].isupper()
 
 
-def _what_precedes(book: Book, run: Run) -> tuple[str, str]:
-    """The heading that the run stands under, if that is near, and the lines just before its first key."""
-    at = run.members[0].at
-    headings = book.headings_between(max(at - 12, 0), at)
-    heading = book.lines[headings[-1]].text if headings else ""
-    lead_in = book.opening(max(at - 2, headings[-1] if headings else 0), at)
-    if run.members[0].form == "inline":
-        heading = book.opening(max(at - 1, 0), at) + " " + book.lines[at].text[: run.members[0].column]
-    elif lead_in.endswith(":"):
-        heading = book.lines[at - 1].text
-    return heading, lead_in
-
-
 def _is_rolled(run: Run, lead_in: str) -> bool:
     if run.first.alphabet != "number" or run.first.series:
         return False
-    faces = {int(die) for die in _DIE.findall(lead_in)}
+    faces = {int(die) for die in DIE.findall(lead_in)}
     has_ranges = _share(len(member.keys) > 1 for member in run.members) > 0.4
     fits_die = run.last.number in faces or run.last.number / 2 in faces
     return fits_die or has_ranges or (run.last.number in (4, 6, 8, 10, 12, 20) and bool(_ROLL.search(lead_in)))
@@ -224,12 +208,26 @@ def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
         if not is_town and 2 * len(entries_with_keys) >= len(entries) - 1 and inner_keys >= len(entries):
             outer.signs["its entries are headings over other lists"] = 1
             continue
+        if keyed and not is_town and is_overland(book, outer.run):
+            outer.signs[OVERLAND] = 1
+            continue
         for inner in inside:
             is_in_one_entry = bisect_right(entries, inner.run.start) == bisect_right(entries, inner.run.end)
             if is_in_one_entry or not inner.run.is_keyed:
                 # A list with headings of its own may be a site that only happens to be printed there.
                 strength = 0.5 if inner.run.is_keyed and book.stands_out(inner.run.start) else 1
-                inner.signs["it stands inside an entry of another list"] = strength
+                inner.signs[_INSIDE] = strength
+        _mark_like_tables(book, outer, verdicts, inside)
+
+
+def _mark_like_tables(book: Book, outer: Verdict, verdicts: list[Verdict], inside: list[Verdict]) -> None:
+    """Where entry after entry holds a list, one more that is set like those, as under the last entry, is no key."""
+    tables = Counter(_setting(inner.run) for inner in inside if _INSIDE in inner.signs and len(inner.run.members) > 2)
+    settings = {setting for setting, count in tables.items() if count > 1} - {_setting(outer.run)}
+    pages = range(book.page_of[outer.run.start], book.page_of[outer.run.end] + 1)
+    for verdict in verdicts if settings else ():
+        if verdict.run.is_keyed and _setting(verdict.run) in settings and book.page_of[verdict.run.start] in pages:
+            verdict.signs[_INSIDE] = 1
 
 
 def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
