@@ -17,6 +17,7 @@ PROSE = "The bell of the drowned abbey has begun to ring again, and nobody who w
         ([heading("The Sunken Bell by Ann Other", 24)], "The Sunken Bell"),
         ([heading("The Sunken Bell\nAuthor: Ann Other", 24)], "The Sunken Bell"),
         ([heading("SB1: The Sunken Bell", 24)], "The Sunken Bell"),
+        ([heading("Short Delves SD04-The Sunken Bell", 20)], "The Sunken Bell"),
         ([heading("Labyrinth Lord", 36), heading("The Sunken Bell", 20)], "The Sunken Bell"),
         ([heading("The Sunken Bell", 20), heading("An adventure for brave fools", 20)], "The Sunken Bell"),
     ],

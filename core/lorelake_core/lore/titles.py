@@ -25,7 +25,8 @@ _BYLINE = re.compile(
     r"(?:^|,? )(?:(?i:(?:written|created|designed) by|by) (?!(?i:the|night|moonlight|fire)\b)|"
     r"(?i:authors?|autor|auteur|writing|text|design|art)(?:/\w+| (?:&|and) \w+)?:).*"
 )
-_PRODUCT_CODE = re.compile(r"^[A-Z]{1,4}-?\d{1,3}[a-z]?(?:[:.]| [-–—])? +")
+# What stands before a code and its dash or colon is the name of the series.
+_PRODUCT_CODE = re.compile(r"^[A-Z]{1,4}-?\d{1,3}[a-z]?(?:[:.]| [-–—])? +|^.*?\b[A-Z]{1,4}\d{1,3} ?[-–—:] ?(?=[A-Z])")
 _SENTENCE = re.compile(r"(?: [a-z]+){4}\.(?: |$)")
 _VERSION = re.compile(r"[ ,(—–-]+(?:version |v\.? ?)\d.*", re.IGNORECASE)
 _SMALL_PRINT = re.compile(
