@@ -7,6 +7,8 @@ from support.books import NAMES, PROSE, read_pages, rooms
 from support.pdfs import heading, run_in
 
 KEEP = [heading("The Keep", 16), *rooms([1, 2, 3, 4, 5])]
+SCENES = ["Landfall", "Escape", "Ambush", "The Breach"]
+SHIPS = ["Pirate Galley", "Ghost Barque", "Whaler", "Slave Dhow"]
 
 
 def numbered(names, text):
@@ -16,6 +18,27 @@ def numbered(names, text):
 FALSE_LISTS = {
     "rumours": [heading("Rumors", 14), *[f"{key}. They say the hall has a door of gold." for key in range(1, 7)]],
     "dice table of places": [heading("Where is he? (d6)", 14), *numbered(",".join(NAMES[:6]), "Asleep.")],
+    "long rows under a die": [
+        heading("d6 Travellers", 10),
+        *[run_in(str(key), f"A pedlar stops. {PROSE} {PROSE}") for key in range(1, 7)],
+    ],
+    "a die named lines earlier": [
+        f"If the whale dives, roll 1d4 {'and take your time over whatever comes of it, ' * 6}like so:",
+        *[f"{key}. the ship sinks. {PROSE}" for key in range(1, 5)],
+    ],
+    "results of a table, in detail": [
+        "Roll 1d4 each day.",
+        *[f"{key} {ship.lower()}, see below" for key, ship in enumerate(SHIPS, 1)],
+        *[
+            part
+            for key, ship in enumerate(SHIPS, 1)
+            for part in (heading(f"{key}. {ship}"), f"{'Her crew hails the party. ' * 12}{'Bones.' * (key < 3)}")
+        ],
+    ],
+    "rumours under a run-in title": [
+        "RUMORS: The locals tell these to anyone who asks.",
+        *[f"{key}. The {NAMES[key].lower()} has a door of gold." for key in range(1, 8)],
+    ],
     "licence": numbered("Definitions,Offer,Grant,Notice,Use", "You may copy this work under the License. " * 6),
     "contents": [heading("Contents", 14), *[f"{key}. {NAMES[key]} ........ {key + 3}" for key in range(1, 7)]],
     "spells": [heading("Spells", 14), *numbered("Light,Sleep,Knock,Web,Fly", "One target must save. " * 12)],
@@ -47,6 +70,12 @@ def test_a_table_inside_an_entry_is_part_of_its_text_even_in_the_same_type(tmp_p
     reading = read_pages(tmp_path, [heading("The Keep", 16), *entries[:2], *table, *entries[2:]])
     assert [area.name for area in reading.areas] == NAMES[1:6]
     assert reading.entries["the-keep/1/2"].text.endswith("4. Nails")
+
+
+def test_a_list_under_the_last_entry_is_no_key_if_the_other_entries_hold_its_like(tmp_path):
+    perils = numbered("Rot,Acid,Steam,Leeches", "The floor gives way.")
+    page = [part for key in range(1, 5) for part in (heading(f"#{key} - {SCENES[key - 1]}", 13), PROSE, *perils)]
+    assert [area.name for area in read_pages(tmp_path, page).areas] == SCENES
 
 
 def test_each_verdict_comes_with_its_reasons(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from lorelake_core.documents.model import Document, Line, Page
 from support.books import NAMES, PROSE, read_document, read_pages, rooms
-from support.pdfs import At, Sheet, heading, run_in
+from support.pdfs import At, Sheet, Text, heading, run_in
 
 TITLE = heading("The Keep", 18)
 
@@ -69,6 +69,22 @@ def test_a_key_after_its_name(tmp_path):
 def test_a_key_that_lost_its_dot_or_its_bold_type(tmp_path):
     page = [*rooms([1, 2]), run_in("3 Pantry.", PROSE), f"4. Larder. {PROSE}", *rooms([5, 6])]
     assert read_pages(tmp_path, [TITLE, *page]).keys == list("123456")
+
+
+def test_keys_in_two_types_that_fill_each_others_gaps(tmp_path):
+    page = [(Text(f"{key}.", bold=True, italic=key in (2, 5, 6)), Text(f"Hall. {PROSE}")) for key in range(1, 9)]
+    assert read_pages(tmp_path, [TITLE, *page]).outline == [("The Keep", ["1 2 3 4 5 6 7 8"])]
+
+
+def test_a_bracket_that_only_opens_a_name_is_not_the_name(tmp_path):
+    page = [part for key in range(1, 5) for part in (heading(f"{key}. (Mostly) Dry Well"), PROSE)]
+    assert {area.name for area in read_pages(tmp_path, [TITLE, *page]).areas} == {"(Mostly) Dry Well"}
+
+
+def test_an_unkeyed_room_has_a_door_and_a_part_of_a_room_has_none(tmp_path):
+    unkeyed = [run_in("Alcove:", "A vase stands here."), run_in("Treasury:", "The door is locked. Gold lies within.")]
+    reading = read_pages(tmp_path, [TITLE, *rooms([1, 2]), *unkeyed, *rooms([3, 4])])
+    assert reading.keys == ["1", "2", "Treasury", "3", "4"]
 
 
 def test_counts_and_cross_references_are_not_keys(tmp_path):

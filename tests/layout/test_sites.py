@@ -61,6 +61,29 @@ def test_a_map_amid_the_key_is_its_map_and_adds_no_areas(tmp_path):
     assert reading.areas[2].source_pages == (2,)
 
 
+def test_a_captioned_map_some_pages_off_beats_a_picture_nearer_by(tmp_path):
+    def plate(caption):
+        return Sheet(placed=[At(60, 620, caption)], pictures=[(60, 100, 550, 600)])
+
+    story = [[f"The tale goes on for {days} days."] for days in ("two", "three", "four", "five")]
+    pages = [story[0], plate("Map by the author"), *story[1:3], [TITLE, *rooms([1, 2, 3, 4])], story[3], plate("A rat")]
+    assert read_pages(tmp_path, *pages).dungeons[0].levels[0].map_pages == (2,)
+
+
+def overland(tmp_path, title):
+    entries = [("Old Ford", PROSE), ("Ogre Cave", PROSE), ("Pedlars", "They sell pots."), ("Barrow", PROSE)]
+    page = [part for key, (name, text) in enumerate(entries, 1) for part in (heading(f"{key}. {name}"), text)]
+    return read_pages(tmp_path, [heading(title, 16), *page[:4], *rooms(["C1", "C2", "C3", "C4"]), *page[4:]]).outline
+
+
+def test_of_wilderness_encounters_only_the_sites_are_kept(tmp_path):
+    assert overland(tmp_path, "Wilderness Encounters") == [("Ogre Cave", ["C1 C2 C3 C4"]), ("Barrow", ["Barrow"])]
+
+
+def test_a_site_keyed_inside_an_entry_takes_its_name(tmp_path):
+    assert overland(tmp_path, "The Moor") == [("The Moor", ["1 2 3 4"]), ("Ogre Cave", ["C1 C2 C3 C4"])]
+
+
 def test_an_anthology_reads_as_its_adventures_do_apart(tmp_path):
     adventures = [
         [[TITLE, heading("Level 1", 14), *rooms([1, 2, 3])], [heading("Level 2", 14), *rooms([1, 2, 3])]],

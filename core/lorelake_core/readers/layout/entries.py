@@ -1,4 +1,4 @@
-"""Step 6: each area's entry, from its heading to where the next entry or section begins."""
+"""Step 5: each area's entry, from its heading to where the next entry or section begins."""
 
 from bisect import bisect_right
 from dataclasses import dataclass

@@ -9,6 +9,7 @@ from lorelake_core.readers.layout.words import meanings
 DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
 _RUN_IN_TITLE = re.compile(r"[^:.]{3,30}(?=:)")
 _LONGEST_LEAD_LINES = 10
+_LONGEST_SENTENCE_LINES = 5
 
 
 def what_precedes(book: Book, run: Run) -> tuple[str, str]:
@@ -21,6 +22,8 @@ def what_precedes(book: Book, run: Run) -> tuple[str, str]:
         heading = book.opening(max(at - 1, 0), at) + " " + book.lines[at].text[: run.members[0].column]
     elif lead_in.endswith(":"):
         heading = book.lines[at - 1].text
+        sentence = book.opening(max(at - _LONGEST_SENTENCE_LINES, 0), at).rpartition(". ")[2]
+        lead_in = max(lead_in, sentence, key=len)
     return heading, lead_in
 
 

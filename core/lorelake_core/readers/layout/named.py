@@ -89,9 +89,8 @@ def _is_room(book: Book, title: Candidate) -> bool:
     name, found = title.rest, main_meanings(title.rest)
     if len(name.split()) > 3 or name[-1] == "s":
         return False
-    return bool(found & {"any_room", "entrance"}) or (
-        "room" in found and "door" in meanings(book.opening(title.at, title.at + 2))
-    )
+    first_words = book.opening(title.at, title.at + 1 + (title.form == "title"))
+    return bool(found & {"any_room", "entrance"}) or ("room" in found and "door" in meanings(first_words))
 
 
 def _names_place(title: Candidate) -> bool:

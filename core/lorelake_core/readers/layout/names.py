@@ -10,8 +10,10 @@ _NAME_END = re.compile(r"(?<!\bSt)(?<!\bDr)(?<!\bMr)(?<!\b[Ll]vl)[.!?](?:\s|$)|:
 _CAPITALS = re.compile(r"[^a-zà-ÿ]{4,}?(?=\s+(?:[AI]\s+)?\S*[a-zà-ÿ]|$)")
 _NEXT_INLINE_KEY = re.compile(r"\s\(?\d{1,2}[.):]")
 # How hard the fight is, which several publishers print in the heading.
-_RATING = re.compile(r"\s+(?:(?:CR|EL|ND|HG|FP|GS) ?\d+(?:/\d)?|(?i:trivial|low|moderate|severe|extreme) \d{1,2})$")
-_BRACKETED = re.compile(r"\(([^()]+)\)[.:]?")
+_RATING = re.compile(
+    r"\s+(?:(?:CR|EL|ND|HG|FP|GS) ?\d+(?:/\d)?|\([\d,]+ XP\)|(?i:trivial|low|moderate|severe|extreme) \d{1,2})$"
+)
+_BRACKETED = re.compile(r"\(([A-ZÀ-Þ][^()\d]+)\)[.:]?")
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]?\s*$")
 
 
@@ -38,7 +40,7 @@ def wraps(book: Book, at: int) -> bool:
 def area_name(book: Book, candidate: Candidate) -> str:
     """The name, or nothing where the entry goes straight into its description."""
     bracketed = _BRACKETED.match(candidate.rest)
-    if bracketed and bracketed[1][0].isupper() and not any(char.isdigit() for char in bracketed[1]):
+    if bracketed and (candidate.has_key_word or bracketed[0] == candidate.rest):
         return _first_phrase(bracketed[1])  # "Room 1 (Kitchen)"
     return tidy(_RATING.sub("", _printed_name(book, candidate)))
 

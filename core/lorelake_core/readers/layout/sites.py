@@ -1,4 +1,4 @@
-"""Step 5: groups the areas into sites and levels, by the headings between them and by where the keys restart."""
+"""Step 6: groups the areas into sites and levels, by the headings between them and by where the keys restart."""
 
 import re
 from dataclasses import dataclass, field

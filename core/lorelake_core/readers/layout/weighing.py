@@ -276,4 +276,4 @@ def _overlaps(a: Run, b: Run) -> bool:
 
 
 def _setting(run: Run) -> tuple[object, ...]:
-    return run.members[0].style, run.members[0].form
+    return run.members[0].style, run.members[0].form, run.first.alphabet
