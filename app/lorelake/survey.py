@@ -3,7 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from lorelake._book import judge, open_book
+from lorelake._book import open_book
+from lorelake_core.claude.provider import ClaudeProvider
+from lorelake_core.disputes.judging import judge
+from lorelake_core.errors import ProviderError
 from lorelake_core.readers.layout.reader import read_layout
 from lorelake_core.survey.asking import survey_with_provider
 from lorelake_core.survey.census import CensusDispute, census_disputes
@@ -11,7 +14,8 @@ from lorelake_core.survey.index import SurveyIndex, filter_index_to_pages
 from lorelake_core.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_core.survey.normalize import ExtractionError, normalize_survey
 from lorelake_core.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
-from lorelake_core.survey.providers import ModelProvider, ModelResponse, ProviderError, SchemaValidationError
+from lorelake_core.survey.providers import ModelProvider, ModelResponse, RequestTooLargeError, SchemaValidationError
+from lorelake_core.survey.recording import RecordingProvider
 from lorelake_core.survey.requests import (
     ImagePart,
     ModelRequest,
@@ -31,12 +35,15 @@ __all__ = [
     "SURVEY_SCHEMA",
     "SURVEY_SYSTEM",
     "CensusDispute",
+    "ClaudeProvider",
     "ExtractionError",
     "ImagePart",
     "ModelProvider",
     "ModelRequest",
     "ModelResponse",
     "ProviderError",
+    "RecordingProvider",
+    "RequestTooLargeError",
     "SchemaValidationError",
     "SurveyIndex",
     "TextPart",

@@ -5,6 +5,7 @@ from functools import partial
 
 import dagster as dg
 
+from lorelake_assets.claude.buying import buy_answers
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.refresh import BUCKETS, refresh
 from lorelake_assets.engine.run import Run
@@ -18,7 +19,10 @@ from lorelake_io.writer import StepWriter
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
+from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES
 from lorelake_warehouse.tables.library import FILES, SOURCES
+from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
 
 BUCKET_PARTITIONS = dg.StaticPartitionsDefinition(BUCKETS)
 
@@ -29,7 +33,11 @@ Fill = Callable[[Run, StepWriter, Collection[str]], int]
 def build_assets(names: Names) -> list[dg.AssetsDefinition]:
     return [
         _assets(names, [FILES], [], _fill_files),
-        *(_assets(names, step.tables, step.reads or [FILES], partial(_fill_step, step), step) for step in STEPS),
+        *(
+            _assets(names, step.tables, [*(step.reads or [FILES]), *step.after], partial(_fill_step, step), step)
+            for step in STEPS
+        ),
+        _assets(names, [CLAUDE_CALLS, PAID_ANSWERS], [PAGES, DOCUMENTS, LAYOUT_ANSWERS], _fill_calls),
         _assets(names, [SOURCES], [FILES, *(step.tables[0] for step in STEPS)], _fill_sources),
     ]
 
@@ -42,6 +50,11 @@ def _fill_files(run: Run, writer: StepWriter, _: Collection[str]) -> int:
 
 def _fill_step(step: Step, run: Run, writer: StepWriter, buckets: Collection[str]) -> int:
     return refresh(step, STEPS, run, writer, buckets)
+
+
+def _fill_calls(run: Run, _: StepWriter, __: Collection[str]) -> int:
+    """Its journal commits each answer as it arrives."""
+    return buy_answers(Plan(STEPS, Snapshot(run.store), run.settings), run)
 
 
 def _fill_sources(run: Run, writer: StepWriter, _: Collection[str]) -> int:

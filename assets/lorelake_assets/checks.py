@@ -12,6 +12,7 @@ from lorelake_assets.pipeline import STEPS
 from lorelake_sql import Query
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
 from lorelake_warehouse.tables.indexes import AREAS
 from lorelake_warehouse.tables.library import FILES, SOURCES
 from lorelake_warehouse.tables.readings import SURVEY_ANSWERS
@@ -30,7 +31,7 @@ class Check(NamedTuple):
 def _checks() -> Iterator[Check]:
     queries = lorelake_sql.load_all("checks")
     step_tables = [table for step in STEPS for table in step.tables]
-    for table in (FILES, *step_tables, SOURCES):
+    for table in (FILES, CLAUDE_CALLS, PAID_ANSWERS, *step_tables, SOURCES):
         yield Check(table, queries["unique_key"], {"table": table.name, "key": list(table.key)})
     for table in step_tables:
         yield Check(table, queries["no_orphan_rows"], {"table": table.name})

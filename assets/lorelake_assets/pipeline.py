@@ -1,6 +1,7 @@
 """The steps between `files` and `sources`, each after those that it reads."""
 
 from lorelake_assets.steps import (
+    claude_answers,
     disputes,
     layout_answers,
     merged_indexes,
@@ -15,6 +16,7 @@ from lorelake_assets.steps import (
 STEPS = (
     pages.STEP,
     layout_answers.STEP,
+    claude_answers.STEP,
     survey_answers.STEP,
     merged_indexes.STEP,
     modules.STEP,

@@ -10,7 +10,7 @@ from lorelake_assets.assets import build_assets
 from lorelake_assets.checks import build_checks
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.refresh import BUCKETS
-from lorelake_assets.engine.run import Run
+from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.names import Names
@@ -42,12 +42,14 @@ def wire(
     """Nothing touches the lake until a run starts, and each run reads its settings afresh."""
 
     @dg.resource(description=f"The settings and worker processes of a run over {store}.")
-    def run_resource(_: dg.InitResourceContext) -> Iterator[Run]:
+    def run_resource(context: dg.InitResourceContext) -> Iterator[Run]:
         settings = load_settings(store, overrides)
         create_lake(store)
+        tags = context.run.tags if context.run else {}
+        identity = RunIdentity(context.run.run_id if context.run else "", tags.get("dagster/backfill"))
         workers = Workers(settings.workers)
         try:
-            yield Run(store, settings, workers, progress or _LoggedProgress(dg.get_dagster_logger()))
+            yield Run(store, settings, workers, progress or _LoggedProgress(dg.get_dagster_logger()), identity)
         finally:
             workers.close()
 

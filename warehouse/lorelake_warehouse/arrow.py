@@ -11,6 +11,7 @@ from lorelake_warehouse.declaration import Table
 
 _SCALAR_TYPES = {
     "bigint": pa.int64(),
+    "blob": pa.binary(),
     "boolean": pa.bool_(),
     "double": pa.float64(),
     "integer": pa.int32(),

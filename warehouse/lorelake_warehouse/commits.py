@@ -44,6 +44,13 @@ def replace_tables(store: Store, step: str, tables: TableData) -> None:
         _commit(store, step, lambda _: [replacement])
 
 
+def append_rows(store: Store, step: str, tables: TableData) -> None:
+    """For a step whose rows are never replaced."""
+    added = write_segment(store, tables)
+    _commit(store, step, lambda segments: [*segments, added])
+    compact(store, step)
+
+
 def compact(store: Store, step: str) -> None:
     """Merges the step's small segments once they are many."""
 

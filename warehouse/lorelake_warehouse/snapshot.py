@@ -1,6 +1,6 @@
 """One consistent state of a lake, read as Arrow."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import pyarrow as pa
 
@@ -27,14 +27,15 @@ class Snapshot:
         return self._ledgers[step]
 
     def read(self, table: Table) -> pa.Table:
-        segments = self.manifest.segments_with(table.name)
-        return concat(table, (read_segment(self.store, segment, table) for segment in segments))
+        return concat(table, self.pieces(table))
 
     def read_sources(self, table: Table, source_ids: Collection[str]) -> pa.Table:
-        """These sources' rows of a table that has a ledger, from only the files that hold them."""
-        pieces = (
-            of_sources(read_segment(self.store, segment, table), source_ids)
-            for segment in self.manifest.segments_with(table.name)
-            if not read_ledger(self.store, segment).keys().isdisjoint(source_ids)
-        )
-        return concat(table, pieces)
+        return concat(table, self.pieces(table, source_ids))
+
+    def pieces(self, table: Table, source_ids: Collection[str] | None = None) -> Iterator[pa.Table]:
+        """The table file by file. Given sources, only their rows, from only the files that the ledger names."""
+        for segment in self.manifest.segments_with(table.name):
+            if source_ids is None:
+                yield read_segment(self.store, segment, table)
+            elif not read_ledger(self.store, segment).keys().isdisjoint(source_ids):
+                yield of_sources(read_segment(self.store, segment, table), source_ids)

@@ -7,16 +7,16 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, library, queries, refresh
+from lorelake._cli import book, estimate, library, queries, refresh
 from lorelake._cli.output import say
-from lorelake_core.errors import InputError
+from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
 
 COULD_NOT_FINISH = 1
 WRONG_CALL = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (refresh.run, queries.sql, queries.audit, library.search, library.show, book.survey):
+for command in (refresh.run, queries.sql, queries.audit, library.search, library.show, book.survey, estimate.estimate):
     app.command()(command)
 
 
@@ -52,7 +52,7 @@ def main() -> None:
         app(prog_name="lorelake")
     except InputError as error:
         _fail(str(error), WRONG_CALL)
-    except LakeError as error:
+    except (LakeError, ProviderError) as error:
         _fail(str(error), COULD_NOT_FINISH)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""

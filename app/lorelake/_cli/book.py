@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lorelake._cli.options import Format
-from lorelake._cli.output import page_range, plural, print_json, print_rows
+from lorelake._cli.options import EffortOption, Format, MaxUsdOption, ModelOption, given
+from lorelake._cli.output import confirm, page_range, plural, print_json, print_rows, say
 from lorelake._values import printable
 
 if TYPE_CHECKING:
-    from lorelake._book import JudgedBook
+    from lorelake_core.disputes.judging import JudgedBook
     from lorelake_core.readers.layout.explain import WeighedList
 
 MAX_KEYS_LISTED = 12
@@ -22,10 +23,19 @@ AREA_COLUMNS = ("dungeon", "level", "key", "name", "kind", "source_pages")
 Branch = tuple[str, list["Branch"]]
 
 
+class Reader(StrEnum):
+    LAYOUT = "layout"
+    CLAUDE = "claude"
+
+
 def survey(
     book: Annotated[Path, typer.Argument(help="A PDF.")],
     explain: Annotated[bool, typer.Option("--explain", help="Show why each list was taken or rejected.")] = False,
     ocr: Annotated[bool, typer.Option(help="Read scanned pages.")] = True,
+    reader: Annotated[Reader, typer.Option(help="With no lake, Claude's answers are not kept.")] = Reader.LAYOUT,
+    max_usd: MaxUsdOption = None,
+    model: ModelOption = None,
+    effort: EffortOption = None,
     window_pages: Annotated[int, typer.Option(min=1, help="Pages in one reading window.")] = 50,
     row_format: Annotated[Format, typer.Option("--format", help="table is a tree; csv is the areas.")] = Format.TABLE,
 ) -> None:
@@ -36,16 +46,25 @@ def survey(
       lorelake survey book.pdf
       lorelake survey book.pdf --explain
       lorelake survey book.pdf --format json
+      lorelake survey book.pdf --reader claude --max-usd 2
     """
-    from lorelake._book import judge, open_book
+    from lorelake._book import open_book
+    from lorelake_core.disputes.judging import judge
     from lorelake_core.readers.layout.explain import weighed_lists
     from lorelake_core.readers.layout.reader import read_layout
 
     document = open_book(book, ocr)
-    answers = read_layout(document, window_pages)
+    answers = layout_answers = read_layout(document, window_pages)
+    if reader is Reader.CLAUDE:
+        from lorelake_core.claude.options import ClaudeOptions
+        from lorelake_core.claude.reader import read_by_claude
+
+        options = ClaudeOptions(**given(model=model, effort=effort))
+        answers = read_by_claude(book, document, options, window_pages, max_usd, confirm)
+        say(f"Claude's answers cost ${sum(answer.cost_usd for answer in answers):.2f}.")
     judged = judge(document, answers)
     index = _index_fields(judged)
-    lists = weighed_lists(answers) if explain else []
+    lists = weighed_lists(layout_answers) if explain else []
     if row_format is Format.JSON:
         disputes = [asdict(dispute) | {"status": dispute.status} for dispute in judged.disputes]
         print_json(index | {"disputes": disputes} | ({"lists": list(map(asdict, lists))} if explain else {}))

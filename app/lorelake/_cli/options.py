@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import math
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +15,20 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class Effort(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    XHIGH = "xhigh"
+    MAX = "max"
+
+
+def _finite(dollars: float | None) -> float | None:
+    if dollars is not None and not math.isfinite(dollars):
+        raise typer.BadParameter("Give a number of dollars.")
+    return dollars
+
+
 LakeOption = Annotated[
     str | None, typer.Option("--lake", metavar="DIR", help="The lake. Default: $LORELAKE_LAKE, else ./lake.")
 ]
@@ -24,6 +39,22 @@ WorkersOption = Annotated[
 WorldSizeOption = Annotated[
     str | None, typer.Option(metavar="WxD", help="The maps' width and depth in metres, such as 120x80.")
 ]
+WindowPagesOption = Annotated[int | None, typer.Option(min=1, help="Pages in one reading window. Default: 50.")]
+MaxUsdOption = Annotated[
+    float | None, typer.Option(min=0, callback=_finite, help="The most to spend on Claude, in dollars.")
+]
+ModelOption = Annotated[str | None, typer.Option(help="Claude's model. Default: claude-sonnet-5-6.")]
+EffortOption = Annotated[Effort | None, typer.Option(help="How hard Claude thinks. Default: medium.")]
+BatchOption = Annotated[
+    bool | None, typer.Option("--batch/--no-batch", help="Half price: submit now, and collect on a later run.")
+]
+
+
+def given(**flags: Any) -> dict[str, Any]:
+    """The flags that the user gave, as settings."""
+    return {
+        name: value.value if isinstance(value, StrEnum) else value for name, value in flags.items() if value is not None
+    }
 
 
 def parse_world_size(text: str | None) -> tuple[float, float] | None:

@@ -23,6 +23,18 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def is_attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> bool | None:
+    """None if nobody is at a terminal."""
+    if not is_attended():
+        return None
+    print(printable(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 

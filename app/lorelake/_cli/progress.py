@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
-from lorelake._cli.output import plural, say
+from lorelake._cli.output import confirm, plural, say
 from lorelake_assets.engine.progress import Progress
 
 
@@ -37,6 +37,12 @@ class ConsoleProgress(Progress):
     def advance(self, step: str, source_id: str) -> None:
         self.source_ids.add(source_id)
         self._bars.advance(self._tasks[step])
+
+    def confirm(self, question: str) -> bool | None:
+        self.__exit__(None, None, None)  # the bars would draw over the question
+        is_agreed = confirm(question)
+        self.__enter__()
+        return is_agreed
 
     def notice(self, message: str) -> None:
         self.notices[message] = None

@@ -1,15 +1,37 @@
 """`run`."""
 
 import time
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lorelake._cli.options import LakeOption, WorkersOption, WorldSizeOption, parse_world_size
-from lorelake._cli.output import say
+from lorelake._cli.options import (
+    BatchOption,
+    EffortOption,
+    LakeOption,
+    MaxUsdOption,
+    ModelOption,
+    WindowPagesOption,
+    WorkersOption,
+    WorldSizeOption,
+    given,
+    parse_world_size,
+)
+from lorelake._cli.output import is_attended, say
+from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
+
+if TYPE_CHECKING:
+    from lorelake_assets.library.settings import Settings
+
+
+class Reader(StrEnum):
+    LAYOUT = "layout"
+    AUTO = "auto"
+    CLAUDE = "claude"
 
 
 def run(
@@ -18,7 +40,18 @@ def run(
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files and folders, from now on.")
     ] = None,
     no_ocr: Annotated[bool, typer.Option("--no-ocr", help="Leave scanned pages unread until a later run.")] = False,
-    window_pages: Annotated[int | None, typer.Option(min=1, help="Pages in one reading window. Default: 50.")] = None,
+    reader: Annotated[
+        Reader | None,
+        typer.Option(
+            help="layout, the default, is offline and free. auto sends Claude the books that it doubts."
+        ),
+    ] = None,
+    max_usd: MaxUsdOption = None,
+    batch: BatchOption = None,
+    model: ModelOption = None,
+    effort: EffortOption = None,
+    redo: Annotated[bool, typer.Option("--redo", help="Buy Claude's answers again.")] = False,
+    window_pages: WindowPagesOption = None,
     world_size: WorldSizeOption = None,
     workers: WorkersOption = None,
     lake: LakeOption = None,
@@ -26,32 +59,63 @@ def run(
     """Add folders or files to the lake's library, and read whatever is new or changed.
 
     Paths and --exclude are remembered in LAKE/lorelake.toml. The other options last one run.
+    Claude is sent only the books under the paths given, or the whole library if none is.
 
     \b
     Examples:
       lorelake run ~/adventures ~/maps --exclude drafts
       lorelake run
+      lorelake run ~/adventures/scans --reader claude --max-usd 5
     """
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._cli.summary import print_summary
     from lorelake_assets.library.additions import add_to_library
+    from lorelake_assets.library.settings import absolute, load_settings
 
     started_at = time.monotonic()
     store = Store(lake)
-    flags = {"window_pages": window_pages, "world_size": parse_world_size(world_size), "workers": workers}
-    overrides = {name: value for name, value in flags.items() if value is not None}
-    if no_ocr:
-        overrides["ocr"] = False
+    overrides = given(
+        ocr=False if no_ocr else None,
+        reader=reader,
+        max_usd=max_usd,
+        batch=batch,
+        claude=given(model=model, effort=effort),
+        redo=redo,
+        named_paths=tuple(str(absolute(path.expanduser())) for path in paths or []),
+        window_pages=window_pages,
+        world_size=parse_world_size(world_size),
+        workers=workers,
+    )
+    _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 
-    from lorelake_assets.materialize import (
-        materialize,
-    )  # Dagster takes a second to import, so mistakes are caught first
+    # Dagster takes a second to import, so mistakes are caught first.
+    from lorelake_assets.materialize import materialize
 
-    with ConsoleProgress() as progress:
-        failed_checks = materialize(store, overrides, progress)
-    for notice in progress.notices:
-        say(notice)
+    progress = ConsoleProgress()
+    try:
+        with progress:
+            failed_checks = materialize(store, overrides, progress)
+    finally:
+        for notice in progress.notices:
+            say(notice)
     print_summary(store, len(progress.source_ids), time.monotonic() - started_at)
     if failed_checks:
         raise LakeError(f"These checks failed: {', '.join(failed_checks)}. Run again; if they still fail, report it.")
+
+
+def _check_claude(settings: "Settings", is_asked_for: bool) -> None:
+    """Says now what would otherwise stop the run after it had read every page."""
+    from lorelake_core.claude.key import find_key
+
+    if settings.reader == "layout":
+        if is_asked_for:
+            raise InputError("--batch, --model and --effort are for Claude. Add --reader claude or --reader auto.")
+        return
+    if settings.max_usd is None and not is_attended():
+        raise InputError(
+            "An unattended run with Claude needs a cap. Give --max-usd, or set `max_usd` in lorelake.toml; "
+            "`lorelake estimate` shows what to expect."
+        )
+    _ = settings.claude.price
+    find_key()

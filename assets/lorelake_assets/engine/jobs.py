@@ -22,6 +22,7 @@ class Job:
     file: LibraryFile
     settings: Settings
     inputs: TableData  # this source's rows of the tables that the step reads
+    attached: Any = None  # whatever else the step needs for this source
 
     def data(self, table: Table) -> pa.Table:
         return self.inputs[table.name] if table.name in self.inputs else arrow_schema(table).empty_table()

@@ -12,3 +12,7 @@ class Progress:
 
     def notice(self, message: str) -> None:
         """Something that the user should know, and that no table holds."""
+
+    def confirm(self, question: str) -> bool | None:
+        """The user's yes or no; None if nobody is there."""
+        return None

@@ -33,13 +33,13 @@ def refresh(step: Step, steps: Sequence[Step], run: Run, writer: StepWriter, buc
     ]
     if stale:
         run.progress.start(step.name, len(stale))
-    for result in _compute(step, plan, run, stale):
+    for result in compute_step(step, plan, run, stale):
         writer.put(_ledger_entry(step, due[result.source_id], result), result.tables)
         run.progress.advance(step.name, result.source_id)
     return len(stale)
 
 
-def _compute(step: Step, plan: Plan, run: Run, tasks: Sequence[Task]) -> Iterable[Result]:
+def compute_step(step: Step, plan: Plan, run: Run, tasks: Sequence[Task]) -> Iterable[Result]:
     if isinstance(step.compute, Query):
         query = step.compute
         return (result for batch in _batches(tasks) for result in _query_batch(step, query, plan.snapshot, batch))
@@ -64,9 +64,11 @@ def _batches(tasks: Sequence[Task]) -> Iterator[list[str]]:
 
 def _jobs(step: Step, plan: Plan, source_ids: list[str]) -> Iterator[Job]:
     tables = {table.name: split_by_source(plan.snapshot.read_sources(table, set(source_ids))) for table in step.reads}
+    attachments = plan.attachments(step)
+    attached = attachments.load(attachments.digests.keys() & source_ids)
     for source_id in source_ids:
         inputs = {name: by_source.pop(source_id) for name, by_source in tables.items() if source_id in by_source}
-        yield Job(source_id, plan.files[source_id], plan.settings, inputs)
+        yield Job(source_id, plan.files[source_id], plan.settings, inputs, attached.get(source_id))
 
 
 def _query_batch(step: Step, query: Query, snapshot: Snapshot, source_ids: list[str]) -> Iterator[Result]:

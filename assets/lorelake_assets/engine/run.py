@@ -1,6 +1,7 @@
 """What the steps of one run share."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.workers import Workers
@@ -9,8 +10,23 @@ from lorelake_warehouse.store import Store
 
 
 @dataclass(frozen=True)
+class RunIdentity:
+    run_id: str
+    backfill_id: str | None = None
+
+    def budget(self, has_own_cap: bool) -> str:
+        """Runs with the same budget share one cap. A night lasts from noon to noon, in local time."""
+        if has_own_cap:
+            return f"run {self.run_id}"
+        if self.backfill_id:
+            return f"backfill {self.backfill_id}"
+        return f"night of {(datetime.now() - timedelta(hours=12)).date()}"
+
+
+@dataclass(frozen=True)
 class Run:
     store: Store
     settings: Settings
     workers: Workers
     progress: Progress
+    identity: RunIdentity

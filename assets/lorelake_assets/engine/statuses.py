@@ -1,7 +1,5 @@
 """The `sources` table: `files` joined to every step's ledger."""
 
-import os
-
 import pyarrow as pa
 
 from lorelake_assets.engine.plan import Plan
@@ -38,10 +36,9 @@ def source_statuses(plan: Plan) -> pa.Table:
 
 
 def _row(source_id: str, file: LibraryFile, status: str, error: str | None) -> dict[str, str | None]:
-    name = file.path.rpartition(os.sep)[2]
     return {
         "source_id": source_id,
-        "name": name,
+        "name": file.name,
         "path": file.path,
         "kind": file.kind,
         "status": status,

@@ -1,11 +1,12 @@
 """How a step is declared."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from lorelake_assets.engine.jobs import Compute
 from lorelake_assets.library.identity import short_digest
@@ -13,6 +14,15 @@ from lorelake_assets.library.scan import Kind
 from lorelake_assets.library.settings import Settings
 from lorelake_sql import Query
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Attachments:
+    """Input that some sources have outside the tables of earlier steps. A job finds its own in `attached`."""
+
+    digests: Mapping[str, str] = field(default_factory=dict)  # by source; a new one redoes the step
+    load: Callable[[Collection[str]], Mapping[str, Any]] = lambda source_ids: {}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,6 +35,8 @@ class Step:
     compute: Compute | Query  # a query fills the step's one table for many sources at once
     code: tuple[str, ...] = ()  # the modules and packages behind `compute`; editing one redoes the step
     settings: tuple[str, ...] = ()  # likewise, the settings that change its rows
+    attach: Callable[[Snapshot, Settings], Attachments] = lambda snapshot, settings: Attachments()
+    after: tuple[Table, ...] = ()  # the tables that `attach` reads
     uses_workers: bool = False
     is_partitioned: bool = False
     # Whether this run can give a source what its last result said it was waiting for.

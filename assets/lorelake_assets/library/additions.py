@@ -16,10 +16,15 @@ def add_to_library(store: Store, paths: Sequence[Path], exclude: Sequence[str]) 
     known = load_settings(store).paths
     if not paths and not known and is_new_lake:
         raise InputError(f"The lake at {store} has no library yet. Give it one with `lorelake run FOLDER`.")
+    remember(store, checked_paths(paths, known), exclude)
+
+
+def checked_paths(paths: Sequence[Path], known: Sequence[str] = ()) -> list[Path]:
+    """Absolute paths. A known one may be on a drive that is not there just now."""
     added = [absolute(path.expanduser()) for path in paths]
     for path in added:
         if not path.exists() and str(path) not in known:
             raise InputError(f"{path} does not exist. Check its spelling, and that its drive is there.")
         if path.is_file() and not path.name.casefold().endswith((".pdf", *IMAGE_SUFFIXES)):
             raise InputError(f"{path} is neither a PDF nor an image. Give a book, a map, or a folder of them.")
-    remember(store, added, exclude)
+    return added

@@ -1,13 +1,12 @@
 """The `files` table: the library as the last scan found it."""
 
-import os
 from collections.abc import Iterator
 
 import pyarrow as pa
 
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.identity import Identifier, LibraryFile, shown_path
-from lorelake_assets.library.scan import Scan
+from lorelake_assets.library.scan import Scan, is_under
 from lorelake_assets.library.settings import Settings
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot
@@ -15,7 +14,10 @@ from lorelake_warehouse.tables.library import FILES
 
 
 def stored_files(snapshot: Snapshot) -> list[LibraryFile]:
-    data = snapshot.read(FILES)
+    return library_files(snapshot.read(FILES))
+
+
+def library_files(data: pa.Table) -> list[LibraryFile]:
     return list(map(LibraryFile._make, zip(*(column_values(data, name) for name in LibraryFile._fields), strict=True)))
 
 
@@ -49,4 +51,4 @@ def _out_of_reach(scan: Scan, known: dict[str, LibraryFile], progress: Progress)
     for folder, cause in scan.unreachable.items():
         shown = shown_path(folder)
         progress.notice(f"{shown} cannot be listed ({cause}). The lake keeps what it had from there.")
-        yield from (file for path, file in known.items() if path == shown or path.startswith(shown + os.sep))
+        yield from (file for path, file in known.items() if is_under(path, [shown]))

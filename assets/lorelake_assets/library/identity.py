@@ -29,6 +29,10 @@ class LibraryFile(NamedTuple):
     inputs: str
 
     @property
+    def name(self) -> str:
+        return self.path.rpartition(os.sep)[2]
+
+    @property
     def exact(self) -> dict[str, Any]:
         """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `world_size`."""
         return dict(json.loads(self.inputs))

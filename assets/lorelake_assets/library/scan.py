@@ -80,6 +80,10 @@ class Scan:
         return bool(self.exclude) and is_excluded(path, self.exclude)
 
 
+def is_under(path: str, roots: Iterable[str]) -> bool:
+    return any(path == root or path.startswith(root.rstrip(os.sep) + os.sep) for root in roots)
+
+
 def is_excluded(path: str, patterns: Sequence[str]) -> bool:
     """Whether a pattern matches the end of the path from some folder on, as a glob or letter for letter."""
     subject = path.replace(os.sep, "/").casefold()

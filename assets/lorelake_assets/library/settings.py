@@ -3,14 +3,17 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
+from lorelake_core.claude.journal import now
+from lorelake_core.claude.options import ClaudeOptions, Dollars, Price
 from lorelake_core.errors import InputError
 from lorelake_core.lore.own_creatures import OwnCreature, parse_own_creatures
 from lorelake_core.text_files import decode_text
@@ -36,17 +39,30 @@ class _Written(BaseModel):
     window_pages: int = Field(50, ge=1)
     workers: int | None = Field(None, ge=1)
     world_size: tuple[Metres, Metres] | None = None
+    reader: Literal["layout", "auto", "claude"] = "layout"
+    max_usd: Dollars | None = None
+    batch: bool = False
+    claude: ClaudeOptions = ClaudeOptions()
 
 
 class Settings(_Written):
     creatures: tuple[OwnCreature, ...] = ()  # from creatures.toml
+    # The rest belong to one run, and cannot be written down.
+    named_paths: tuple[str, ...] = ()  # the paths on its command line, to which Claude and `redo` keep
+    redo: bool = False
+    has_own_cap: bool = False  # `max_usd` came from a flag
+    loaded_at: datetime = Field(default_factory=now)
 
 
 def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> Settings:
     """The stored settings under this run's overrides, with absolute paths."""
-    settings = _validate(store, {**_read(store).unwrap(), **(overrides or {})})
+    stored, flags = _read(store).unwrap(), dict(overrides or {})
+    _validate(store, stored)
+    unwritten = {name: flags.pop(name) for name in list(flags) if name not in _Written.model_fields}
+    unwritten["has_own_cap"] = "max_usd" in flags
+    settings = _validate(store, stored | flags | {"claude": stored.get("claude", {}) | flags.get("claude", {})})
     paths = tuple(str(_decode_path(store, path)) for path in settings.paths)
-    return Settings(**dict(settings), creatures=_read_creatures(store)).model_copy(update={"paths": paths})
+    return Settings(**dict(settings), creatures=_read_creatures(store)).model_copy(update={"paths": paths, **unwritten})
 
 
 def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
@@ -99,7 +115,10 @@ def _validate(store: Store, values: Mapping[str, Any]) -> _Written:
         fault = error.errors()[0]
         where = f"{store}/{SETTINGS_FILE}: `{'.'.join(str(part) for part in fault['loc'] if isinstance(part, str))}`"
         if fault["type"] == "extra_forbidden":
-            raise InputError(f"{where} is not a setting. Use one of: {', '.join(_Written.model_fields)}.") from error
+            section = (_Written, ClaudeOptions, Price, Price)[len(fault["loc"]) - 1]
+            raise InputError(f"{where} is not a setting. Use one of: {', '.join(section.model_fields)}.") from error
+        if fault["type"] == "missing":
+            raise InputError(f"{where} is missing. Add it.") from error
         cause = fault["msg"].replace("a valid tuple", "a list in square brackets").removeprefix("Input ")
         raise InputError(f"{where} cannot be {fault['input']!r}: {cause}. Change or remove it.") from error
 

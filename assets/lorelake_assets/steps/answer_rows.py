@@ -8,6 +8,7 @@ from lorelake_assets.engine.jobs import Job
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.survey.index import SurveyIndex
 from lorelake_core.survey.normalize import ExtractionError, normalize_survey
+from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
 _JSON_COLUMNS = ("answer", "evidence")
@@ -40,8 +41,8 @@ def answer_row(answer: WindowAnswer) -> dict[str, Any]:
     return row | {name: to_json(row[name]) for name in _JSON_COLUMNS}
 
 
-def load_answers(job: Job) -> list[WindowAnswer]:
-    rows = (row | {name: json.loads(row[name]) for name in _JSON_COLUMNS} for row in job.rows(SURVEY_ANSWERS))
+def load_answers(job: Job, table: Table = SURVEY_ANSWERS) -> list[WindowAnswer]:
+    rows = (row | {name: json.loads(row[name]) for name in _JSON_COLUMNS} for row in job.rows(table))
     return [WindowAnswer(**{field.name: row[field.name] for field in fields(WindowAnswer)}) for row in rows]
 
 

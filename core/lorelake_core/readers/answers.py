@@ -1,9 +1,9 @@
 """What every reader returns."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-Reading = Literal["survey", "census"]
+from lorelake_core.survey.windows import Reading
 
 
 @dataclass(frozen=True, slots=True)

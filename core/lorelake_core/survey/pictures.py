@@ -1,6 +1,7 @@
 """Pages as pictures, for a model to look at."""
 
 import io
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,9 +25,18 @@ def render_pages(path: Path, page_numbers: Iterable[int]) -> list[ImagePart]:
         return [_render(pdf[number - 1]) for number in page_numbers]
 
 
-def _render(page: pymupdf.Page) -> ImagePart:
+def picture_size(width_pt: float, height_pt: float) -> tuple[int, int]:
+    scale = _scale(width_pt, height_pt)
+    return math.ceil(width_pt * scale), math.ceil(height_pt * scale)
+
+
+def _scale(width_pt: float, height_pt: float) -> float:
     # One pixel is spare because MuPDF rounds the size up.
-    scale = min(DOTS_PER_INCH / POINTS_PER_INCH, (MAX_SIDE_PX - 1) / max(page.rect.width, page.rect.height, 1))
+    return min(DOTS_PER_INCH / POINTS_PER_INCH, (MAX_SIDE_PX - 1) / max(width_pt, height_pt, 1))
+
+
+def _render(page: pymupdf.Page) -> ImagePart:
+    scale = _scale(page.rect.width, page.rect.height)
     pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, annots=False)
     encoded = io.BytesIO()
     # Pillow encodes about three times as fast as MuPDF.

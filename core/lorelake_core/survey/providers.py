@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from lorelake_core.errors import ProviderError
 from lorelake_core.survey.requests import ModelRequest
 
 # A validator's message quotes the offending value, which may be the whole answer.
 _MAX_REASON_CHARS = 200
 
 
-class ProviderError(Exception):
-    """The model could not be asked: a transport failure, a bad key or a rate limit."""
+class RequestTooLargeError(ProviderError):
+    """The request, or the reply to it, was too large. The survey then asks for each half of the window."""
 
 
 class SchemaValidationError(Exception):

@@ -1,13 +1,15 @@
 """What is sent to a model, in terms that suit any provider."""
 
 import hashlib
+import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from lorelake_core.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM, WINDOW_PREAMBLE
 from lorelake_core.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.survey.windows import Reading, Window
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,15 @@ class ImagePart:
     data: bytes = field(repr=False)
     media_type: str = "image/jpeg"
 
+    def size_px(self) -> tuple[int, int] | None:
+        """From its header; None if that cannot be read."""
+        from PIL import Image
+
+        try:
+            return Image.open(io.BytesIO(self.data)).size
+        except OSError:
+            return None
+
 
 Part = TextPart | ImagePart
 
@@ -32,10 +43,28 @@ Part = TextPart | ImagePart
 class ModelRequest:
     """One question to a model, whose answer must be valid against `schema`."""
 
-    tag: Literal["survey", "census"]
+    tag: Reading
     system: str
     parts: tuple[Part, ...]
     schema: dict[str, Any]
+
+    @property
+    def image_count(self) -> int:
+        return sum(isinstance(part, ImagePart) for part in self.parts)
+
+    @property
+    def has_images(self) -> bool:
+        return self.image_count > 0
+
+    @property
+    def size_bytes(self) -> int:
+        """Of its parts as JSON, with pictures in base64."""
+        return sum(
+            len(json.dumps(part.text)) if isinstance(part, TextPart) else len(part.data) * 4 // 3 for part in self.parts
+        )
+
+    def without_images(self) -> "ModelRequest":
+        return replace(self, parts=tuple(part for part in self.parts if isinstance(part, TextPart)))
 
     def fingerprint(self) -> str:
         """A SHA-256 digest of everything in the request, the same on every machine."""
@@ -77,6 +106,11 @@ def build_chunked_census_request(
 ) -> ModelRequest:
     """The census request for one window. Unless that is the whole book, it opens by saying which pages it carries."""
     return build_census_request([*_preamble(first_page, last_page, page_count), *parts])
+
+
+def build_window_request(window: Window, parts: Sequence[Part], page_count: int) -> ModelRequest:
+    build = build_chunked_survey_request if window.reading == "survey" else build_chunked_census_request
+    return build(parts, window.first_page, window.last_page, page_count)
 
 
 def _preamble(first_page: int, last_page: int, page_count: int) -> list[Part]:

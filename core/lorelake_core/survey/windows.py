@@ -1,5 +1,10 @@
 """Cutting a book into the page ranges that are read one at a time."""
 
+from typing import Literal, NamedTuple
+
+Reading = Literal["survey", "census"]
+
+READINGS: tuple[Reading, ...] = ("survey", "census")
 DEFAULT_WINDOW_PAGES = 50
 
 
@@ -10,3 +15,22 @@ def survey_windows(page_count: int, window_size: int = DEFAULT_WINDOW_PAGES) -> 
     if page_count < 0:
         raise ValueError(f"A book cannot have {page_count} pages.")
     return tuple((first, min(first + window_size - 1, page_count)) for first in range(1, page_count + 1, window_size))
+
+
+class Window(NamedTuple):
+    """One reading of one range of pages."""
+
+    reading: Reading
+    first_page: int
+    last_page: int
+
+    @property
+    def pages(self) -> range:
+        return range(self.first_page, self.last_page + 1)
+
+    def halves(self) -> tuple["Window", "Window"]:
+        middle = (self.first_page + self.last_page) // 2
+        return self._replace(last_page=middle), self._replace(first_page=middle + 1)
+
+    def holds(self, other: "Window") -> bool:
+        return self.reading == other.reading and other.first_page in self.pages and other.last_page in self.pages

@@ -23,6 +23,13 @@ LAYOUT_ANSWERS = Table(
     "layout_answers", "One row per reading and window of pages, from the offline reader.", _ANSWER_KEY, _ANSWER_COLUMNS
 )
 
+CLAUDE_ANSWERS = Table(
+    "claude_answers",
+    "One row per reading and window of pages, from the complete paid survey in force.",
+    _ANSWER_KEY,
+    _ANSWER_COLUMNS,
+)
+
 SURVEY_ANSWERS = Table(
     "survey_answers", "One row per reader, reading and window of pages.", _ANSWER_KEY, _ANSWER_COLUMNS
 )

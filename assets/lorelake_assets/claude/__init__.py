@@ -1,0 +1,1 @@
+"""Buys Claude's answers for a lake, and keeps them for good."""
