@@ -43,7 +43,7 @@ def search(
     columns = [name for name in found.columns if name != "match_count"]
     records = [record | {"passage": passage(record["passage"], wanted)} for record in found.records()]
     values = [tuple(record[name] for name in columns) for record in records]
-    return Matches(Rows(columns, values), records[0]["match_count"] if records else 0)
+    return Matches(Rows(columns, values), int(records[0]["match_count"]) if records else 0)
 
 
 def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[str, Any]:
