@@ -7,7 +7,6 @@ from support.books import NAMES, PROSE, read_pages, rooms
 from support.pdfs import heading, run_in
 
 KEEP = [heading("The Keep", 16), *rooms([1, 2, 3, 4, 5])]
-SCENES = ["Landfall", "Escape", "Ambush", "The Breach"]
 SHIPS = ["Pirate Galley", "Ghost Barque", "Whaler", "Slave Dhow"]
 
 
@@ -74,8 +73,8 @@ def test_a_table_inside_an_entry_is_part_of_its_text_even_in_the_same_type(tmp_p
 
 def test_a_list_under_the_last_entry_is_no_key_if_the_other_entries_hold_its_like(tmp_path):
     perils = numbered("Rot,Acid,Steam,Leeches", "The floor gives way.")
-    page = [part for key in range(1, 5) for part in (heading(f"#{key} - {SCENES[key - 1]}", 13), PROSE, *perils)]
-    assert [area.name for area in read_pages(tmp_path, page).areas] == SCENES
+    page = [part for key in range(1, 5) for part in (heading(f"#{key} - {NAMES[key]}", 13), PROSE, *perils)]
+    assert [area.name for area in read_pages(tmp_path, page).areas] == NAMES[1:5]
 
 
 def test_each_verdict_comes_with_its_reasons(tmp_path):

@@ -19,6 +19,8 @@ TITLE = heading("The Keep", 18)
         ("{}.", "H1 H2 H3 H4"),
         ("{}", "1.1 1.2 1.3 1.4"),
         ("Area {} –", "1-1 1-2 1-3 1-3a 1-4"),
+        ("{}", "A.1 A.2 A.3 A.4"),
+        ("{}", "L1-01 L1-02 L1-03 L1-04"),
         ("{}.", "1A 1B 1C 1D"),
         ("{}.", "1 2 2a 2b 3"),
         ("{}.", "301 302 303 304"),
@@ -58,6 +60,12 @@ def test_creatures_counted_in_the_type_of_the_keys_are_not_keys(tmp_path, counts
     reading = read_pages(tmp_path, page)
     assert reading.outline == [("The Keep", ["1 2 3 4 5 6"])]
     assert [area.name for area in reading.areas] == NAMES[:6]
+
+
+def test_the_parts_of_an_area_under_smaller_headings(tmp_path):
+    keys = ["X1", "X2", "X2a", "X2b", "X3", "X3a", "X3b", "X4"]
+    page = [part for key in keys for part in (heading(f"{key}. Cell", 13 if len(key) == 2 else 11), PROSE)]
+    assert read_pages(tmp_path, [TITLE, *page]).outline == [("The Keep", [" ".join(keys)])]
 
 
 def test_a_key_after_its_name(tmp_path):

@@ -1,8 +1,10 @@
 """Where one site or level ends and the next begins."""
 
+from dataclasses import replace
+
 import pytest
 
-from support.books import PROSE, read_pages, rooms
+from support.books import PROSE, read_document, read_pages, rooms
 from support.pdfs import At, Sheet, heading, run_in
 
 TITLE = heading("The Keep", 18)
@@ -82,6 +84,19 @@ def test_of_wilderness_encounters_only_the_sites_are_kept(tmp_path):
 
 def test_a_site_keyed_inside_an_entry_takes_its_name(tmp_path):
     assert overland(tmp_path, "The Moor") == [("The Moor", ["1 2 3 4"]), ("Ogre Cave", ["C1 C2 C3 C4"])]
+
+
+def test_a_restart_under_a_heading_set_like_the_levels_is_a_level(tmp_path):
+    pages = [[heading(name, 14), *rooms([1, 2, 3])] for name in ("Level 1", "Level 2", "The Roof")]
+    assert read_pages(tmp_path, [TITLE, *pages[0]], *pages[1:]).outline == [("The Keep", ["1 2 3"] * 3)]
+
+
+def test_adventures_in_different_typefaces_are_two_sites_though_no_title_parts_them(tmp_path):
+    document = read_pages(tmp_path, [TITLE, *rooms([1, 2, 3, 4])], rooms("ABCD", "({})")).document
+    first, second = document.pages
+    second = replace(second, lines=[line._replace(font=f"Other{line.font}") for line in second.lines])
+    assert len(read_document(document).dungeons) == 1
+    assert len(read_document(replace(document, pages=[first, second])).dungeons) == 2
 
 
 def test_an_anthology_reads_as_its_adventures_do_apart(tmp_path):

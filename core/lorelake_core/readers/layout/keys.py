@@ -12,7 +12,7 @@ Alphabet = Literal["number", "capital", "small", "roman", "name"]
 
 _ONE_KEY = r"""(?:
     [A-Z]{1,2}-?\d{1,3}[a-z]?       # H12, B-3, C10a
-  | \d{1,2}\.\d{1,2}[a-z]?          # 1.8
+  | (?:\d{1,2}|[A-Z])\.\d{1,2}[a-z]?  # 1.8, A.3
   | \d{1,4}[A-Za-z]?                # 5, 301, 4a
   | [IVX]{2,6}                      # XIV
   | [A-Za-z]
@@ -30,8 +30,8 @@ _HEAD = re.compile(
     re.VERBOSE,
 )
 _NEXT_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_ONE_KEY})", re.VERBOSE)
-_PARTS = re.compile(r"(?P<series>[A-Z]{1,2}-?|\d{1,2}[.-]|)(?P<number>\d+)(?P<suffix>[A-Za-z]?)")
-_LEVEL_AND_ROOM = re.compile(r"\d{1,2}[-–]\d{1,2}[A-Za-z]?")
+_PARTS = re.compile(r"(?P<series>[A-Z]{1,2}[.-]?|[A-Z]?\d{1,2}[.-]|)(?P<number>\d+)(?P<suffix>[A-Za-z]?)")
+_LEVEL_AND_ROOM = re.compile(r"[A-Z]?\d{1,2}[-–]\d{1,2}[A-Za-z]?")
 _INLINE_KEY = re.compile(r"(?<![^\s,;])\(?(\d{1,2})([.):])\s?(?=[A-ZÀ-Þ])")
 _TRAILING_KEY = re.compile(
     rf"(?P<name>[A-Z].{{2,50}}?)\s[(\[](?:(?i:area|room)\s)?(?P<key>{_ONE_KEY})[)\]][.:]?$", re.VERBOSE

@@ -123,6 +123,11 @@ class Book:
             for at in self.headings_between(later, end)
         )
 
+    def is_other_design(self, a: int, b: int) -> bool:
+        """Whether the pages of two lines share no typeface, as those of two adventures bound together may not."""
+        one, other = ({self.lines[at].font for at in self.lines_on(self.page_of[line])} for line in (a, b))
+        return one.isdisjoint(other) and not (self.is_scanned(a) or self.is_scanned(b))
+
     def lines_on(self, page: int) -> range:
         return range(bisect_left(self.page_of, page), bisect_left(self.page_of, page + 1))
 

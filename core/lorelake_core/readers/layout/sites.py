@@ -7,7 +7,7 @@ from math import inf
 from typing import Literal
 
 from lorelake_core.readers.layout.entries import Area
-from lorelake_core.readers.layout.lines import Book
+from lorelake_core.readers.layout.lines import Book, Style
 from lorelake_core.readers.layout.names import heading_text, tidy, wraps
 from lorelake_core.readers.layout.words import ORDINALS, PLACE, listed, main_meanings, meanings, word_meanings, words_of
 
@@ -29,6 +29,7 @@ Break = Literal["site", "level"] | None
 class Level:
     areas: list[Area] = field(default_factory=list)
     printed_number: int | None = None  # 0 if its heading gives none, as "Ground Floor" does
+    heading_style: Style | None = None
     map_pages: list[int] = field(default_factory=list)
 
 
@@ -61,7 +62,8 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
                 name, size = _site_name(book, headings)
             sites.append(Site(area.site_name or name, [], size))
         if found:
-            sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers else None))
+            style = next((book.style(at) for at in headings if at in levels), None)
+            sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers else None, heading_style=style))
         sites[-1].levels[-1].areas.append(area)
     for site in sites:
         is_whole_book = len(sites) == 1 and (title in site.name or not main_meanings(site.name) & {"site", *PLACE})
@@ -165,7 +167,8 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
     if area.list_number == previous.list_number:
         return "level" if is_other_level and not is_back_at_start else None
     pages_apart = area.page - previous.pages[-1]
-    if pages_apart > _FARTHEST_LEVEL_PAGES:
+    is_new_sequence = _is_new_sequence(previous, area)
+    if pages_apart > _FARTHEST_LEVEL_PAGES or (is_new_sequence and book.is_other_design(previous.at, area.at)):
         return "site"
     if _is_next_floor(previous, area):
         return "level"
@@ -173,14 +176,16 @@ def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbe
     if any(number > 1 for number in numbers):
         is_reprinted = any(other.printed_number == numbers[-1] for other in site.levels)
         return "site" if restarts and is_reprinted else "level" if is_other_level or restarts else None
-    is_new_sequence = _is_new_sequence(previous, area)
     if is_new_sequence and _is_under_other_name(book, site, area, headings):
         return "site"
     if numbers:
         is_afresh = (restarts and is_back_at_start) or pages_apart > 2
         return "site" if is_afresh else "level" if is_other_level or restarts else None
     if restarts:
-        return "site" if headings or pages_apart > 0 else "level"
+        # "The Roof", set like "Second Floor" and smaller than the site's name, is one more level.
+        is_like_level = [book.style(at) for at in headings] == [level.heading_style] and site.heading_size < inf
+        is_level = is_like_level and "site" not in main_meanings(book.lines[headings[0]].text)
+        return "site" if (headings or pages_apart > 0) and not is_level else "level"
     if not is_new_sequence or not headings or area.at < previous.at:
         return None
     has_own_letter = any(other.key and other.key.series[:1].isalpha() for other in (previous, area))

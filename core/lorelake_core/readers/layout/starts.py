@@ -21,10 +21,13 @@ def find_starts(book: Book, verdicts: list[Verdict], titles: list[Candidate]) ->
     runs = [verdict.run for verdict in verdicts if verdict.is_taken]
     overland = [verdict.run for verdict in verdicts if OVERLAND in verdict.signs]
     lists: list[list[Start]] = []
+    together: list[Run] = []
     for place, run in enumerate(runs):
-        interleaves = place > 0 and run.start < runs[place - 1].end and run.is_sibling_of(runs[place - 1])
+        interleaves = any(run.start < other.end and run.is_sibling_of(other) for other in together)
         if not interleaves:
             lists.append([])
+            together = []
+        together.append(run)
         lists[-1] += [
             Start(member.at, member.column, area_name(book, member), key if run.is_keyed else None, len(lists) - 1)
             for member in run.members

@@ -237,6 +237,10 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
         run = verdict.run
         if not run.is_keyed:
             continue
+        if previous and _divides_area(book, run, previous):
+            verdict.signs.pop("it starts in the middle of a sequence", None)
+            verdict.signs["it carries on a list that was taken"] = 1
+            continue
         if previous and 0 <= book.page_of[run.start] - book.page_of[previous.end] <= 3:
             last, first = previous.members[-1], run.members[0]
             is_same_sequence = (run.first.alphabet, run.first.series) == (previous.last.alphabet, previous.last.series)
@@ -248,6 +252,15 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
                 verdict.signs["it carries on a list that was taken"] = 1 if follows_on or len(run.members) < 4 else 0.5
         if verdict.is_taken:
             previous = run
+
+
+def _divides_area(book: Book, run: Run, outer: Run) -> bool:
+    """Whether the run is like 4a, 4b, with headings of their own, under area 4 of the outer run."""
+    host = next((member for member in reversed(outer.members) if member.at < run.start), None)
+    if host is None or not run.first.suffix or not book.stands_out(run.start):
+        return False
+    is_near = book.page_of[run.start] - book.page_of[host.at] <= 1
+    return is_near and (host.keys[-1].series, host.keys[-1].number) == (run.first.series, run.first.number)
 
 
 def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
@@ -262,9 +275,10 @@ def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
                 continue
             if run.is_keyed:
                 is_outshone = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
+                is_outshone = is_outshone and not _divides_area(book, run, other.run)
             else:
                 is_outshone = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
-            if is_outshone:
+            if is_outshone and not book.is_other_design(run.start, other.run.start):
                 is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
                 # Headings on the pages of a keyed list are its sections or its parts.
                 strength = 0.4 if is_elsewhere else 1 if run.is_keyed or pages_apart > 0 else 2
