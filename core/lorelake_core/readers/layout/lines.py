@@ -47,12 +47,6 @@ def _plain_pages(bodies: list[list[Line]]) -> set[int]:
     return {at + 1 for at in range(len(types)) if len(set().union(*types[max(at - 1, 0) : at + 2])) == 1}
 
 
-def _opens_with_running_head(bodies: list[list[Line]], page: int) -> bool:
-    """In plain type nothing sets a running head apart, but that the next page on the same side opens with it too."""
-    tops = [bodies[at][0].text for at in (page - 3, page - 1, page + 1) if 0 <= at < len(bodies) and bodies[at]]
-    return bool(bodies[page - 1]) and tops.count(top := bodies[page - 1][0].text) > 1 and top[-1] not in ".:"
-
-
 class Book:
     """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
 
@@ -63,9 +57,8 @@ class Book:
         bodies = [[line for line in page.lines if line.role == "body" and line.text] for page in document.pages]
         self._plain = _plain_pages(bodies)
         for page, body in enumerate(bodies, 1):
-            kept = body[1:] if page in self._plain and _opens_with_running_head(bodies, page) else body
-            self.lines += kept
-            self.page_of += [page] * len(kept)
+            self.lines += body
+            self.page_of += [page] * len(body)
         self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
         self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
         self._body = self._body_styles()
