@@ -62,7 +62,7 @@ def survey(
         options = ClaudeOptions(**given(model=model, effort=effort))
         answers = read_by_claude(book, document, options, window_pages, max_usd, confirm)
         say(f"Claude's answers cost ${sum(answer.cost_usd for answer in answers):.2f}.")
-    judged = judge(document, answers)
+    judged = judge(document, answers, layout_answers)
     index = _index_fields(judged)
     lists = weighed_lists(layout_answers) if explain else []
     if row_format is Format.JSON:

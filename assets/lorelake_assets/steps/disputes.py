@@ -25,8 +25,9 @@ def find_disputes(job: Job) -> Output:
 
 def _of_book(job: Job) -> list[Dispute]:
     document = load_document(job)
-    reading = load_readings(job)[0]
-    return book_disputes(document, reading.index(len(document.pages)), reading.census, reading.answers)
+    reading, *outranked = load_readings(job)
+    layout_answers = [answer for other in outranked if other.reader == "layout" for answer in other.answers]
+    return book_disputes(document, reading.index(len(document.pages)), reading.census, reading.answers, layout_answers)
 
 
 def _of_scene(job: Job) -> list[Dispute]:

@@ -10,6 +10,7 @@ _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # `A.`, `(3)`, `Lair B:` or `II -` before a site's name.
 _SITE_KEY = re.compile(r"^\W*(?:[^\W\d]+\s)?(?:[A-Z]|[IVX]+|[A-Z]?\d{1,3})\s?[-–—.:)]\s+(?=\S)")
+_SETTLEMENT = re.compile(r"^(?:hamlet|village|town|city|map) of | (?:village|town|locations|key)$")
 _ARTICLES = frozenset({"the", "a", "an", "der", "die", "das", "le", "la", "les", "l", "el", "los", "las", "il", "lo"})
 
 
@@ -39,3 +40,9 @@ def are_keyed_apart(name: str, other: str) -> bool:
     """`A. Orc Lair` and `B. Orc Lair` are two sites, whatever follows their keys."""
     key, other_key = _SITE_KEY.match(name), _SITE_KEY.match(other)
     return bool(key and other_key and fold(key.group()) != fold(other_key.group()))
+
+
+def is_the_town(name: str, town_name: str) -> bool:
+    """`Village of Ashby` is the town of Ashby; `Crypts beneath Ashby` is not."""
+    town = bare_name(town_name)
+    return bool(town) and _SETTLEMENT.sub("", bare_name(name)) == _SETTLEMENT.sub("", town)

@@ -1,13 +1,12 @@
 """Judges the differences between an index and its census, with the page as the arbiter."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
 from lorelake_core.disputes.model import Dispute, Verdict
-from lorelake_core.disputes.names import bare_name, fold, holds_name
+from lorelake_core.disputes.names import fold, holds_name, is_the_town
 from lorelake_core.disputes.pairing import CountedSite, Dungeon, counted_sites, has_key, pair_sites
 from lorelake_core.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.disputes.printed import page_span
@@ -22,8 +21,6 @@ from lorelake_core.survey.slugs import canonical_slug
 
 # A heading may add a key or a subtitle to a site's name; a longer line that holds the name is prose.
 MAX_HEADING_EXTRA_CHARS = 25
-
-_SETTLEMENT = re.compile(r"^(?:hamlet|village|town|city|map) of | (?:village|town|locations|key)$")
 
 
 def census_verdicts(placed: PlacedIndex, index: SurveyIndex | None, census: WindowAnswer) -> Iterator[Dispute]:
@@ -103,7 +100,7 @@ class _Judge:
         page = starts[0].position.page if starts else site.pages[0]
         verdict: Verdict = "undecided"
         why = f"Check whether the list on {page_span(page, site.pages[-1] if site.grounds else page)} keys a place."
-        if self._is_the_town(site):
+        if is_the_town(site.name, self.town_name):
             verdict, why = "upheld", "That is the home town, which is never a dungeon."
         elif starts and self._heads_sections(starts[0], site):
             verdict, why = "upheld", "Those keys head whole sites or levels, whose areas the index has."
@@ -182,11 +179,6 @@ class _Judge:
             any(one.position < at < following.position for at in positions) for one, following in pairwise(members)
         ]
         return sum(holds) > max(1, len(holds) / 2)
-
-    def _is_the_town(self, site: CountedSite) -> bool:
-        """`Village of Ashby` is the town of Ashby; `Crypts beneath Ashby` is not."""
-        town = bare_name(self.town_name)
-        return bool(town) and _SETTLEMENT.sub("", bare_name(site.name)) == _SETTLEMENT.sub("", town)
 
     def _can_prove_absence(self, pages: Iterable[int]) -> bool:
         return all(self.placed.book.is_legible(page) and not self.placed.book.is_ocr(page) for page in pages)
