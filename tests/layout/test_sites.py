@@ -44,6 +44,22 @@ def test_lettered_lairs_in_one_running_sequence_are_sites_and_not_areas(tmp_path
     assert read_pages(tmp_path, *pages).outline == list(zip(names, [["1 2 3"], ["4 5 6"], ["7 8 9"]], strict=True))
 
 
+def test_an_entry_ends_at_the_next_lairs_heading_even_in_the_entrys_own_type(tmp_path):
+    names = ["A. ORC LAIR", "B. GOBLIN CAVE", "C. OLD CRYPTS"]
+    parts = [
+        part
+        for n, name in enumerate(names)
+        for part in (
+            name,
+            "Smoke hangs over the hillside here.",
+            *(f"{3 * n + k}. GUARD ROOM: {PROSE}" for k in (1, 2, 3)),
+        )
+    ]
+    reading = read_pages(tmp_path, parts)
+    assert reading.outline == list(zip(names, [["1 2 3"], ["4 5 6"], ["7 8 9"]], strict=True))
+    assert [entry.text for entry in reading.entries.values() if "Smoke" in entry.text or "CAVE" in entry.text] == []
+
+
 def test_lairs_that_each_have_an_entrance_are_sites_but_wings_are_not(tmp_path):
     def pages(first_room):
         return [

@@ -1,7 +1,7 @@
 """Step 5: each area's entry, from its heading to where the next entry or section begins."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lorelake_core.readers.layout.keys import Key
@@ -27,6 +27,7 @@ class Start(NamedTuple):
 @dataclass(frozen=True, eq=False, slots=True)
 class Area:
     at: int
+    end: int
     key: Key | None
     name: str
     list_number: int
@@ -59,8 +60,18 @@ def cut_entries(book: Book, starts: list[Start]) -> list[Area]:
         pages = sorted({book.page_of[at] for at in places})
         box = _heading_box(book, start)
         text = text[start.column :].strip()
-        areas.append(Area(start.at, start.key, start.name, start.list_number, start.site_name, pages, box, text))
+        areas.append(Area(start.at, end, start.key, start.name, start.list_number, start.site_name, pages, box, text))
     return areas
+
+
+def ended_at(book: Book, area: Area, heading: int) -> Area:
+    """Without the next site's or level's heading and all after it, which in plain type looked like the entry's own."""
+    if not area.at < heading < area.end:
+        return area
+    places = [area.at, *(at for at in range(area.at + 1, heading) if at not in book.drawn)]
+    whole = book.prose(places)
+    text = whole[max(whole.find(area.text[:20]), 0) :].strip()  # the entry may begin in the middle of its line
+    return replace(area, end=heading, pages=sorted({book.page_of[at] for at in places}), text=text)
 
 
 def _section_end(book: Book, start: int, limit: int) -> int:

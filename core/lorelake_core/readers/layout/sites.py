@@ -6,7 +6,7 @@ from itertools import groupby
 from math import inf
 from typing import Literal
 
-from lorelake_core.readers.layout.entries import Area
+from lorelake_core.readers.layout.entries import Area, ended_at
 from lorelake_core.readers.layout.lines import Book, Style
 from lorelake_core.readers.layout.names import heading_text, tidy, wraps
 from lorelake_core.readers.layout.words import ORDINALS, PLACE, listed, main_meanings, meanings, word_meanings, words_of
@@ -56,6 +56,10 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
         lair = next((at for at in headings if at in lairs), None)
         opens_site = not sites or lair is not None or area.site_name
         found = "site" if opens_site else _break_before(book, area, sites[-1], headings, numbers)
+        divider = next((at for at in headings if at in levels or at in lairs), None)
+        if found and sites and divider is not None:
+            before = sites[-1].levels[-1].areas
+            before[-1] = ended_at(book, before[-1], divider)
         if found == "site":
             name, size = _site_name(book, [] if lair is None else [lair])
             if not name:
