@@ -1,6 +1,8 @@
 import pytest
 
-from support.answers import area, dungeon, level, survey_of
+from lorelake_core.disputes.judging import judge
+from lorelake_core.readers.answers import WindowAnswer
+from support.answers import area, census_of, dungeon, level, survey_of, within
 from support.keyed_books import PROSE, areas_on, brief, dispute_reading, entries
 from support.pdfs import Sheet, heading
 
@@ -101,3 +103,13 @@ def test_printed_headings_settle_the_count_of_levels(printed):
     two = survey_of(dungeon("A. Orc Lair", *ORCS["levels"], level(*areas_on(2, 4, 5, 6), number=2)))
     assert brief(dispute_reading(document, two, survey_of(BOTH_AS_ONE))) == [("level_count", None, 1, "upheld")]
     assert brief(dispute_reading(document, survey_of(BOTH_AS_ONE), two)) == [("level_count", None, 1, "undecided")]
+
+
+@pytest.mark.parametrize("halved", ["survey", "census"])
+def test_the_two_readings_may_be_cut_into_different_windows(one_site, halved):
+    answers = [
+        WindowAnswer("claude", reading, *window, shape(within(survey_of(BOTH_AS_ONE), *window)))
+        for reading, shape in (("survey", dict), ("census", census_of))
+        for window in ([(2, 2), (1, 1)] if reading == halved else [(1, 2)])
+    ]
+    assert judge(one_site, answers).disputes == []

@@ -47,3 +47,23 @@ def test_another_readers_areas_are_found_past_a_table_with_the_same_numbers(tmp_
         "Odd Nook: Empty.",
     ]
     assert entries["keep/1/9"] == Entry(None, "")
+
+
+def texts_of(tmp_path, page, *areas):
+    document = read_pages(tmp_path, page).document
+    return [entry.text for entry in locate_entries(document, index_of(areas), []).values()]
+
+
+def test_an_entry_ends_at_a_key_that_the_index_lacks(tmp_path):
+    texts = texts_of(tmp_path, rooms([1, 2, 3]), ("1", "Guard Room", 1), ("3", "Damp Passage", 1))
+    assert texts == [f"1. Guard Room. {PROSE}", f"3. Damp Passage. {PROSE}"]
+
+
+def test_a_key_is_found_however_the_model_writes_it(tmp_path):
+    texts = texts_of(tmp_path, rooms([1, 2]), ("Room 1", "", 1), ("(2)", "", 1))
+    assert texts == [f"1. Guard Room. {PROSE}", f"2. Great Hall. {PROSE}"]
+
+
+def test_a_letter_is_a_key_and_not_a_word_of_a_heading(tmp_path):
+    page = [heading("Level A", 16), run_in("A.", PROSE), run_in("B.", PROSE)]
+    assert texts_of(tmp_path, page, ("A", "", 1), ("B", "", 1)) == [f"A. {PROSE}", f"B. {PROSE}"]

@@ -1,9 +1,7 @@
 """Small keyed books, and a way to dispute any reading of them."""
 
-from lorelake_core.disputes.books import book_disputes
+from lorelake_core.disputes.judging import judge
 from lorelake_core.readers.answers import WindowAnswer
-from lorelake_core.survey.merge import merge_census_answers, merge_survey_answers
-from lorelake_core.survey.normalize import normalize_survey
 from lorelake_core.survey.windows import survey_windows
 from support.answers import area, census_of, within
 from support.pdfs import At, Text, run_in
@@ -26,14 +24,11 @@ def map_labels(*keys):
 
 def dispute_reading(document, survey, census=None, window_pages=50, **options):
     """The disputes about a model's survey. `census` is the survey that its census believed, if that differs."""
-    answers, surveys, censuses = [], [], []
+    answers = []
     for window in survey_windows(len(document.pages), window_pages):
-        surveys.append(within(survey, *window))
-        censuses.append(census_of(within(census or survey, *window)))
-        answers.append(WindowAnswer("claude", "survey", *window, surveys[-1]))
-        answers.append(WindowAnswer("claude", "census", *window, censuses[-1]))
-    index = normalize_survey(merge_survey_answers(surveys), len(document.pages))
-    return book_disputes(document, index, merge_census_answers(censuses), answers, **options)
+        answers.append(WindowAnswer("claude", "survey", *window, within(survey, *window)))
+        answers.append(WindowAnswer("claude", "census", *window, census_of(within(census or survey, *window))))
+    return judge(document, answers, **options).disputes
 
 
 def brief(disputes):

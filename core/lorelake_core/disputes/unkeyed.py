@@ -33,7 +33,7 @@ def unkeyed_site_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
                 checked_against="page",
                 reading=f"{len(areas)} areas",
                 second_reading=doubt,
-                message=f"{first.dungeon.name or first.dungeon.id} has no keys, so its {len(areas)} areas were taken "
+                message=f"{first.dungeon.name or first.dungeon.id} has no keys, so its areas were taken "
                 f"from the headings on {page_span(first_page, last_page)}, but {doubt}.",
                 **first.place(level=None, key=None),
             )

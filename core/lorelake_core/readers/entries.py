@@ -1,17 +1,20 @@
 """Finds each area's heading and whole text on its page, whoever read the book."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document
 from lorelake_core.readers.answers import WindowAnswer
+from lorelake_core.readers.layout.census_keys import parse_key
 from lorelake_core.readers.layout.entries import Box, Start, cut_entries
 from lorelake_core.readers.layout.keys import Candidate, find_candidates, inline_candidates
 from lorelake_core.readers.layout.lines import Book
 from lorelake_core.readers.layout.words import words_of
 from lorelake_core.survey.index import SurveyArea, SurveyIndex
 from lorelake_core.survey.slugs import canonical_slug
+
+_Position = tuple[int, int]  # a line of the book, and a character of that line
 
 
 class Entry(NamedTuple):
@@ -47,16 +50,17 @@ def _label(area: SurveyArea) -> str:
 def _search_pages(book: Book, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
     """Look for all the areas together, since each entry ends where another starts."""
     by_page: dict[int, list[Candidate]] = defaultdict(list)
-    for candidate in find_candidates(book):
+    candidates = find_candidates(book)
+    for candidate in candidates:
         by_page[book.page_of[candidate.at]].append(candidate)
     starts: dict[str, Start] = {}
     used: set[tuple[str, int]] = set()
     previous = -1
     for area_id, area in areas.items():
         choices = [
-            (_fit(book, area, at, column) + (at >= previous), -at, column)
+            (_fit(book, area, at, column) + 2 * has_key + (at >= previous), -at, column)
             for page in area.source_pages
-            for at, column in _possible_starts(book, area, page, by_page[page])
+            for (at, column), has_key in _possible_starts(book, area, page, by_page[page]).items()
             if (_label(area), at) not in used
         ]
         if choices:
@@ -64,23 +68,47 @@ def _search_pages(book: Book, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
             previous = -negated
             used.add((_label(area), previous))
             starts[area_id] = Start(previous, column, area.name, None, 0)
+    cut = cut_entries(book, [*starts.values(), *_overlooked(candidates, starts.values())])
     return {
         area_id: Entry(found.box if found.page == min(areas[area_id].source_pages) else None, found.text)
-        for area_id, found in zip(starts, cut_entries(book, list(starts.values())), strict=True)
+        for area_id, found in zip(starts, cut, strict=False)
     }
 
 
-def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[Candidate]) -> list[tuple[int, int]]:
-    """Lines of the page that open with the area's key or name; failing those, its key within a line."""
-    slug = canonical_slug(_label(area))
+def _overlooked(candidates: list[Candidate], starts: Iterable[Start]) -> Iterator[Start]:
+    """The next key in line, set like the one before, ends that entry even if the index has no area for it."""
+    taken = {(start.at, start.column) for start in starts}
+    last: Candidate | None = None
+    for candidate in candidates:
+        if candidate.position in taken:
+            last = candidate
+        elif last and (candidate.form, candidate.style) == (last.form, last.style) and _is_next(last, candidate):
+            yield Start(candidate.at, candidate.column, "", None, 0)
+            last = None
+
+
+def _is_next(earlier: Candidate, later: Candidate) -> bool:
+    before, after = earlier.keys[-1], later.keys[0]
+    return after.series == before.series and after.number == before.number + 1
+
+
+def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[Candidate]) -> dict[_Position, bool]:
+    """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
+    label = _label(area)
+    key = parse_key(label)
     lines = book.lines_on(page)
 
-    def with_key(among: list[Candidate]) -> list[tuple[int, int]]:
-        return [found.position for found in among if any(canonical_slug(key.label) == slug for key in found.keys)]
+    def is_its_key(printed: str) -> bool:
+        """`Room 4`, `4.` and `4` are one key."""
+        return parse_key(printed) == key if key else canonical_slug(printed) == canonical_slug(label)
 
-    name = words_of(area.name or _label(area))
-    named = [(at, 0) for at in lines if name and at not in book.drawn and _opens_with(book.lines[at].text, name)]
-    return with_key(candidates) + named or with_key(inline_candidates(book, lines.start, lines.stop))
+    def with_key(among: list[Candidate]) -> dict[_Position, bool]:
+        return {found.position: True for found in among if any(is_its_key(one.label) for one in found.keys)}
+
+    # A key such as `A` is no name: it would match any sentence that starts with the word.
+    name = words_of(area.name or ("" if key else label))
+    named = {(at, 0): False for at in lines if name and at not in book.drawn and _opens_with(book.lines[at].text, name)}
+    return named | (with_key(candidates) or with_key(inline_candidates(book, lines.start, lines.stop)))
 
 
 def _opens_with(text: str, name: list[str]) -> bool:
@@ -90,9 +118,8 @@ def _opens_with(text: str, name: list[str]) -> bool:
 
 
 def _fit(book: Book, area: SurveyArea, at: int, column: int) -> float:
-    """A heading has the key and the name, in type that stands out; a table's row or a cross-reference has less."""
+    """A heading has the name, in type that stands out; a table's row or a cross-reference has less."""
     text = book.opening(at, at + 2)[column:]
     name = set(words_of(area.name))
     name_share = len(name.intersection(words_of(text))) / len(name) if name else 0
-    has_key = f"-{canonical_slug(_label(area))}-" in f"-{canonical_slug(text[: len(_label(area)) + 12])}-"
-    return 3 * name_share + 2 * has_key + 2 * book.stands_out(at) + book.opens_paragraph(at)
+    return 3 * name_share + 2 * book.stands_out(at) + book.opens_paragraph(at)
