@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Only the `live_claude` fixture gives these back.
+_USERS_ANTHROPIC_VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("ANTHROPIC_")}
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "LORELAKE_", "DAGSTER_HOME"))]:
     del os.environ[name]
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
@@ -11,6 +13,18 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--live-claude", action="store_true", help="Also test the live API, with your key and money.")
+
+
+@pytest.fixture
+def live_claude(request, monkeypatch):
+    if not request.config.getoption("--live-claude"):
+        pytest.skip("needs --live-claude and a key of your own")
+    for name, value in _USERS_ANTHROPIC_VARIABLES.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

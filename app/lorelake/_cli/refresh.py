@@ -42,9 +42,7 @@ def run(
     no_ocr: Annotated[bool, typer.Option("--no-ocr", help="Leave scanned pages unread until a later run.")] = False,
     reader: Annotated[
         Reader | None,
-        typer.Option(
-            help="layout, the default, is offline and free. auto sends Claude the books that it doubts."
-        ),
+        typer.Option(help="layout, the default, is offline and free. auto sends Claude the books that it doubts."),
     ] = None,
     max_usd: MaxUsdOption = None,
     batch: BatchOption = None,
@@ -111,6 +109,8 @@ def _check_claude(settings: "Settings", is_asked_for: bool) -> None:
     if settings.reader == "layout":
         if is_asked_for:
             raise InputError("--batch, --model and --effort are for Claude. Add --reader claude or --reader auto.")
+        if settings.redo:
+            say("--redo buys Claude's answers again, so it does nothing without --reader claude or --reader auto.")
         return
     if settings.max_usd is None and not is_attended():
         raise InputError(

@@ -1,5 +1,7 @@
 """The only step that sends anything off this machine, and only when the user chose Claude."""
 
+from collections.abc import Sequence
+
 from lorelake_assets.claude.books import load_books
 from lorelake_assets.claude.doubts import doubted_books
 from lorelake_assets.claude.paid import open_journal
@@ -7,10 +9,10 @@ from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.run import Run
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.scan import is_under
-from lorelake_core.claude.journal import Journal
+from lorelake_core.claude.journal import Event, Journal
 from lorelake_core.claude.orders import Order, Terms, place_orders
 from lorelake_core.claude.outcomes import AccountError, ServiceBusyError
-from lorelake_core.claude.reader import agree_cap, buy
+from lorelake_core.claude.reader import DeclinedError, agree_cap, buy
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS
 
 
@@ -22,7 +24,11 @@ def buy_answers(plan: Plan, run: Run) -> int:
         _collect_batches(journal, run)
     orders = [] if settings.reader == "layout" else _orders(plan, run, journal)
     if orders:
-        cap_usd = agree_cap(orders, settings.max_usd, run.progress.confirm)
+        try:
+            cap_usd = agree_cap(orders, settings.max_usd, run.progress.confirm)
+        except DeclinedError as error:
+            run.progress.notice(str(error))
+            return 0
         source_ids = {fingerprint: source_id for source_id, fingerprint in plan.fingerprints.items()}
         run.progress.start(CLAUDE_CALLS.name, len(orders))
 
@@ -41,12 +47,25 @@ def _collect_batches(journal: Journal, run: Run) -> None:
     from lorelake_core.claude.api import Api
     from lorelake_core.claude.batches import collect
 
+    waiting_ids = {call.call_id for call in journal.in_batches()}
     try:
         collect(Api(run.settings.claude), journal)
     except (AccountError, ServiceBusyError) as error:
         if isinstance(error, AccountError) and run.settings.reader != "layout":
             raise
         run.progress.notice(f"Batches could not be collected. {error}")
+    waiting_ids -= {call.call_id for call in journal.in_batches()}
+    if ended := [call for call in journal.calls() if call.call_id in waiting_ids]:
+        run.progress.notice(_collection_summary(ended))
+
+
+def _collection_summary(ended: Sequence[Event]) -> str:
+    errors = [call.error for call in ended if call.event != "answered"]
+    cost_usd = sum(call.cost_usd for call in ended)
+    summary = f"Answers collected from batches: {len(ended) - len(errors)}, for ${cost_usd:.2f}."
+    if errors:
+        summary += f" Requests that failed: {len(errors)}. {errors[0]} The next run with Claude tries again."
+    return summary
 
 
 def _orders(plan: Plan, run: Run, journal: Journal) -> list[Order]:

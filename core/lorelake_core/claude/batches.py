@@ -26,6 +26,8 @@ MAX_BATCH_BYTES = 100_000_000
 MAX_BATCH_REQUESTS = 10_000
 # How far this machine's clock may be from the API's.
 _CLOCK_SLACK = timedelta(hours=24)
+_GATEWAY_STATUSES = (408, 502, 503, 504)
+_GONE = Outcome("busy", "The API no longer has the batch's results.", is_usage_known=False)
 
 _Item = tuple[Event, ModelRequest]
 
@@ -82,8 +84,8 @@ def _create(api: Api, journal: Journal, items: Sequence[_Item]) -> None:
         )
     except anthropic.APIError as error:
         outcome = api.failure(error, has_images=False)
-        # After a dropped connection or a server's error the batch may exist all the same.
-        if outcome.ending != "broken":
+        # After a dropped connection, or a server's or gateway's error, the batch may exist all the same.
+        if outcome.ending != "broken" and getattr(error, "status_code", None) not in _GATEWAY_STATUSES:
             _close(api, journal, calls, Outcome("account" if outcome.ending == "account" else "busy", outcome.error))
         raise _as_exception(outcome) from None
     journal.record(*_submitted(calls, batch))
@@ -117,8 +119,7 @@ def _collect_known(api: Api, journal: Journal, batch_id: str, calls: dict[str, E
             return
     except anthropic.NotFoundError:
         pass
-    gone = Outcome("busy", "The API no longer has the batch's results.", is_usage_known=False)
-    _close(api, journal, list(calls.values()), gone)
+    _close(api, journal, list(calls.values()), _GONE)
 
 
 def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> None:
@@ -126,6 +127,7 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
     sent_at = min(call.happened_at for call in calls.values()).replace(tzinfo=UTC)
     known_ids = {call.batch_id for call in journal.calls()}
     may_be_running = False
+    outcome = Outcome("busy", "The batch never reached the API.")
     for batch in api.client.messages.batches.list(limit=100):
         if batch.created_at < sent_at - _CLOCK_SLACK:
             break
@@ -135,13 +137,15 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
             continue
         if batch.processing_status != "ended":
             may_be_running = True
+        elif batch.archived_at:
+            outcome = _GONE
         elif batch.results_url and _holds(api, batch, calls):
             submitted = _submitted(list(calls.values()), batch)
             journal.record(*submitted)
             _store_results(api, journal, batch, {call.call_id: call for call in submitted})
             return
     if not may_be_running:
-        _close(api, journal, list(calls.values()), Outcome("busy", "The batch never reached the API."))
+        _close(api, journal, list(calls.values()), outcome)
 
 
 def _holds(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:

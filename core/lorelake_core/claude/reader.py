@@ -19,6 +19,10 @@ from lorelake_core.survey.asking import window_parts
 Confirm = Callable[[str], bool | None]
 
 
+class DeclinedError(InputError):
+    """The user said no to the estimate."""
+
+
 def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) -> float:
     """With no cap given, the upper figure of the estimate that the user confirms becomes one."""
     expected = total(order.estimate for order in orders)
@@ -31,7 +35,7 @@ def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) 
     if is_agreed is None:
         raise InputError(f"{offer} Nobody is here to confirm that: give --max-usd, or set `max_usd` in lorelake.toml.")
     if not is_agreed:
-        raise InputError("Nothing was sent. Leave out --reader to read offline.")
+        raise DeclinedError("Nothing was sent to Claude.")
     return cap_usd
 
 

@@ -42,7 +42,7 @@ def read_message(message: Message, request: ModelRequest, has_images: bool) -> O
             text = "".join(block.text for block in message.content if block.type == "text")
             try:
                 return Outcome("answered", answer=_parse_answer(text, request), usage=usage)
-            except (ValueError, SchemaValidationError) as error:
+            except (ValueError, RecursionError, SchemaValidationError) as error:
                 return Outcome("invalid", f"The answer was not valid: {error}", usage=usage)
         case "max_tokens" | "model_context_window_exceeded":
             return Outcome("too_large", "The reply was cut off.", usage=usage)

@@ -1,7 +1,7 @@
 """Buys answers at once, several requests at a time."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
@@ -29,7 +29,7 @@ def buy_now(api: "Api", purchase: Purchase, orders: Sequence[Order]) -> None:
     buyer = _Buyer(api, purchase)
     pool = ThreadPoolExecutor(purchase.terms.options.concurrency)
     try:
-        requests = [[pool.submit(buyer.buy, order, window) for window in order.windows] for order in orders]
+        requests = [[pool.submit(buyer.in_turn(order, window)) for window in order.windows] for order in orders]
         for order, futures in zip(orders, requests, strict=True):
             for future in futures:
                 future.result()
@@ -45,16 +45,32 @@ class _Buyer:
         self._api = api
         self._purchase = purchase
         self._begun: dict[str, bool] = {}
+        self._last_claim: threading.Event | None = None
         self.stopping = threading.Event()
 
-    def buy(self, order: Order, window: Window) -> None:
+    def in_turn(self, order: Order, window: Window) -> Callable[[], None]:
+        """Windows claim room under the cap in order, or threads would race and leave many books half bought."""
+        previous_claim = self._last_claim
+        claim = self._last_claim = threading.Event()
+
+        def buy() -> None:
+            try:
+                if previous_claim:
+                    previous_claim.wait()
+                self._buy(order, window, claim)
+            finally:
+                claim.set()
+
+        return buy
+
+    def _buy(self, order: Order, window: Window, claim: threading.Event) -> None:
         purchase, fingerprint = self._purchase, order.book.fingerprint
         if self.stopping.is_set() or fingerprint in purchase.receipt.failures:
             return
         if not self._begun.setdefault(fingerprint, purchase.can_begin(order)):
             return
         try:
-            self._buy_or_split(order, window)
+            self._buy_or_split(order, window, claim)
         except _StoppedError:
             pass
         except CapReachedError as error:
@@ -71,20 +87,21 @@ class _Buyer:
         except (ProviderError, SchemaValidationError) as error:
             purchase.receipt.failures[fingerprint] = (order, str(error))
 
-    def _buy_or_split(self, order: Order, window: Window) -> None:
+    def _buy_or_split(self, order: Order, window: Window, claim: threading.Event) -> None:
         try:
-            ask(partial(self._send, order, window), self._purchase.request(order, window), self.stopping)
+            ask(partial(self._send, order, window, claim), self._purchase.request(order, window), self.stopping)
         except RequestTooLargeError:
             if len(window.pages) == 1:
                 raise
             for half in window.halves():
-                self._buy_or_split(order, half)
+                self._buy_or_split(order, half, claim)
 
-    def _send(self, order: Order, window: Window, request: ModelRequest) -> Outcome:
+    def _send(self, order: Order, window: Window, claim: threading.Event, request: ModelRequest) -> Outcome:
         """The call is on record before it leaves, so a kill cannot hide it from the cap."""
         purchase = self._purchase
         sent = purchase.sending(order, window, request)
         purchase.budget.reserve(sent.unconfirmed_usd)
+        claim.set()
         spent_usd = 0.0
         try:
             if self.stopping.is_set():

@@ -1,0 +1,118 @@
+import shutil
+
+import pymupdf
+import pytest
+
+import lorelake
+from lorelake_assets.wiring import ALL_BUCKETS_TAGS
+from lorelake_core.errors import InputError
+from support import stand_in_replies as replies
+from support.answers import census_of, survey_of
+from support.lakes import refresh, rows
+from support.stand_in import DUNGEON
+from support.stand_in_books import name_of, names_sent, readers, write_named_book
+
+CLAUDE = {"reader": "claude", "max_usd": 5}
+
+
+def write_settings(lake, text):
+    lake.mkdir(exist_ok=True)
+    (lake / "lorelake.toml").write_text(text)
+
+
+def test_nothing_is_sent_unless_claude_was_chosen_with_a_cap(api, lake, library):
+    write_named_book(library, "Ash")
+    refresh(lake, library, max_usd=5, redo=True)
+    with pytest.raises(InputError, match="--max-usd"):
+        refresh(lake, reader="claude")
+    assert not api.paths
+
+
+def test_a_paid_answer_survives_every_change_but_the_pages(api, lake, library, tmp_path):
+    path = write_named_book(library, "Ash")
+    shutil.copy(path, library / "Copy.pdf")
+    with pymupdf.open(path) as pdf:
+        pdf[0].add_highlight_annot(pdf[0].search_for("Entrance Hall"))
+        pdf.save(tmp_path / "Marked.pdf", garbage=4, deflate=True, use_objstms=True)
+    assert not refresh(lake, library, **CLAUDE).failed_checks
+    assert rows(lake, "select name from dungeons") == [(DUNGEON,)]
+    assert rows(lake, "select count(box) from areas where text like '%Two goblins%'") == [(6,)]
+
+    for book in library.iterdir():
+        book.unlink()
+    write_named_book(library, "Birch")
+    refresh(lake)
+    assert readers(lake) == {"Birch": "layout"}
+
+    (library / "Birch.pdf").unlink()
+    shutil.move(tmp_path / "Marked.pdf", library)
+    refresh(lake, **CLAUDE, window_pages=1, claude={"model": "claude-opus-5-6", "effort": "low"})
+    assert readers(lake) == {"Marked": "claude"}
+    assert len(api.requests) == 2
+
+
+def test_redo_replaces_an_index_only_with_a_whole_one(api, lake, library):
+    write_named_book(library, "Ash")
+    refresh(lake, library, **CLAUDE)
+    first_areas, read_rightly = rows(lake, "from areas order by all"), api.answer
+
+    api.reply = lambda request: replies.INVALID_JSON if request.reading == "census" else replies.GOOD
+    api.answer = lambda request: survey_of() if request.reading == "survey" else census_of(survey_of())
+    assert "keeps its index" in refresh(lake, **CLAUDE, redo=True).notices[-1]
+    assert rows(lake, "from areas order by all") == first_areas
+
+    [cost] = lorelake.open(lake).audit("cost").to_dicts()
+    assert (cost["book"], cost["answers"], cost["failed_calls"]) == ("Ash.pdf", 3, 3)
+    assert cost["cost_usd"] == pytest.approx(api.billed_usd, abs=1e-6)
+    assert 0 < cost["failed_usd"] < cost["cost_usd"] and "not valid" in cost["last_error"]
+
+    api.reply_in_turn()
+    refresh(lake, **CLAUDE, redo=True)  # whole now, but it found no area
+    assert rows(lake, "from areas order by all") == first_areas
+
+    api.answer = read_rightly
+    refresh(lake, **CLAUDE, redo=True, claude={"model": "claude-opus-5-6"})
+    assert rows(lake, "select distinct model from survey_answers where reader = 'claude'") == [("claude-opus-5-6",)]
+    assert rows(lake, "select count(*) from paid_answers") == [(6,)]
+
+
+def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
+    for name in ("Ash", "Birch", "Cedar", "Damson"):
+        write_named_book(library, name)
+    write_settings(lake, 'reader = "claude"\nmax_usd = 0.3\n')
+    api.reply = lambda request: replies.DEAREST
+    for number, tags in enumerate([ALL_BUCKETS_TAGS, ALL_BUCKETS_TAGS | {"dagster/backfill": "abc"}], start=1):
+        refresh(lake, library, tags=tags)
+        sent_count = len(api.requests)
+        assert "The cap has too little left" in refresh(lake, tags=tags).notices[-1]
+        assert len(api.requests) == sent_count
+        assert 0.3 * number - 0.2 < api.billed_usd <= 0.3 * number
+        assert list(readers(lake).values()).count("claude") == number
+    assert readers(lake) == {"Ash": "claude", "Birch": "claude", "Cedar": "layout", "Damson": "layout"}
+
+
+def test_auto_sends_only_the_books_in_doubt(api, lake, library):
+    write_named_book(library, "Ash")
+    write_named_book(library, "Birch", keys=(1, 2, 3, 7, 8, 9))
+    refresh(lake, library)
+    assert rows(
+        lake, "select distinct name from disputes d join sources using (source_id) where d.status = 'open'"
+    ) == [("Birch.pdf",)]
+    write_named_book(library, "Cedar")
+    write_named_book(library, "Damson", keys=(1, 2, 3, 7, 8, 9))
+    for _ in range(2):
+        refresh(lake, reader="auto", max_usd=5)
+    assert names_sent(api) == ["Birch", "Damson"] and len(api.requests) == 4
+
+
+def test_model_effort_and_prices_are_settings(api, lake, library):
+    write_named_book(library, "Ash")
+    (library / "Torn.pdf").write_bytes(b"%PDF-1.7 and no more")
+    write_settings(
+        lake, '[claude]\nmodel = "claude-opus-5-6"\neffort = "low"\nprices.claude-opus-5-6 = {input = 8, output = 40}\n'
+    )
+    refresh(lake, library, **CLAUDE)
+    assert {(name_of(one), one.body["model"], one.body["output_config"]["effort"]) for one in api.requests} == {
+        ("Ash", "claude-opus-5-6", "low")
+    }
+    assert rows(lake, "select sum(cost_usd) from survey_answers") == [(pytest.approx(2 * api.billed_usd),)]

@@ -1,0 +1,66 @@
+"""Books whose requests the stand-in can tell apart, and purchases of them with no lake."""
+
+import io
+import re
+from functools import cache
+
+from PIL import Image
+
+from lorelake_core.claude.costs import PageSize
+from lorelake_core.claude.journal import new_id
+from lorelake_core.claude.options import ClaudeOptions
+from lorelake_core.claude.orders import Book, Terms, place_orders
+from lorelake_core.claude.reader import buy
+from lorelake_core.survey.asking import interleave
+from lorelake_core.survey.requests import ImagePart
+from support.lakes import ROOM_TEXT, ROOMS, rows
+from support.pdfs import heading, write_pdf
+
+
+def _entry(name, key):
+    return f"{key}. {ROOMS[(key - 1) % len(ROOMS)]}", f"A sign reads Welcome to {name}. {ROOM_TEXT}"
+
+
+def write_named_book(folder, name, keys=(1, 2, 3, 4, 5, 6)):
+    """Three rooms to a page."""
+    folder.mkdir(parents=True, exist_ok=True)
+    parts = [part for title, text in (_entry(name, key) for key in keys) for part in (heading(title), text)]
+    pages = [parts[start : start + 6] for start in range(0, len(parts), 6)]
+    return write_pdf(folder / f"{name}.pdf", [[heading(f"The Keep of {name}", size=22), *pages[0]], *pages[1:]])
+
+
+@cache
+def _picture():
+    encoded = io.BytesIO()
+    Image.new("RGB", (100, 100)).save(encoded, "JPEG")
+    return ImagePart(encoded.getvalue())
+
+
+def named_book(name, page_count=2, picture=None):
+    """One room to a page, and no file."""
+    texts = ["\n".join(_entry(name, key)) for key in range(1, page_count + 1)]
+
+    def parts(first, last):
+        return interleave(first, texts[first - 1 : last], [picture or _picture()] * (last - first + 1))
+
+    return Book(name, name, [PageSize.of(text, 72, 72, False) for text in texts], parts)
+
+
+def name_of(request):
+    return re.search(r"Welcome\s+to\s+(\w+)", request.text)[1]
+
+
+def names_sent(api):
+    return sorted({name_of(request) for request in api.requests})
+
+
+def purchase(journal, books, cap_usd=100, concurrency=1, window_pages=50, **terms):
+    """One run's buying. Returns what it tells the user."""
+    run_id, options = new_id(), ClaudeOptions(concurrency=concurrency)
+    terms = Terms(options=options, window_pages=window_pages, run_id=run_id, **{"budget": run_id} | terms)
+    orders = place_orders(books, journal, terms)
+    return " ".join(buy(orders, journal, cap_usd, lambda order: None)) if orders else ""
+
+
+def readers(lake):
+    return dict(rows(lake, "select parse_filename(name, true), reader from modules join sources using (source_id)"))
