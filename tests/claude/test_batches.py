@@ -6,7 +6,7 @@ from lorelake_core.claude.journal import Journal
 from lorelake_core.claude.options import ClaudeOptions
 from support import stand_in_replies as replies
 from support.lakes import refresh, rows
-from support.stand_in_books import name_of, named_book, purchase, readers, write_named_book
+from support.stand_in_books import buy_for_lake, name_of, named_book, purchase, readers, write_named_book
 from support.stand_in_replies import GOOD
 
 BOOKS = [named_book("Ash"), named_book("Birch")]
@@ -24,10 +24,9 @@ def test_one_run_submits_and_a_later_one_collects_at_half_price(api, lake, libra
     write_named_book(library, "Ash")
     write_named_book(library, "Birch")
     api.reply = lambda request: replies.INVALID_JSON if name_of(request) == "Birch" else GOOD
-    for paths in ([library], []):
-        said = refresh(lake, *paths, reader="claude", batch=True, max_usd=5).notices
-        assert "Books waiting in batches: 2" in said[-1]
-        assert readers(lake) == {"Ash": "layout", "Birch": "layout"}
+    refresh(lake, library, reader="claude", batch=True, max_usd=5)
+    assert readers(lake) == {"Ash": "layout", "Birch": "layout"}
+    assert "Books waiting in batches: 2" in buy_for_lake(lake, reader="claude", batch=True, max_usd=5)
     api.end_batches()
     [said] = refresh(lake).notices
     assert "batches: 2" in said and "failed: 2" in said and "not valid" in said

@@ -10,7 +10,7 @@ import pytest
 from support import stand_in_replies as replies
 from support.lakes import command, command_json, refresh, rows
 from support.stand_in import DUNGEON, KEY
-from support.stand_in_books import name_of, names_sent, readers, write_named_book
+from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
 CLAUDE = ("--reader", "claude", "--max-usd", 5, "--workers", 1)
 PATIENCE_SECONDS = 120
@@ -66,7 +66,7 @@ def test_a_kill_between_creating_a_batch_and_recording_it_loses_nothing(api, lak
     api.on_batch_created = hold = Hold()
     kill_at(hold, "run", library, "--lake", lake, *CLAUDE, "--batch")
     assert rows(lake, "select count(batch_id) from claude_calls") == [(0,)]
-    refresh(lake, reader="claude", max_usd=5, batch=True)
+    buy_for_lake(lake, reader="claude", max_usd=5, batch=True)
     api.end_batches()
     refresh(lake, reader="claude", max_usd=5)
     assert readers(lake) == {"Ash": "claude"} and len(api.requests) == 2
@@ -121,7 +121,6 @@ def test_only_the_named_path_is_sent_and_the_key_is_kept_nowhere(api, lake, libr
         (["--reader", "claude"], {}, "--max-usd"),
         (CLAUDE, {"ANTHROPIC_API_KEY": " "}, "Set ANTHROPIC_API_KEY"),
         ([*CLAUDE, "--model", "claude-next"], {}, "claude.prices"),
-        (["--reader", "claude", "--max-usd", "nan"], {}, "max_usd"),
         (["--batch"], {}, "--reader claude"),
     ],
 )

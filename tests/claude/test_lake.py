@@ -10,7 +10,7 @@ from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
 from support.lakes import refresh, rows
 from support.stand_in import DUNGEON
-from support.stand_in_books import name_of, names_sent, readers, write_named_book
+from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
 CLAUDE = {"reader": "claude", "max_usd": 5}
 
@@ -24,7 +24,7 @@ def test_nothing_is_sent_unless_claude_was_chosen_with_a_cap(api, lake, library)
     write_named_book(library, "Ash")
     refresh(lake, library, max_usd=5, redo=True)
     with pytest.raises(InputError, match="--max-usd"):
-        refresh(lake, reader="claude")
+        buy_for_lake(lake, reader="claude")
     assert not api.paths
 
 
@@ -84,7 +84,8 @@ def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
     for number, tags in enumerate([ALL_BUCKETS_TAGS, ALL_BUCKETS_TAGS | {"dagster/backfill": "abc"}], start=1):
         refresh(lake, library, tags=tags)
         sent_count = len(api.requests)
-        assert "The cap has too little left" in refresh(lake, tags=tags).notices[-1]
+        said = refresh(lake, tags=tags).notices[-1] if "dagster/backfill" in tags else buy_for_lake(lake)
+        assert "The cap has too little left" in said
         assert len(api.requests) == sent_count
         assert 0.3 * number - 0.2 < api.billed_usd <= 0.3 * number
         assert list(readers(lake).values()).count("claude") == number
@@ -100,8 +101,8 @@ def test_auto_sends_only_the_books_in_doubt(api, lake, library):
     ) == [("Birch.pdf",)]
     write_named_book(library, "Cedar")
     write_named_book(library, "Damson", keys=(1, 2, 3, 7, 8, 9))
-    for _ in range(2):
-        refresh(lake, reader="auto", max_usd=5)
+    refresh(lake, reader="auto", max_usd=5)
+    buy_for_lake(lake, reader="auto", max_usd=5)
     assert names_sent(api) == ["Birch", "Damson"] and len(api.requests) == 4
 
 

@@ -6,6 +6,12 @@ from functools import cache
 
 from PIL import Image
 
+from lorelake_assets.claude.buying import buy_answers
+from lorelake_assets.engine.plan import Plan
+from lorelake_assets.engine.run import Run, RunIdentity
+from lorelake_assets.engine.workers import Workers
+from lorelake_assets.library.settings import load_settings
+from lorelake_assets.pipeline import STEPS
 from lorelake_core.claude.costs import PageSize
 from lorelake_core.claude.journal import new_id
 from lorelake_core.claude.options import ClaudeOptions
@@ -13,7 +19,9 @@ from lorelake_core.claude.orders import Book, Terms, place_orders
 from lorelake_core.claude.reader import buy
 from lorelake_core.survey.asking import interleave
 from lorelake_core.survey.requests import ImagePart
-from support.lakes import ROOM_TEXT, ROOMS, rows
+from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.store import Store
+from support.lakes import ROOM_TEXT, ROOMS, RunRecord, rows
 from support.pdfs import heading, write_pdf
 
 
@@ -60,6 +68,14 @@ def purchase(journal, books, cap_usd=100, concurrency=1, window_pages=50, **term
     terms = Terms(options=options, window_pages=window_pages, run_id=run_id, **{"budget": run_id} | terms)
     orders = place_orders(books, journal, terms)
     return " ".join(buy(orders, journal, cap_usd, lambda order: None)) if orders else ""
+
+
+def buy_for_lake(lake, **settings):
+    """Only the step that buys, for a lake whose pages are read. Returns what it tells the user."""
+    store, record = Store(lake), RunRecord()
+    run = Run(store, load_settings(store, settings), Workers(1), record, RunIdentity(new_id()))
+    buy_answers(Plan(STEPS, Snapshot(store), run.settings), run)
+    return " ".join(record.notices)
 
 
 def readers(lake):
