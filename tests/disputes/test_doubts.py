@@ -120,3 +120,8 @@ def test_the_letters_that_head_a_books_lairs_are_not_a_missing_site(printed):
 def test_a_key_sequence_alone_is_believed_in_a_book_that_gave_no_area(printed):
     document = printed(RULES * 3, [heading("The Mine", 16), *entries(1, 2, 3)], RULES * 3)
     assert ("site_missing", None, 2, "undecided") in brief(dispute_layout(document))
+
+
+def test_a_one_room_lair_among_keyed_sites_is_not_doubted(printed):
+    document = printed([*entries(1, 2, 3), run_in("8. Old Barrow:", PROSE)])
+    assert dispute_layout(document, KEEP, dungeon("Old Barrow", level(area("Old Barrow", "Old Barrow")))) == []

@@ -4,6 +4,7 @@ import pymupdf
 
 from lorelake_core.readers.entries import Entry, locate_entries
 from lorelake_core.survey.normalize import normalize_survey
+from support.answers import area, dungeon, level, survey_of
 from support.books import PROSE, read_pages, rooms
 from support.pdfs import heading, run_in
 
@@ -67,3 +68,10 @@ def test_a_key_is_found_however_the_model_writes_it(tmp_path):
 def test_a_letter_is_a_key_and_not_a_word_of_a_heading(tmp_path):
     page = [heading("Level A", 16), run_in("A.", PROSE), run_in("B.", PROSE)]
     assert texts_of(tmp_path, page, ("A", "", 1), ("B", "", 1)) == [f"A. {PROSE}", f"B. {PROSE}"]
+
+
+def test_a_models_entry_ends_at_the_next_sites_name(tmp_path):
+    page = [*rooms([1]), "B. ORC LAIR: Twelve orcs live here.", *rooms([2])]
+    sites = [dungeon("Keep", level(area("1", "Guard Room"))), dungeon("Orc Lair", level(area("2", "Great Hall")))]
+    entries = locate_entries(read_pages(tmp_path, page).document, normalize_survey(survey_of(*sites), 1), [])
+    assert entries["keep/1/1"].text == f"1. Guard Room. {PROSE}"

@@ -27,5 +27,6 @@ def judge(
     document: Document, answers: Sequence[WindowAnswer], layout_answers: Sequence[WindowAnswer] = ()
 ) -> JudgedBook:
     """Merges one reader's answers, and checks the index against its census, the pages and the layout reading."""
-    survey, census, index = merge_reading(answers, len(document.pages))
-    return JudgedBook(survey, index, book_disputes(document, index, census, answers, layout_answers))
+    merged = merge_reading(answers, len(document.pages))
+    disputes = book_disputes(document, merged.index, merged.census, answers, layout_answers)
+    return JudgedBook(merged.survey, merged.index, disputes)

@@ -1,7 +1,8 @@
 """One reader's windows as one reading of the book."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.survey.index import SurveyIndex
@@ -9,7 +10,8 @@ from lorelake_core.survey.merge import merge_census_answers, merge_survey_answer
 from lorelake_core.survey.normalize import ExtractionError, normalize_survey
 
 
-class Merged(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Merged:
     survey: dict[str, Any]
     census: dict[str, Any]
     index: SurveyIndex | None  # None if the book keys no site

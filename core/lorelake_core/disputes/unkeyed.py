@@ -20,7 +20,8 @@ def unkeyed_site_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
     for _, group in groupby(placed.areas, lambda area: area.dungeon.id):
         areas = list(group)
         unkeyed = [area for area in areas if area.page and not area.key and not any(map(str.isdigit, area.label))]
-        if 2 * len(unkeyed) <= len(areas):
+        # A lone place among keyed sites is a one-room lair, which has no list to be checked against.
+        if 2 * len(unkeyed) <= len(areas) or (len(areas) == 1 and any(area.key for area in placed.areas)):
             continue
         first_page = min(area.page or 1 for area in unkeyed)
         last_page = max(page for area in unkeyed for page in (area.page or 1, *area.area.source_pages))

@@ -1,5 +1,6 @@
 """Finds each area's heading and whole text on its page, whoever read the book."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -7,9 +8,10 @@ from typing import NamedTuple
 from lorelake_core.documents.model import Document
 from lorelake_core.readers.answers import WindowAnswer
 from lorelake_core.readers.layout.census_keys import parse_key
-from lorelake_core.readers.layout.entries import Box, Start, cut_entries
+from lorelake_core.readers.layout.entries import Box, Start, cut_entries, ended_at
 from lorelake_core.readers.layout.keys import Candidate, find_candidates, inline_candidates
 from lorelake_core.readers.layout.lines import Book
+from lorelake_core.readers.layout.sites import level_number
 from lorelake_core.readers.layout.words import words_of
 from lorelake_core.survey.index import SurveyArea, SurveyIndex
 from lorelake_core.survey.slugs import canonical_slug
@@ -39,7 +41,7 @@ def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[Win
         if same := recorded.get((_label(area), area.name, min(area.source_pages, default=0))):
             entries[area_id] = same.pop(0)
     if len(entries) < len(areas):
-        entries = _search_pages(Book(document), areas) | entries
+        entries = _search_pages(Book(document), index, areas) | entries
     return {area_id: entries.get(area_id, Entry(None, "")) for area_id in areas}
 
 
@@ -47,7 +49,7 @@ def _label(area: SurveyArea) -> str:
     return area.source_label or area.key
 
 
-def _search_pages(book: Book, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
+def _search_pages(book: Book, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
     """Look for all the areas together, since each entry ends where another starts."""
     by_page: dict[int, list[Candidate]] = defaultdict(list)
     candidates = find_candidates(book)
@@ -69,10 +71,31 @@ def _search_pages(book: Book, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
             used.add((_label(area), previous))
             starts[area_id] = Start(previous, column, area.name, None, 0)
     cut = cut_entries(book, [*starts.values(), *_overlooked(candidates, starts.values())])
+    for heading in _level_headings(book, index, starts):
+        cut = [ended_at(book, found, heading) for found in cut]
     return {
         area_id: Entry(found.box if found.page == min(areas[area_id].source_pages) else None, found.text)
         for area_id, found in zip(starts, cut, strict=False)
     }
+
+
+def _level_headings(book: Book, index: SurveyIndex, starts: dict[str, Start]) -> Iterator[int]:
+    """The line that announces each site or level. In plain type it would pass for a part of the entry before."""
+    lines = sorted(start.at for start in starts.values())
+    for dungeon in index.dungeons:
+        name = words_of(dungeon.name)
+        for level in dungeon.levels:
+            own = (starts.get(f"{dungeon.id}/{level.number}/{area.key}") for area in level.areas)
+            first = min((start.at for start in own if start), default=0)
+            if not (earlier := bisect_left(lines, first)):
+                continue
+            for at in filter(book.opens_paragraph, reversed(range(lines[earlier - 1] + 1, first))):
+                text = book.lines[at].text
+                is_named = bool(name) and level is dungeon.levels[0] and _opens_with(text, name)
+                is_heading = book.stands_out(at) or len(words_of(text.partition(":")[0])) <= len(name) + 1
+                if is_heading and (is_named or level_number(text) == level.number):
+                    yield at
+                    break
 
 
 def _overlooked(candidates: list[Candidate], starts: Iterable[Start]) -> Iterator[Start]:
@@ -122,4 +145,4 @@ def _fit(book: Book, area: SurveyArea, at: int, column: int) -> float:
     text = book.opening(at, at + 2)[column:]
     name = set(words_of(area.name))
     name_share = len(name.intersection(words_of(text))) / len(name) if name else 0
-    return 3 * name_share + 2 * book.stands_out(at) + book.opens_paragraph(at)
+    return 4 * name_share + 2 * book.stands_out(at) + book.opens_paragraph(at)
