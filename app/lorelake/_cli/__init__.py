@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, estimate, library, queries, refresh
+from lorelake._cli import book, estimate, export, library, maps, queries, refresh
 from lorelake._cli.output import say
 from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
@@ -16,7 +16,18 @@ COULD_NOT_FINISH = 1
 WRONG_CALL = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (refresh.run, queries.sql, queries.audit, library.search, library.show, book.survey, estimate.estimate):
+for command in (
+    refresh.run,
+    queries.sql,
+    queries.audit,
+    library.search,
+    library.show,
+    book.survey,
+    estimate.estimate,
+    maps.extract,
+    maps.catalog,
+    export.export,
+):
     app.command()(command)
 
 

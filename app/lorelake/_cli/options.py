@@ -2,6 +2,7 @@
 
 import math
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -31,6 +32,10 @@ def _finite(dollars: float | None) -> float | None:
 
 LakeOption = Annotated[
     str | None, typer.Option("--lake", metavar="DIR", help="The lake. Default: $LORELAKE_LAKE, else ./lake.")
+]
+OutOption = Annotated[
+    Path,
+    typer.Option("--out", metavar="DIR", help="Where to write. Earlier outputs are replaced; your own files stay."),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 WorkersOption = Annotated[

@@ -8,6 +8,7 @@ from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.identity import Identifier, LibraryFile, shown_path
 from lorelake_assets.library.scan import Scan, is_under
 from lorelake_assets.library.settings import Settings
+from lorelake_core.outputs.marks import is_marked
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import FILES
@@ -41,7 +42,12 @@ def scan_library(snapshot: Snapshot, settings: Settings, progress: Progress) -> 
     files = {file.path: file for file in _out_of_reach(scan, known, progress)}
     for found in scan.found.values():
         path = shown_path(found.path)
-        files[path] = identifier.identify(found, known.get(path))
+        file = identifier.identify(found, known.get(path))
+        # A map that is unchanged since the last scan is not opened again.
+        if file is known.get(path) or not is_marked(found.path):
+            files[path] = file
+    for warning in identifier.warnings:
+        progress.notice(f"warning: {warning}")
     rows = [files[path] for path in sorted(files)]
     return from_columns(FILES, {name: [row[i] for row in rows] for i, name in enumerate(LibraryFile._fields)})
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lorelake_assets.library.scan import Found, Kind
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.catalog import load_catalog
+from lorelake_core.scenes.catalog import Catalog, load_catalog
 from lorelake_core.scenes.world import resolve_world_size
 
 WorldSize = tuple[float, float]
@@ -52,6 +52,7 @@ class Identifier:
 
     def __init__(self, world_size: WorldSize | None) -> None:
         self._world_size = world_size
+        self.warnings: list[str] = []  # about the catalogs of new and changed maps
         self._side_digests: dict[str, str] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
 
@@ -92,11 +93,16 @@ class Identifier:
         if files not in self._world_sizes:
             try:
                 self._world_sizes[files] = resolve_world_size(
-                    self._world_size, load_catalog(Path(catalog)), optional_path(scene_config), optional_path(scene)
+                    self._world_size, self._load_catalog(catalog), optional_path(scene_config), optional_path(scene)
                 )
             except InputError:
                 self._world_sizes[files] = None
         return self._world_sizes[files]
+
+    def _load_catalog(self, path: str) -> Catalog:
+        catalog = load_catalog(Path(path))
+        self.warnings += [warning for warning in catalog.warnings if warning not in self.warnings]
+        return catalog
 
 
 def optional_path(path: str | None) -> Path | None:

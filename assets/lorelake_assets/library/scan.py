@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from lorelake_core.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap
+from lorelake_core.outputs.marks import is_marked
+from lorelake_core.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap, is_mask
 
 Kind = Literal["module", "scene"]
 
@@ -70,10 +71,10 @@ class Scan:
                 continue
             if folded.endswith(".pdf"):
                 self.found[path] = Found(path, "module")
-            elif folded.endswith(IMAGE_SUFFIXES) and not is_heightmap(name):
+            elif folded.endswith(IMAGE_SUFFIXES) and not is_heightmap(name) and not is_mask(name, by_folded_name):
                 if side_files := find_side_files(name, by_folded_name):
                     self.found[path] = Found(path, "scene", side_files)
-                else:
+                elif not is_marked(path):
                     self.images_without_catalog += 1
 
     def _is_excluded(self, path: str) -> bool:

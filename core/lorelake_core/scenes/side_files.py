@@ -19,22 +19,31 @@ class SideFiles(NamedTuple):
 
 def find_side_files(image_name: str, names_in_folder: Mapping[str, str]) -> SideFiles | None:
     """The image's side files, or None if it has no catalog. `names_in_folder` maps casefolded names to real ones."""
+    names = side_file_names(image_name, names_in_folder)
+    return None if names["catalog"] is None else SideFiles._make(names.values())
 
-    def first_present(candidates: Iterable[str]) -> str | None:
-        return next((names_in_folder[name] for name in candidates if name in names_in_folder), None)
 
+def side_file_names(image_name: str, names_in_folder: Mapping[str, str]) -> dict[str, str | None]:
+    """The name, if there is one, for each field of SideFiles."""
     stem = _folded_stem(image_name)
-    catalog = first_present([f"{stem}.catalog.json", "catalog.json", "_class_catalog.json"])
-    if catalog is None:
-        return None
-    heightmaps = (name + suffix for name in (f"{stem}.heightmap", "heightmap") for suffix in IMAGE_SUFFIXES)
-    return SideFiles(
-        catalog=catalog,
-        heightmap=first_present(heightmaps),
-        strategies=first_present([f"{stem}.strategies.json", "strategies.json"]),
-        scene_config=names_in_folder.get("scene_config.json"),
-        scene=names_in_folder.get("scene.json"),
-    )
+    candidates: dict[str, Iterable[str]] = {
+        "catalog": (f"{stem}.catalog.json", "catalog.json", "_class_catalog.json"),
+        "heightmap": (name + suffix for name in (f"{stem}.heightmap", "heightmap") for suffix in IMAGE_SUFFIXES),
+        "strategies": (f"{stem}.strategies.json", "strategies.json"),
+        "scene_config": ("scene_config.json",),
+        "scene": ("scene.json",),
+    }
+    return {
+        role: next((names_in_folder[name] for name in names if name in names_in_folder), None)
+        for role, names in candidates.items()
+    }
+
+
+def is_mask(image_name: str, names_in_folder: Mapping[str, str]) -> bool:
+    """Whether it is a terrain mask beside its extracted.json, as Yume leaves them next to the map."""
+    stem = _folded_stem(image_name)
+    is_named_so = stem.startswith("biome_") and "extracted.json" in names_in_folder
+    return is_named_so and f"{stem}.catalog.json" not in names_in_folder
 
 
 def is_heightmap(image_name: str) -> bool:

@@ -1,0 +1,114 @@
+"""`extract` and `catalog`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lorelake._cli.options import OutOption, WorldSizeOption, given, parse_world_size
+from lorelake._cli.output import plural, say
+from lorelake._values import printable
+from lorelake_core.errors import InputError
+
+if TYPE_CHECKING:
+    from lorelake_core.outputs.scene_files import FinishedMap
+
+MAX_LINES_LISTED = 20
+
+MapArgument = Annotated[Path, typer.Argument(metavar="MAP", help="A PNG, JPEG, WebP, TIFF or BMP image.")]
+MegapixelsOption = Annotated[int | None, typer.Option(min=1, help="The largest map to open. Default: 250.")]
+
+
+def extract(
+    image: MapArgument,
+    out: OutOption,
+    catalog: Annotated[Path | None, typer.Option(help="The classes. Default: the catalog beside the map.")] = None,
+    heightmap: Annotated[Path | None, typer.Option(help="A grey image. Default: the one beside the map.")] = None,
+    strategies: Annotated[
+        Path | None, typer.Option(help="How to place objects. Default: the file beside the map, else lorelake's own.")
+    ] = None,
+    world_size: WorldSizeOption = None,
+    seed: Annotated[
+        int | None, typer.Option(help="For scatter and yaw. Default: scene_config.json's, else 42.")
+    ] = None,
+    max_megapixels: MegapixelsOption = None,
+) -> None:
+    """Write one map's extracted.json, masks, placements, road graph and overlay. No lake is used.
+
+    \b
+    Examples:
+      lorelake extract town.png --out build/town
+      lorelake extract town.jpg --catalog classes.json --world-size 120x80 --out build/town
+    """
+    from lorelake._map import finish_map
+    from lorelake_core.outputs.folder import output_folder
+    from lorelake_core.outputs.scene_files import scene_files
+
+    finished, warnings = finish_map(
+        image,
+        catalog=catalog,
+        heightmap=heightmap,
+        strategies=strategies,
+        world_size=parse_world_size(world_size),
+        seed=seed,
+        **given(max_megapixels=max_megapixels),
+    )
+    for warning in warnings[:MAX_LINES_LISTED]:
+        say(f"warning: {warning}")
+    with output_folder(out, writer="extract") as folder:
+        for name, content in scene_files(finished):
+            folder.write(name, content)
+    print(printable("\n".join([f"Wrote {plural(len(folder), 'file')} to {out}.", *_summary(finished)])))
+
+
+def catalog(
+    image: MapArgument,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file. Default: standard output.")] = None,
+    max_megapixels: MegapixelsOption = None,
+) -> None:
+    """Draft a catalog from a map's colours, for you to name its classes.
+
+    \b
+    Examples:
+      lorelake catalog town.png
+      lorelake catalog town.png --out town.catalog.json
+    """
+    from lorelake_core.outputs.json_text import json_text
+    from lorelake_core.scenes.catalog import parse_catalog
+    from lorelake_core.scenes.draft import draft_catalog
+
+    if out is not None and out.exists():
+        raise InputError(f"{out} exists already. Name a new file with --out.")
+    draft = draft_catalog(image, **given(max_megapixels=max_megapixels))
+    if out is None:
+        print(json_text(draft), end="")
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with out.open("x", encoding="utf-8") as file:
+            file.write(json_text(draft))
+    for warning in parse_catalog(draft, "The draft").warnings:
+        say(f"warning: {warning}")
+    say(f"Found {plural(len(draft['classes']), 'colour')}. Rename each class, and check its intent_type, a guess.")
+
+
+def _summary(finished: "FinishedMap") -> list[str]:
+    from lorelake_core.placements.checks import placement_disputes
+
+    from lorelake_core.disputes.scenes import scene_disputes
+
+    scene, plan = finished.measured.scene, finished.plan
+    counts = {"object": scene.instances, "placement": plan.placements, "road link": plan.road_links}
+    size = f"{scene.width_px} x {scene.height_px} px, {scene.width_m:g} x {scene.depth_m:g} m"
+    lines = [f"  {size}: {', '.join(plural(len(rows), noun) for noun, rows in counts.items())}"]
+    shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
+    if any(shares.values()):
+        lines.append("  Pixels: " + ", ".join(f"{share:g}% {word}" for word, share in shares.items() if share))
+    disputes = scene_disputes(scene) + placement_disputes(
+        plan.placements, scene.classes, (scene.width_m, scene.depth_m)
+    )
+    messages = [f"  {dispute.message}" for dispute in disputes if dispute.status == "open"]
+    if messages:
+        lines += [f"{plural(len(messages), 'open dispute')}:", *messages[:MAX_LINES_LISTED]]
+    if len(messages) > MAX_LINES_LISTED:
+        lines.append("  `lorelake run` and `lorelake audit` list the rest.")
+    return lines

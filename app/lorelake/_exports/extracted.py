@@ -1,0 +1,35 @@
+"""What `extract` writes, in a folder for each map of the lake. No map is opened."""
+
+from pathlib import Path
+
+from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_from_rows
+from lorelake_assets.steps.scene_rows import SCENE_TABLES, measured_map_from_rows
+
+from lorelake._exports import Exported
+from lorelake._exports.sources import finished_sources, unfinished_sources
+from lorelake_assets.library.files import files_by_source
+from lorelake_assets.library.identity import optional_path
+from lorelake_core.outputs.extracted_json import SourceNames
+from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.outputs.scene_files import FinishedMap, scene_files
+from lorelake_core.scenes.world import SceneConfig
+from lorelake_warehouse.snapshot import Snapshot
+
+
+def write(snapshot: Snapshot, folder: OutputFolder) -> Exported:
+    files = files_by_source(snapshot)
+    total = 0
+    for source in finished_sources(snapshot, "scene", (*SCENE_TABLES, *PLAN_TABLES)):
+        if source.source_id not in files:
+            continue  # a run under way has found it gone
+        inputs, rows_of = files[source.source_id].exact, source.rows.__getitem__
+        finished = FinishedMap(
+            SourceNames.of(Path(inputs["path"]), Path(inputs["catalog"]), optional_path(inputs["heightmap"])),
+            measured_map_from_rows(rows_of),
+            plan_from_rows(rows_of),
+            SceneConfig(*inputs["terrain"]),
+        )
+        for name, content in scene_files(finished):
+            folder.write(f"{source.output_name}/{name}", content)
+        total += 1
+    return Exported(total, "map", unfinished_sources(snapshot, "scene"))

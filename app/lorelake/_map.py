@@ -1,0 +1,50 @@
+"""Reads one map with its side files, as a run would, but with no lake."""
+
+from pathlib import Path
+
+from lorelake_core.placements.plan import plan_scene
+from lorelake_core.placements.strategy_file import load_strategies
+
+from lorelake_core.errors import InputError
+from lorelake_core.outputs.extracted_json import SourceNames
+from lorelake_core.outputs.scene_files import FinishedMap
+from lorelake_core.scenes.catalog import load_catalog
+from lorelake_core.scenes.extract import measure_map
+from lorelake_core.scenes.files import display_name
+from lorelake_core.scenes.heightmap import load_heightmap
+from lorelake_core.scenes.images import MAX_MEGAPIXELS
+from lorelake_core.scenes.side_files import side_file_names
+from lorelake_core.scenes.world import load_scene_config, resolve_world_size
+
+
+def finish_map(
+    image: Path,
+    *,
+    catalog: Path | None = None,
+    heightmap: Path | None = None,
+    strategies: Path | None = None,
+    world_size: tuple[float, float] | None = None,
+    seed: int | None = None,
+    max_megapixels: int = MAX_MEGAPIXELS,
+) -> tuple[FinishedMap, tuple[str, ...]]:
+    """The map, and the warnings about its catalog. What is not given comes from the files beside it."""
+    if not image.is_file():
+        raise InputError(f"{image} {'is not a file' if image.exists() else 'does not exist'}. Give a map's image.")
+    names = side_file_names(image.name, {p.name.casefold(): p.name for p in image.parent.iterdir() if p.is_file()})
+    beside = {role: image.with_name(name) for role, name in names.items() if name}
+    catalog, heightmap = catalog or beside.get("catalog"), heightmap or beside.get("heightmap")
+    if catalog is None:
+        raise InputError(
+            f"{display_name(image)} has no {image.stem}.catalog.json or catalog.json beside it. "
+            "Name one with --catalog, or draft one with `lorelake catalog`."
+        )
+    classes = load_catalog(catalog)
+    rules = load_strategies(strategies or beside.get("strategies"))
+    config = load_scene_config(beside.get("scene_config"))
+    world_size = resolve_world_size(world_size, classes, beside.get("scene_config"), beside.get("scene"))
+    ground = None if heightmap is None else load_heightmap(heightmap, config)
+    measured = measure_map(image, classes, ground, world_size, max_megapixels)
+    plan = plan_scene(
+        measured.scene, measured.pixels.runs, classes, rules, ground, config.seed if seed is None else seed
+    )
+    return FinishedMap(SourceNames.of(image, catalog, heightmap), measured, plan, config), classes.warnings

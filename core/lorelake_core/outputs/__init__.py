@@ -1,0 +1,1 @@
+"""Files that lorelake writes for people and engines."""

@@ -1,0 +1,37 @@
+"""File names made from users' text, legal on Windows, macOS and Linux."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from lorelake_core.scenes.files import printable
+
+# Leaves room for a prefix, a suffix and a parent folder within Windows's 260 characters.
+MAX_NAME_BYTES = 80
+
+_ILLEGAL = re.compile('[<>:"/\\\\|?*\N{REPLACEMENT CHARACTER}]')
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def safe_name(text: str) -> str:
+    """One part of a path, neither hidden nor empty. Every script is kept."""
+    name = _ILLEGAL.sub("_", unicodedata.normalize("NFC", printable(text)))
+    name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
+    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
+
+
+def distinct_names(texts: Iterable[str]) -> list[str]:
+    """A safe name for each text, distinct even on a disk that ignores letter case."""
+    names = list(map(safe_name, texts))
+    reserved = {name.casefold() for name in names}
+    last_number: dict[str, int] = {}
+    for position, name in enumerate(names):
+        folded = name.casefold()
+        number = last_number.get(folded, 0) + 1
+        if number > 1:
+            while f"{folded}-{number}" in reserved:
+                number += 1
+            names[position] = f"{name}-{number}"
+            reserved.add(f"{folded}-{number}")
+        last_number[folded] = number
+    return names

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from lorelake_core.outputs.overlay import MAX_SIDE_PX, MIN_SIDE_PX, Heading, draw_overlay
+from lorelake_core.outputs.pen import Pen
+from lorelake_core.scenes.catalog import parse_catalog
+from lorelake_core.scenes.extract import measure_map
+from support.maps import catalog, draw_map, save_image
+
+
+@pytest.fixture
+def overlay(tmp_path):
+    def draw(image, headings=(), classes=None):
+        measured = measure_map(
+            save_image(tmp_path / "a.png", image), parse_catalog(classes or catalog()), None, (80, 80)
+        )
+        return draw_overlay(*measured, "a.png", headings, [])
+
+    return draw
+
+
+@pytest.fixture
+def tags(monkeypatch):
+    drawn, tag = {}, Pen.tag
+
+    def record(pen, corner, text, size_px, colour):
+        drawn[corner] = text, pen.tag_size(text, size_px)
+        tag(pen, corner, text, size_px, colour)
+
+    monkeypatch.setattr(Pen, "tag", record)
+    return drawn
+
+
+@pytest.mark.parametrize(("size", "width"), [((1, 1), MIN_SIDE_PX), ((9000, 2), MAX_SIDE_PX // 2), ((1500, 90), 1500)])
+def test_any_map_is_drawn_at_a_size_that_can_be_read(overlay, size, width):
+    assert overlay(draw_map(size)).width == width
+
+
+def test_an_object_gets_a_box_and_its_id(overlay, tags):
+    pixels = np.asarray(overlay(draw_map(house=[(20, 40, 30, 50)])).convert("L"))
+
+    assert [text for text, _ in tags.values()] == ["house_001"]
+    assert pixels[480:600, [239, 360]].max() < pixels[540, 300] < pixels[540, 230]
+
+
+def test_an_arrow_points_along_its_heading(overlay):
+    pixels = np.asarray(overlay(draw_map(), [Heading(49.5, 49.5, 0.6, -0.8, 9)]))[:MIN_SIDE_PX]
+    rows, columns = np.nonzero((pixels != pixels[0, 0]).any(axis=2))
+
+    assert (columns.mean() - 600) / (rows.mean() - 600) == pytest.approx(-0.75, abs=0.1)
+    assert rows.mean() < 595
+
+
+def test_crowded_labels_never_cover_each_other(overlay, tags):
+    houses = [(x, y, x + 5, y + 5) for x in range(0, 90, 7) for y in range(0, 90, 7)]
+    picture = overlay(draw_map((600, 600), house=houses))
+    cover = np.zeros(picture.size[::-1], dtype=int)
+    for (x, y), (_, (width, height)) in tags.items():
+        cover[y : y + height, x : x + width] += 1
+
+    assert len(tags) > 30 and cover.max() == 1
+
+
+def test_a_name_that_the_font_lacks_leaves_the_number(overlay, tags):
+    overlay(draw_map(house=[(20, 40, 30, 50)]), classes=catalog(house={"name": "家"}))
+
+    assert [text for text, _ in tags.values()] == ["001"]
