@@ -16,6 +16,7 @@ from lorelake_core.claude.journal import now
 from lorelake_core.claude.options import ClaudeOptions, Dollars, Price
 from lorelake_core.errors import InputError
 from lorelake_core.lore.own_creatures import OwnCreature, parse_own_creatures
+from lorelake_core.scenes.images import MAX_MEGAPIXELS
 from lorelake_core.text_files import decode_text
 from lorelake_warehouse.store import Store
 
@@ -39,6 +40,7 @@ class _Written(BaseModel):
     window_pages: int = Field(50, ge=1)
     workers: int | None = Field(None, ge=1)
     world_size: tuple[Metres, Metres] | None = None
+    max_megapixels: float = Field(MAX_MEGAPIXELS, gt=0)
     reader: Literal["layout", "auto", "claude"] = "layout"
     max_usd: Dollars | None = None
     batch: bool = False

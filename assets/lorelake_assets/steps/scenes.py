@@ -5,10 +5,19 @@ from pathlib import Path
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.identity import optional_path
+from lorelake_assets.steps.scene_rows import SCENE_TABLES
 from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.extract import extract_scene
+from lorelake_core.scenes.extract import measure_map
+from lorelake_core.scenes.heightmap import load_heightmap
 from lorelake_core.scenes.world import resolve_world_size
-from lorelake_warehouse.tables.scenes import INSTANCES, SCENE_CLASSES, SCENES, TERRAIN_BOXES
+from lorelake_warehouse.tables.scenes import (
+    INSTANCES,
+    OFF_PALETTE_COLOURS,
+    SCENE_CLASSES,
+    SCENE_PIXELS,
+    SCENES,
+    TERRAIN_BOXES,
+)
 
 
 def measure_scene(job: Job) -> Output:
@@ -17,22 +26,26 @@ def measure_scene(job: Job) -> Output:
     world_size = resolve_world_size(
         files["world_size"], catalog, optional_path(files["scene_config"]), optional_path(files["scene"])
     )
-    scene = extract_scene(Path(files["path"]), catalog, optional_path(files["heightmap"]), world_size)
+    heightmap = load_heightmap(Path(files["heightmap"])) if files["heightmap"] else None
+    scene, pixels = measure_map(Path(files["path"]), catalog, heightmap, world_size, job.settings.max_megapixels)
     return Output(
         {
             SCENES: [{name: getattr(scene, name) for name in SCENES.column_names if name != "source_id"}],
             SCENE_CLASSES: (row._asdict() for row in scene.classes),
             TERRAIN_BOXES: (row._asdict() for row in scene.terrain_boxes),
             INSTANCES: (row._asdict() for row in scene.instances),
+            OFF_PALETTE_COLOURS: (row._asdict() for row in scene.off_palette_colours),
+            SCENE_PIXELS: [{"class_names": pixels.names, "runs": pixels.to_bytes()}],
         }
     )
 
 
 STEP = Step(
-    tables=(SCENES, SCENE_CLASSES, TERRAIN_BOXES, INSTANCES),
+    tables=SCENE_TABLES,
     kinds=("scene",),
     compute=measure_scene,
     code=("lorelake_core.scenes",),
+    settings=("max_megapixels",),
     uses_workers=True,
     is_partitioned=True,
 )

@@ -1,5 +1,6 @@
 """Connected patches of one label, and their shapes."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ _LEAST_VARIANCE = 1e-9
 
 
 class Components(NamedTuple):
-    """Parallel arrays, one item per patch, in the row-major order of each patch's first pixel."""
+    """Parallel arrays, one item per patch."""
 
     label: Ints
     box: Ints  # half-open x0, y0, x1, y1
@@ -22,12 +23,22 @@ class Components(NamedTuple):
     axis_deg: Floats  # the long axis, clockwise from image-up, from 0 to 180
 
 
-def find_components(runs: Runs) -> Components:
-    """Every 4-connected patch, however small."""
-    roots = _join(len(runs), *_touching_pairs(runs))
+def find_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> Components:
+    """Every patch, however small, in the row-major order of their first pixels."""
+    return measure_components(runs, *number_components(runs, diagonal_labels))
+
+
+def number_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> tuple[Ints, int]:
+    """Each run's patch, and how many there are. Pixels join by edges, and by corners too for `diagonal_labels`."""
+    roots = join(len(runs), *_touching_pairs(runs, diagonal_labels))
     is_root = roots == np.arange(len(runs))
-    component = (np.cumsum(is_root) - 1)[roots]
-    count = int(is_root.sum())
+    return (np.cumsum(is_root) - 1)[roots], int(is_root.sum())
+
+
+def measure_components(runs: Runs, component: Ints, count: int) -> Components:
+    """The shapes of `count` patches, none empty, where `component` gives each run's."""
+    label = np.zeros(count, dtype=np.int64)
+    label[component] = runs.label
     length = runs.length
     area = group_areas(runs, component, count)
 
@@ -38,28 +49,31 @@ def find_components(runs: Runs) -> Components:
     centre_x, centre_y = mean_over_pixels(middle), mean_over_pixels(runs.y)
     dx, dy = middle - centre_x[component], runs.y - centre_y[component]
     variance_within_run = (length**2 - 1) / 12
-    elongation, axis_deg = _principal_axis(
+    elongation, axis_deg = principal_axis(
         xx=mean_over_pixels(dx * dx + variance_within_run), yy=mean_over_pixels(dy * dy), xy=mean_over_pixels(dx * dy)
     )
     box = group_boxes(runs, component, count)
-    return Components(runs.label[is_root], box, area, centre_x, centre_y, elongation, axis_deg)
+    return Components(label, box, area, centre_x, centre_y, elongation, axis_deg)
 
 
-def _touching_pairs(runs: Runs) -> tuple[Ints, Ints]:
-    """The indices (upper, lower) of runs with one label that share an edge."""
+def _touching_pairs(runs: Runs, diagonal_labels: Sequence[int]) -> tuple[Ints, Ints]:
+    """The indices of runs with one label that touch."""
     # With the rows laid end to end, the runs above any run are one slice, found by binary search.
-    stride = runs.x1.max(initial=0)
+    stride = runs.x1.max(initial=0) + 1
     starts, ends = runs.y * stride + runs.x0, runs.y * stride + runs.x1
-    first_above = np.searchsorted(ends, starts - stride, side="right")
-    count_above = np.searchsorted(starts, ends - stride, side="left") - first_above
+    reach = np.isin(runs.label, diagonal_labels)
+    first_above = np.searchsorted(ends, starts - stride - reach, side="right")
+    count_above = np.searchsorted(starts, ends - stride + reach, side="left") - first_above
     lower = np.repeat(np.arange(len(runs)), count_above)
     place_in_slice = np.arange(len(lower)) - (np.cumsum(count_above) - count_above)[lower]
     upper = first_above[lower] + place_in_slice
+    abutting = np.flatnonzero((ends[:-1] == starts[1:]) & (runs.label[:-1] == runs.label[1:]))
+    upper, lower = np.append(upper, abutting), np.append(lower, abutting + 1)
     same_label = runs.label[upper] == runs.label[lower]
     return upper[same_label], lower[same_label]
 
 
-def _join(count: int, left: Ints, right: Ints) -> Ints:
+def join(count: int, left: Ints, right: Ints) -> Ints:
     """Union-find over all pairs at once. Gives each item the lowest index that it is joined to."""
     roots = np.arange(count)
     while len(left):
@@ -72,7 +86,7 @@ def _join(count: int, left: Ints, right: Ints) -> Ints:
     return roots
 
 
-def _principal_axis(xx: Floats, yy: Floats, xy: Floats) -> tuple[Floats, Floats]:
+def principal_axis(xx: Floats, yy: Floats, xy: Floats) -> tuple[Floats, Floats]:
     """Elongation and long-axis angle from the eigenvalues and eigenvectors of a 2 by 2 covariance."""
     mean, half_gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
     along = np.maximum(mean + half_gap, _LEAST_VARIANCE)

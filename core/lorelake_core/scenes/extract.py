@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lorelake_core.scenes.catalog import OBJECT, Catalog, load_catalog, parse_catalog
+from lorelake_core.scenes.catalog import OBJECT, Catalog, CatalogClass, load_catalog, parse_catalog
 from lorelake_core.scenes.files import parse_world_size
-from lorelake_core.scenes.heightmap import load_heightmap
-from lorelake_core.scenes.images import load_map
-from lorelake_core.scenes.instances import find_instances
+from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
+from lorelake_core.scenes.images import MAX_MEGAPIXELS, load_map
+from lorelake_core.scenes.instances import Specks, find_instances, sort_patches
 from lorelake_core.scenes.labelling import label_map
-from lorelake_core.scenes.model import Instance, Scene, SceneClass, TerrainBox
+from lorelake_core.scenes.model import Damage, Instance, MeasuredMap, Scene, SceneClass, TerrainBox, percent
 from lorelake_core.scenes.runs import Runs, covering_rectangles, group_areas, group_boxes
 from lorelake_core.scenes.world import DEFAULT_WORLD_SIZE
 
@@ -21,11 +21,14 @@ def extract_scene(
     catalog: str | Path | Mapping[str, Any] | Catalog,
     heightmap: str | Path | None = None,
     world_size: tuple[float, float] = DEFAULT_WORLD_SIZE,
+    *,
+    max_megapixels: float = MAX_MEGAPIXELS,
 ) -> Scene:
     """Finds the classes, terrain and objects of a flat-colour map.
 
     `catalog` is a JSON file, or its content. `heightmap` is a grey image of 8 or 16 bits; without one the ground is
-    at 0. `world_size` is the map's width and depth in metres. An input that cannot be used raises InputError.
+    at 0. `world_size` is the map's width and depth in metres. An input that cannot be used raises InputError,
+    as does a map of more than `max_megapixels`.
     """
     if isinstance(catalog, str | Path):
         catalog = load_catalog(catalog)
@@ -33,33 +36,48 @@ def extract_scene(
         catalog = parse_catalog(catalog)
     world_size = parse_world_size(world_size, "The world size")
     ground = None if heightmap is None else load_heightmap(Path(heightmap))
-    picture = load_map(Path(image))
-    width, height = picture.size
-    runs, off_palette_px = label_map(picture, catalog.colours)
-    del picture  # the runs hold all that is needed, in far less memory
+    return measure_map(Path(image), catalog, ground, world_size, max_megapixels).scene
 
+
+def measure_map(
+    image: Path,
+    catalog: Catalog,
+    heightmap: Heightmap | None,
+    world_size: tuple[float, float],
+    max_megapixels: float = MAX_MEGAPIXELS,
+) -> MeasuredMap:
+    """The scene, with the repaired pixels that it was measured in."""
+    pixels, damage = label_map(load_map(image, max_megapixels), catalog)
+    width, height, runs = pixels.width, pixels.height, pixels.runs
     total_px = width * height
-    instances = find_instances(runs, catalog, (width, height), world_size, ground)
-    classes = _measure_classes(runs, catalog, instances, total_px)
+    patches, specks = sort_patches(pixels, catalog)
+    instances = find_instances(patches.shapes, catalog, (width, height), world_size, heightmap)
+    classes = _measure_classes(runs, catalog, instances, specks, damage, total_px)
     assigned_px = sum(row.area_px for row in classes)
-    return Scene(
+    elevation_low_m, elevation_high_m = catalog.elevation_range_m or (None, None)
+    scene = Scene(
         width_px=width,
         height_px=height,
         width_m=world_size[0],
         depth_m=world_size[1],
-        coverage_pct=_percent(assigned_px, total_px),
-        unassigned_pct=_percent(total_px - assigned_px, total_px),
-        off_palette_pct=_percent(off_palette_px, total_px),
+        elevation_low_m=elevation_low_m,
+        elevation_high_m=elevation_high_m,
+        coverage_pct=percent(assigned_px, total_px),
+        unassigned_pct=percent(total_px - assigned_px, total_px),
+        off_palette_pct=percent(damage.off_palette_px, total_px),
+        repaired_pct=percent(damage.repaired_px, total_px),
         classes=classes,
         terrain_boxes=_terrain_boxes(runs, catalog),
         instances=instances,
+        off_palette_colours=damage.off_palette_colours,
     )
+    return MeasuredMap(scene, pixels)
 
 
 def _measure_classes(
-    runs: Runs, catalog: Catalog, instances: Sequence[Instance], total_px: int
+    runs: Runs, catalog: Catalog, instances: Sequence[Instance], specks: Specks, damage: Damage, total_px: int
 ) -> tuple[SceneClass, ...]:
-    label_count = len(catalog.colours) + 1  # the last is for transparent pixels
+    label_count = len(catalog.colours) + 1  # the last is for unassigned pixels
     areas = group_areas(runs, runs.label, label_count).tolist()
     boxes = group_boxes(runs, runs.label, label_count).tolist()
     instance_counts = Counter(instance.class_name for instance in instances)
@@ -67,6 +85,7 @@ def _measure_classes(
     for label, entry in enumerate(catalog.classes):
         area = 0 if entry.hex is None else areas[label]
         x0, y0, x1, y1 = boxes[label] if area else (None, None, None, None)
+        is_object = entry.intent_type == OBJECT
         rows.append(
             SceneClass(
                 class_name=entry.name,
@@ -75,14 +94,21 @@ def _measure_classes(
                 role=entry.role,
                 hex=entry.hex,
                 area_px=area,
-                coverage_pct=_percent(area, total_px),
+                coverage_pct=percent(area, total_px),
                 expected_coverage_pct=entry.expected_coverage_pct,
-                instance_count=instance_counts[entry.name] if entry.intent_type == OBJECT else None,
+                instance_count=instance_counts[entry.name] if is_object else None,
                 expected_count=entry.expected_count,
                 x0=x0,
                 y0=y0,
                 x1=x1,
                 y1=y1,
+                painted_hex=damage.painted_colours[label] if area else None,
+                speck_count=int(specks.counts[label]) if is_object else None,
+                speck_px=int(specks.areas[label]) if is_object else None,
+                family=entry.family,
+                min_area_px=entry.min_area_px if is_object else None,
+                min_count=entry.min_count,
+                warning=_shortfall(entry, instance_counts[entry.name]) if is_object else None,
             )
         )
     return tuple(rows)
@@ -95,5 +121,7 @@ def _terrain_boxes(runs: Runs, catalog: Catalog) -> tuple[TerrainBox, ...]:
     return tuple(map(TerrainBox._make, zip(names, *boxes.T.tolist(), strict=True)))
 
 
-def _percent(pixels: int, total_px: int) -> float:
-    return round(100 * pixels / total_px, 3)
+def _shortfall(entry: CatalogClass, found: int) -> str | None:
+    if entry.min_count is None or found >= entry.min_count:
+        return None
+    return f"{entry.name}: {found} found, but the catalog requires at least {entry.min_count}."

@@ -1,8 +1,12 @@
 """Decodes image files, and says plainly why one cannot be."""
 
+import os
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -10,23 +14,29 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.files import display_name, unreadable
 
+MAX_MEGAPIXELS = 300  # admits 16,384 px square
+
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP")
+_TIFF_MARKS = (b"II", b"MM")
+_STANDARD_ERROR = 2
+# Pillow's own limit, warning filters and standard error all belong to the whole process.
+_DECODING = threading.Lock()
 
 
-def load_image(path: Path) -> Image.Image:
+def load_image(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
     """The decoded image, upright as a viewer shows it. Its content decides its format, not its suffix."""
     try:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise InputError(f"{display_name(path)} is empty. Copy or export it again.")
-            return _decode(file, display_name(path))
+            return _decode(file, display_name(path), max_megapixels)
     except OSError as error:
         raise unreadable(path, error) from error
 
 
-def load_map(path: Path) -> Image.Image:
+def load_map(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
     """Like `load_image`, but refuses a raster of plain numbers that no grey stands for, which Pillow would clip."""
-    image = load_image(path)
+    image = load_image(path, max_megapixels)
     if image.mode in ("I", "F"):
         values = np.asarray(image)
         if not 0 <= values.min() <= values.max() <= 255:
@@ -39,18 +49,48 @@ def is_16_bit_grey(image: Image.Image) -> bool:
     return image.mode.startswith("I;16")
 
 
-def _decode(file: BinaryIO, name: str) -> Image.Image:
+def _decode(file: BufferedReader, name: str, max_megapixels: float) -> Image.Image:
     try:
-        with warnings.catch_warnings():
-            # Pillow warns of large images and of odd metadata; neither harms a map.
-            warnings.simplefilter("ignore")
+        with _unlimited_pillow(), _muted_standard_error() if file.peek(2)[:2] in _TIFF_MARKS else nullcontext():
             image = Image.open(file, formats=_FORMATS)
+            if image.width * image.height > max_megapixels * 1e6:
+                raise InputError(
+                    f"{name} has too many pixels: {image.width:,} by {image.height:,} is over the limit of "
+                    f"{max_megapixels:g} megapixels. Scale it down, cut it up or raise max_megapixels."
+                )
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
+    except InputError:
+        raise
     except UnidentifiedImageError as error:
         raise InputError(f"{name} is not a readable PNG, JPEG, WebP, TIFF or BMP image. Export it as PNG.") from error
-    except (Image.DecompressionBombError, MemoryError) as error:
-        raise InputError(f"{name} has too many pixels to decode safely. Scale it down or cut it up.") from error
+    except MemoryError as error:
+        raise InputError(
+            f"{name} has too many pixels for this computer's memory. Scale it down or cut it up."
+        ) from error
     except Exception as error:  # each of Pillow's decoders has its own ways to fail
         raise InputError(f"{name} is cut short or damaged. Copy or export it again.") from error
     return image
+
+
+@contextmanager
+def _unlimited_pillow() -> Iterator[None]:
+    """Lifts Pillow's pixel limit in favour of ours, and hides its warnings of odd metadata, which harms no map."""
+    with _DECODING, warnings.catch_warnings(action="ignore"):
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+@contextmanager
+def _muted_standard_error() -> Iterator[None]:
+    """libtiff prints its complaints from C, and Pillow has no switch for that."""
+    with ExitStack() as undo:
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # a windowed program has no standard error
+            saved = os.dup(_STANDARD_ERROR)
+            undo.callback(os.close, saved)
+            undo.callback(os.dup2, saved, _STANDARD_ERROR)
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield

@@ -50,6 +50,13 @@ def runs_from_starts(starts: Ints, labels: Ints, width: int, height: int) -> Run
     return Runs(labels, y, x0, x0 + np.diff(starts, append=width * height))
 
 
+def merged_runs(starts: Ints, labels: Ints, width: int, height: int) -> Runs:
+    """Like `runs_from_starts`, but neighbours with one label become one run."""
+    begins = starts % width == 0
+    begins[1:] |= labels[1:] != labels[:-1]
+    return runs_from_starts(starts[begins], labels[begins], width, height)
+
+
 def group_areas(runs: Runs, group: Ints, count: int) -> Ints:
     """The pixels in each of `count` groups, where `group` gives each run's."""
     return np.bincount(group, weights=runs.length, minlength=count).astype(np.int64)

@@ -3,6 +3,7 @@
 from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
 
 _CLASS_NAME = Column("class_name", "varchar", "The class, as the catalog names it.")
+_FAMILY = Column("family", "varchar", "The family that the catalog puts the class in, if any.")
 _PIXEL_BOX = (
     Column("x0", "integer", "The first pixel column inside its box."),
     Column("y0", "integer", "The first pixel row inside its box."),
@@ -20,9 +21,14 @@ SCENES = Table(
         Column("height_px", "integer", "The image's height."),
         Column("width_m", "double", "The world's size from west to east."),
         Column("depth_m", "double", "The world's size from north to south."),
+        Column("elevation_low_m", "double", "The lowest ground, if the catalog estimates it."),
+        Column("elevation_high_m", "double", "The highest ground, likewise."),
         Column("coverage_pct", "double", "Pixels that have a class."),
-        Column("unassigned_pct", "double", "Pixels that have none, being transparent."),
-        Column("off_palette_pct", "double", "Pixels whose colour is far from every class."),
+        Column(
+            "unassigned_pct", "double", "Pixels that have none, being transparent or outside their class's tolerance."
+        ),
+        Column("off_palette_pct", "double", "Pixels whose colour is far from every class, and is no blend of two."),
+        Column("repaired_pct", "double", "Pixels that repair moved out of the class of the nearest catalog colour."),
     ),
 )
 
@@ -43,6 +49,13 @@ SCENE_CLASSES = Table(
         Column("instance_count", "integer", "How many objects were found; null for terrain."),
         Column("expected_count", "integer", "How many the catalog expects."),
         *_PIXEL_BOX,
+        Column("painted_hex", "varchar", "Its colour as the map has it, after any drift; null if it has no pixels."),
+        Column("speck_count", "integer", "How many patches were too small to be objects; null for terrain."),
+        Column("speck_px", "bigint", "How many pixels those have."),
+        _FAMILY,
+        Column("min_area_px", "integer", "The least area of an object."),
+        Column("min_count", "integer", "How many objects the catalog requires."),
+        Column("warning", "varchar", "Says so if fewer were found."),
     ),
 )
 
@@ -70,6 +83,34 @@ INSTANCES = Table(
         Column("z_m", "double", "South of the world's centre."),
         Column("rotation_deg", "double", "Its long axis, clockwise from the top of the image, from -90 to 90."),
         Column("rotation_confidence", "double", "From 0 for a round shape to 1 for a line."),
+        _FAMILY,
+        Column("family_member", "varchar", "Its class, if that is in a family."),
+    ),
+)
+
+OFF_PALETTE_COLOURS = Table(
+    "off_palette_colours",
+    "One row per map and colour that is far from every class: at most the ten commonest.",
+    key=("source_id", "hex"),
+    columns=(
+        SOURCE_ID,
+        Column("hex", "varchar", "The colour."),
+        Column("area_px", "bigint", "How many pixels have it, or a shade near it."),
+        Column("coverage_pct", "double", "Their share of the image."),
+        Column("x_px", "integer", "The column of a pixel in its largest patch."),
+        Column("y_px", "integer", "That pixel's row."),
+        Column("nearest_class", "varchar", "The class with the least distant colour."),
+    ),
+)
+
+SCENE_PIXELS = Table(
+    "scene_pixels",
+    "Bookkeeping: one row per map, with every pixel's class after repair. Its columns may change.",
+    key=("source_id",),
+    columns=(
+        SOURCE_ID,
+        Column("class_names", "varchar[]", "The class of each label."),
+        Column("runs", "blob", "The label and length of each stretch of one class along a row, compressed."),
     ),
 )
 
