@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from lorelake_core.placements.plan import plan_scene
-from lorelake_core.placements.strategy_file import load_strategies
-
 from lorelake_core.errors import InputError
 from lorelake_core.outputs.extracted_json import SourceNames
 from lorelake_core.outputs.scene_files import FinishedMap
+from lorelake_core.placements.plan import plan_scene
+from lorelake_core.placements.strategy_file import load_strategies
 from lorelake_core.scenes.catalog import load_catalog
 from lorelake_core.scenes.extract import measure_map
 from lorelake_core.scenes.files import display_name
@@ -42,9 +41,7 @@ def finish_map(
     rules = load_strategies(strategies or beside.get("strategies"))
     config = load_scene_config(beside.get("scene_config"))
     world_size = resolve_world_size(world_size, classes, beside.get("scene_config"), beside.get("scene"))
-    ground = None if heightmap is None else load_heightmap(heightmap, config)
+    ground = None if heightmap is None else load_heightmap(heightmap, config, max_megapixels)
     measured = measure_map(image, classes, ground, world_size, max_megapixels)
-    plan = plan_scene(
-        measured.scene, measured.pixels.runs, classes, rules, ground, config.seed if seed is None else seed
-    )
+    plan = plan_scene(measured, classes, rules, ground, config.seed if seed is None else seed)
     return FinishedMap(SourceNames.of(image, catalog, heightmap), measured, plan, config), classes.warnings

@@ -7,6 +7,7 @@ from lorelake_assets.steps import (
     merged_indexes,
     modules,
     pages,
+    placements,
     scenes,
     search_entries,
     side_counts,
@@ -22,6 +23,7 @@ STEPS = (
     modules.STEP,
     search_entries.STEP,
     scenes.STEP,
+    placements.STEP,
     side_counts.STEP,
     disputes.STEP,
 )

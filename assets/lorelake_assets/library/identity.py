@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lorelake_assets.library.scan import Found, Kind
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import Catalog, load_catalog
-from lorelake_core.scenes.world import resolve_world_size
+from lorelake_core.scenes.world import SceneConfig, load_scene_config, resolve_world_size
 
 WorldSize = tuple[float, float]
 
@@ -34,7 +34,9 @@ class LibraryFile(NamedTuple):
 
     @property
     def exact(self) -> dict[str, Any]:
-        """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `world_size`."""
+        """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config` and `scene`, and its
+        `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken.
+        """
         return dict(json.loads(self.inputs))
 
 
@@ -54,6 +56,7 @@ class Identifier:
         self._world_size = world_size
         self.warnings: list[str] = []  # about the catalogs of new and changed maps
         self._side_digests: dict[str, str] = {}
+        self._configs: dict[str | None, SceneConfig | None] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
 
     def identify(self, found: Found, known: LibraryFile | None) -> LibraryFile:
@@ -80,7 +83,16 @@ class Identifier:
     def _scene_id(self, inputs: dict[str, Any]) -> str:
         side_digests = [self._side_digest(inputs[role]) for role in ("catalog", "heightmap", "strategies")]
         inputs["world_size"] = self._resolve_world_size(inputs["catalog"], inputs["scene_config"], inputs["scene"])
-        return short_digest(_file_digest(inputs["path"]), side_digests, inputs["world_size"])
+        inputs["terrain"] = self._config(inputs["scene_config"])
+        return short_digest(_file_digest(inputs["path"]), side_digests, inputs["world_size"], inputs["terrain"])
+
+    def _config(self, path: str | None) -> SceneConfig | None:
+        if path not in self._configs:
+            try:
+                self._configs[path] = load_scene_config(optional_path(path))
+            except InputError:
+                self._configs[path] = None
+        return self._configs[path]
 
     def _side_digest(self, path: str | None) -> str | None:
         if path and path not in self._side_digests:

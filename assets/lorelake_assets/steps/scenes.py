@@ -8,8 +8,8 @@ from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.scene_rows import SCENE_TABLES
 from lorelake_core.scenes.catalog import load_catalog
 from lorelake_core.scenes.extract import measure_map
-from lorelake_core.scenes.heightmap import load_heightmap
-from lorelake_core.scenes.world import resolve_world_size
+from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
+from lorelake_core.scenes.world import load_scene_config, resolve_world_size
 from lorelake_warehouse.tables.scenes import (
     INSTANCES,
     OFF_PALETTE_COLOURS,
@@ -20,13 +20,19 @@ from lorelake_warehouse.tables.scenes import (
 )
 
 
+def load_ground(job: Job) -> Heightmap | None:
+    files = job.file.exact
+    config = load_scene_config(optional_path(files["scene_config"]))
+    return load_heightmap(Path(files["heightmap"]), config, job.settings.max_megapixels) if files["heightmap"] else None
+
+
 def measure_scene(job: Job) -> Output:
     files = job.file.exact
     catalog = load_catalog(Path(files["catalog"]))
     world_size = resolve_world_size(
         files["world_size"], catalog, optional_path(files["scene_config"]), optional_path(files["scene"])
     )
-    heightmap = load_heightmap(Path(files["heightmap"])) if files["heightmap"] else None
+    heightmap = load_ground(job)
     scene, pixels = measure_map(Path(files["path"]), catalog, heightmap, world_size, job.settings.max_megapixels)
     return Output(
         {

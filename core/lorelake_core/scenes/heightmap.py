@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.files import display_name
-from lorelake_core.scenes.images import is_16_bit_grey, load_image
+from lorelake_core.scenes.images import MAX_MEGAPIXELS, is_16_bit_grey, load_image
 from lorelake_core.scenes.runs import Floats
-
-# Black is 1.5 m below zero and white 1.5 m above, as in Yume.
-HEIGHT_SCALE_M = 3.0
-HEIGHT_OFFSET = -0.5
+from lorelake_core.scenes.world import DEFAULT_CONFIG, SceneConfig
 
 
 @dataclass(frozen=True, slots=True)
 class Heightmap:
     levels: NDArray[np.unsignedinteger]  # 8 or 16 bits; the type's largest value is white
+    config: SceneConfig = DEFAULT_CONFIG
 
     def heights_m(self, east: Floats, south: Floats) -> Floats:
         """Bilinear heights at fractions, from 0 to 1, of the world's width and depth."""
@@ -30,12 +28,14 @@ class Heightmap:
         upper = self.levels[top, left] * (1 - across) + self.levels[top, right] * across
         lower = self.levels[bottom, left] * (1 - across) + self.levels[bottom, right] * across
         brightness: Floats = (upper * (1 - down) + lower * down) / np.iinfo(self.levels.dtype).max
-        return (brightness + HEIGHT_OFFSET) * HEIGHT_SCALE_M
+        return (brightness + self.config.height_offset) * self.config.height_scale
 
 
-def load_heightmap(path: Path) -> Heightmap:
-    image = load_image(path)
+def load_heightmap(
+    path: Path, config: SceneConfig = DEFAULT_CONFIG, max_megapixels: float = MAX_MEGAPIXELS
+) -> Heightmap:
+    image = load_image(path, max_megapixels)
     if image.mode in ("I", "F", "LAB"):
         raise InputError(f"{display_name(path)} is not an 8 or 16-bit heightmap. Export it as a 16-bit grey PNG.")
     image.info.pop("transparency", None)  # only brightness counts
-    return Heightmap(np.asarray(image if is_16_bit_grey(image) else image.convert("L")))
+    return Heightmap(np.asarray(image if is_16_bit_grey(image) else image.convert("L")), config)

@@ -1,11 +1,21 @@
 """Every table of a lake, by name."""
 
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables import claude, disputes, documents, indexes, library, readings, scenes, search
+from lorelake_warehouse.tables import (
+    claude,
+    disputes,
+    documents,
+    indexes,
+    library,
+    placements,
+    readings,
+    scenes,
+    search,
+)
 
 TABLES: dict[str, Table] = {
     table.name: table
-    for subject in (library, documents, claude, readings, indexes, search, scenes, disputes)
+    for subject in (library, documents, claude, readings, indexes, search, scenes, placements, disputes)
     for table in vars(subject).values()
     if isinstance(table, Table)
 }

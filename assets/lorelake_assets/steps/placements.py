@@ -1,0 +1,29 @@
+"""What an engine puts where on each map, with its roads and its water level."""
+
+from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.engine.step import Step
+from lorelake_assets.library.identity import optional_path
+from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_rows
+from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
+from lorelake_assets.steps.scenes import load_ground
+from lorelake_core.placements.plan import plan_scene
+from lorelake_core.placements.strategy_file import load_strategies
+from lorelake_core.scenes.catalog import load_catalog
+from lorelake_core.scenes.world import load_scene_config
+
+
+def place_objects(job: Job) -> Output:
+    files = job.file.exact
+    catalog, strategies = load_catalog(files["catalog"]), load_strategies(files["strategies"])
+    seed = load_scene_config(optional_path(files["scene_config"])).seed
+    return Output(plan_rows(plan_scene(load_measured_map(job), catalog, strategies, load_ground(job), seed)))
+
+
+STEP = Step(
+    tables=PLAN_TABLES,
+    kinds=("scene",),
+    reads=SCENE_TABLES,
+    compute=place_objects,
+    code=("lorelake_core.placements", "lorelake_core.scenes", "lorelake_assets.steps.placement_rows"),
+    uses_workers=True,
+)

@@ -1,0 +1,77 @@
+"""What is planned for a map. Field names are the columns of the placement tables.
+
+World x runs east, z south and y up. A yaw turns anticlockwise seen from above, as in Godot.
+"""
+
+import math
+from typing import NamedTuple
+
+Point = tuple[float, float]  # x and z in metres
+
+BOX = "prim_unit_box"
+PRIMITIVES = (BOX, "prim_unit_cylinder", "prim_unit_sphere")
+# Where each side of an unturned model points, anticlockwise from east.
+FRONT_ANGLES = {"+X": 0.0, "-Z": math.pi / 2, "-X": math.pi, "+Z": -math.pi / 2}
+
+
+class Placement(NamedTuple):
+    placement_id: str
+    class_name: str
+    variant: str | None
+    instance_id: str | None
+    x_m: float
+    y_m: float
+    z_m: float
+    yaw_rad: float
+    scale_m: tuple[float, float, float]  # along the model's own x, y and z
+    is_canonical_scale: bool
+    primitive: str
+    front_axis: str
+    method: str
+    strategy_origin: str
+    is_on_own_pixels: bool | None  # None unless it stands for patches of its class
+    collision: str
+    mesh: str | None
+    albedo: str | None
+    asset_source: str
+    mesh_prompt: str | None
+    mesh_reference_prompt: str | None
+    has_flat_pad: bool
+
+    @property
+    def heading(self) -> Point:
+        """The unit vector out of its front."""
+        angle = self.yaw_rad + FRONT_ANGLES[self.front_axis]
+        return math.cos(angle), -math.sin(angle)
+
+    @property
+    def footprint(self) -> list[Point]:
+        """The corners of its box on the ground, in order."""
+        cos, sin = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
+        a, b = self.scale_m[0] / 2, self.scale_m[2] / 2
+        corners = ((-a, -b), (a, -b), (a, b), (-a, b))
+        return [(self.x_m + x * cos + z * sin, self.z_m - x * sin + z * cos) for x, z in corners]
+
+
+class RoadNode(NamedTuple):
+    node_id: int
+    x_m: float
+    y_m: float
+    z_m: float
+    degree: int
+
+
+class RoadLink(NamedTuple):
+    link_id: int
+    from_node: int
+    to_node: int
+    length_m: float
+    width_m: float
+    points_m: tuple[Point, ...]
+
+
+class ScenePlan(NamedTuple):
+    placements: tuple[Placement, ...]
+    road_nodes: tuple[RoadNode, ...]
+    road_links: tuple[RoadLink, ...]
+    water_level_m: float | None  # None if the map has no water
