@@ -47,7 +47,7 @@ def test_an_arrow_points_along_its_heading(overlay):
     pixels = np.asarray(overlay(draw_map(), [Heading(49.5, 49.5, 0.6, -0.8, 9)]))[:MIN_SIDE_PX]
     rows, columns = np.nonzero((pixels != pixels[0, 0]).any(axis=2))
 
-    assert (columns.mean() - 600) / (rows.mean() - 600) == pytest.approx(-0.75, abs=0.1)
+    assert (columns.mean() - 599.5) / (rows.mean() - 599.5) == pytest.approx(-0.75, abs=0.1)
     assert rows.mean() < 595
 
 

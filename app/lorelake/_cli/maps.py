@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_LINES_LISTED = 20
 
 MapArgument = Annotated[Path, typer.Argument(metavar="MAP", help="A PNG, JPEG, WebP, TIFF or BMP image.")]
-MegapixelsOption = Annotated[int | None, typer.Option(min=1, help="The largest map to open. Default: 250.")]
+MegapixelsOption = Annotated[int | None, typer.Option(min=1, help="The largest map to open. Default: 300.")]
 
 
 def extract(
@@ -92,9 +92,8 @@ def catalog(
 
 
 def _summary(finished: "FinishedMap") -> list[str]:
-    from lorelake_core.placements.checks import placement_disputes
 
-    from lorelake_core.disputes.scenes import scene_disputes
+    from lorelake_core.disputes.scenes import map_disputes
 
     scene, plan = finished.measured.scene, finished.plan
     counts = {"object": scene.instances, "placement": plan.placements, "road link": plan.road_links}
@@ -103,9 +102,7 @@ def _summary(finished: "FinishedMap") -> list[str]:
     shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
     if any(shares.values()):
         lines.append("  Pixels: " + ", ".join(f"{share:g}% {word}" for word, share in shares.items() if share))
-    disputes = scene_disputes(scene) + placement_disputes(
-        plan.placements, scene.classes, (scene.width_m, scene.depth_m)
-    )
+    disputes = map_disputes(scene, plan.placements)
     messages = [f"  {dispute.message}" for dispute in disputes if dispute.status == "open"]
     if messages:
         lines += [f"{plural(len(messages), 'open dispute')}:", *messages[:MAX_LINES_LISTED]]

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_from_rows
-from lorelake_assets.steps.scene_rows import SCENE_TABLES, measured_map_from_rows
-
 from lorelake._exports import Exported
 from lorelake._exports.sources import finished_sources, unfinished_sources
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import optional_path
+from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_from_rows
+from lorelake_assets.steps.scene_rows import SCENE_TABLES, measured_map_from_rows
 from lorelake_core.outputs.extracted_json import SourceNames
 from lorelake_core.outputs.folder import OutputFolder
 from lorelake_core.outputs.scene_files import FinishedMap, scene_files

@@ -6,14 +6,18 @@ from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import load_readings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.placement_rows import load_placements
+from lorelake_assets.steps.scene_rows import load_scene
 from lorelake_core.disputes.books import book_disputes
 from lorelake_core.disputes.model import Dispute
-from lorelake_core.disputes.scenes import scene_disputes
-from lorelake_core.scenes.model import SceneClass
+from lorelake_core.disputes.scenes import map_disputes
 from lorelake_warehouse.tables.disputes import DISPUTES
 from lorelake_warehouse.tables.indexes import MODULES
+from lorelake_warehouse.tables.placements import PLACEMENTS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
-from lorelake_warehouse.tables.scenes import SCENE_CLASSES
+from lorelake_warehouse.tables.scenes import INSTANCES, OFF_PALETTE_COLOURS, SCENE_CLASSES, SCENES
+
+_MAP_TABLES = (SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS)
 
 
 def find_disputes(job: Job) -> Output:
@@ -31,14 +35,20 @@ def _of_book(job: Job) -> list[Dispute]:
 
 
 def _of_scene(job: Job) -> list[Dispute]:
-    return scene_disputes(SceneClass(*(row[name] for name in SceneClass._fields)) for row in job.rows(SCENE_CLASSES))
+    return map_disputes(load_scene(job), load_placements(job))
 
 
 STEP = Step(
     tables=(DISPUTES,),
     kinds=("module", "scene"),
-    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES, MODULES, SCENE_CLASSES),
+    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES, MODULES, *_MAP_TABLES),
     compute=find_disputes,
-    code=("lorelake_core.disputes", "lorelake_core.readers", "lorelake_core.survey"),
+    code=(
+        "lorelake_core.disputes",
+        "lorelake_core.readers",
+        "lorelake_core.survey",
+        "lorelake_core.placements.checks",
+        "lorelake_core.scenes.close_colours",
+    ),
     uses_workers=True,
 )
