@@ -42,9 +42,11 @@ def scan_library(snapshot: Snapshot, settings: Settings, progress: Progress) -> 
     files = {file.path: file for file in _out_of_reach(scan, known, progress)}
     for found in scan.found.values():
         path = shown_path(found.path)
+        if path not in known and is_marked(found.path):
+            continue
         file = identifier.identify(found, known.get(path))
-        # A map that is unchanged since the last scan is not opened again.
-        if file is known.get(path) or not is_marked(found.path):
+        # A known map is opened again only if it has changed.
+        if path not in known or file is known[path] or not is_marked(found.path):
             files[path] = file
     for warning in identifier.warnings:
         progress.notice(f"warning: {warning}")

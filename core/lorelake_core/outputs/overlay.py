@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from lorelake_core.outputs.legend import with_legend
@@ -16,7 +17,9 @@ from lorelake_core.scenes.model import Instance, Scene
 # The picture's longer side grows between these until a typical object has room for its id.
 MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
 _PX_FOR_EACH_OBJECT = 110**2
-_GROUND_FADE, _OBJECT_FADE = 0.62, 0.15
+_GROUND_FADE = 0.62
+_LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that boxes and labels stand out on objects
+_LARGE_PX = 150  # a box this large is mostly other things
 _CLEAR: Colour = (236, 236, 236)
 _ROAD: Colour = (105, 95, 85)
 _TEXT_PX = 12
@@ -37,7 +40,8 @@ def draw_overlay(
     scene: Scene, pixels: ClassMap, title: str, headings: Sequence[Heading], roads: Sequence[Sequence[Point]]
 ) -> Image.Image:
     zoom = _zoom(scene)
-    picture = _faded_map(scene, pixels, zoom)
+    labels = pixels.labels()
+    picture = _faded_map(scene, labels, zoom)
     colours = {row.class_name: ImageColor.getrgb(row.hex)[:3] for row in scene.classes if row.hex}
     boxes = [(each.x0 * zoom, each.y0 * zoom, each.x1 * zoom, each.y1 * zoom) for each in scene.instances]
     pen = Pen(picture)
@@ -48,7 +52,12 @@ def draw_overlay(
     for heading in headings:
         start = (heading.x_px + 0.5) * zoom, (heading.y_px + 0.5) * zoom
         pen.arrow(start, math.atan2(heading.south, heading.east), min(max(heading.reach_px * zoom, 9), 28))
-    unlabelled = _label(pen, scene.instances, boxes, colours)
+    label_of = {name: label for label, name in enumerate(pixels.names)}
+    anchors = [
+        _anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
+        for each, box in zip(scene.instances, boxes, strict=True)
+    ]
+    unlabelled = _label(pen, scene.instances, anchors, colours)
     return with_legend(picture, scene, title, unlabelled)
 
 
@@ -59,22 +68,38 @@ def _zoom(scene: Scene) -> float:
     return min(zoom, MAX_SIDE_PX / longer)
 
 
-def _faded_map(scene: Scene, pixels: ClassMap, zoom: float) -> Image.Image:
+def _faded_map(scene: Scene, labels: NDArray[np.unsignedinteger], zoom: float) -> Image.Image:
     palette = [
-        blend(ImageColor.getrgb(row.hex)[:3], PAPER, _OBJECT_FADE if row.intent_type == OBJECT else _GROUND_FADE)
+        _light(ImageColor.getrgb(row.hex))
+        if row.intent_type == OBJECT
+        else blend(ImageColor.getrgb(row.hex), PAPER, _GROUND_FADE)
         for row in scene.classes
         if row.hex
     ]
     width, height = (max(1, round(size * zoom)) for size in (scene.width_px, scene.height_px))
     rows = ((np.arange(height) + 0.5) * scene.height_px / height).astype(np.int64)
     columns = ((np.arange(width) + 0.5) * scene.width_px / width).astype(np.int64)
-    return Image.fromarray(np.array([*palette, _CLEAR], dtype=np.uint8)[pixels.labels()[np.ix_(rows, columns)]])
+    return Image.fromarray(np.array([*palette, _CLEAR], dtype=np.uint8)[labels[np.ix_(rows, columns)]])
+
+
+def _brightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def _light(colour: Colour) -> Colour:
+    return blend(colour, PAPER, max(0, 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)))
 
 
 def _dark(colour: Colour) -> Colour:
-    """Dark enough to carry white text."""
-    brightness = 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
-    return blend(colour, INK, max(0.25, 1 - 75 / max(brightness, 1)))
+    return blend(colour, INK, max(0.25, 1 - _MOST_LABEL_BRIGHTNESS / max(_brightness(colour), 1)))
+
+
+def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
+    """What a label should touch. A large box's corner may be far from its object, so the object's top is taken."""
+    if not _is_large(box) or not is_own_in_top_row.any():
+        return box
+    x = (instance.x0 + int(is_own_in_top_row.argmax())) * zoom
+    return x, box[1], x, box[1]
 
 
 def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: dict[str, Colour]) -> int:
@@ -98,13 +123,12 @@ class _Room:
     """Which parts of the picture are taken by objects, and which by labels."""
 
     _OBJECT, _LABEL = 1, 2
-    _LARGE_PX = 150  # a box this large is mostly other things
 
     def __init__(self, size: tuple[int, int], boxes: Sequence[Box]) -> None:
         self._width, self._height = size
         self._taken = np.zeros((self._height // _CELL_PX + 1, self._width // _CELL_PX + 1), dtype=np.uint8)
         for box in boxes:
-            if max(box[2] - box[0], box[3] - box[1]) < self._LARGE_PX:
+            if not _is_large(box):
                 self._taken[_cells(box)] = self._OBJECT
 
     def claim(self, box: Box, size: tuple[int, int], on_objects: bool) -> tuple[int, int] | None:
@@ -118,6 +142,10 @@ class _Room:
                     cells[:] = self._LABEL
                     return x, y
         return None
+
+
+def _is_large(box: Box) -> bool:
+    return max(box[2] - box[0], box[3] - box[1]) >= _LARGE_PX
 
 
 def _cells(box: Box) -> tuple[slice, slice]:
