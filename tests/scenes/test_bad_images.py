@@ -1,3 +1,4 @@
+import os
 import struct
 import zlib
 
@@ -42,7 +43,28 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path):
     png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
     path.write_bytes(png)
 
-    assert "too many pixels" in refusal(path)
+    assert "50,000 by 50,000 is over the limit of 300 megapixels" in refusal(path)
+
+
+def test_the_pixel_limit_is_ours_and_not_pillows(tmp_path, monkeypatch):
+    path = save_image(tmp_path / "map.tif", draw_map())
+    large = save_image(tmp_path / "large.tif", draw_map((1000, 1000)))
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 400_000)
+
+    assert extract_scene(large, catalog()).width_px == 1000
+    assert Image.MAX_IMAGE_PIXELS == 400_000
+    assert extract_scene(path, catalog(), max_megapixels=0.01).width_px == 100
+    assert "raise max_megapixels" in refusal(path, max_megapixels=0.009)
+
+
+@pytest.mark.parametrize("compression", ["tiff_lzw", "tiff_adobe_deflate"])
+def test_a_corrupt_tiff_prints_nothing(tmp_path, capfd, compression):
+    path = save_image(tmp_path / "map.tif", draw_tilted_house(30), compression=compression)
+    path.write_bytes(path.read_bytes()[:20] + b"\xff" * 200 + path.read_bytes()[220:])
+
+    assert "damaged" in refusal(path)
+    os.write(2, b"still open")
+    assert capfd.readouterr().err == "still open"
 
 
 def test_numbers_beyond_any_colour_are_not_clipped(tmp_path):

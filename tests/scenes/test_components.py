@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageColor
 from skimage.measure import label, regionprops
 
+from lorelake_core.scenes.catalog import parse_catalog
+from lorelake_core.scenes.class_map import ClassMap
 from lorelake_core.scenes.components import find_components
 from lorelake_core.scenes.labelling import label_map
-from support.maps import COLOURS, OBJECT_NAMES, draw_map
+from support.maps import COLOURS, OBJECT_NAMES, catalog, draw_map, draw_tilted_house
 
 NAMES = list(COLOURS)
 PALETTE = np.array([ImageColor.getrgb(colour) for colour in COLOURS.values()], dtype=np.uint8)
@@ -30,10 +32,14 @@ def box_of(region):
     return [left, top, right, bottom]
 
 
-@given(label_grids())
-def test_components_equal_scikit_images(grid):
-    found = find_components(label_map(Image.fromarray(PALETTE[grid]), list(COLOURS.values())).runs)
-    regions = regionprops(label(grid + 1, connectivity=1))
+def pixels_of(grid):
+    return label_map(Image.fromarray(PALETTE[grid]), parse_catalog(catalog()))[0]
+
+
+@given(label_grids(), st.booleans())
+def test_components_equal_scikit_images(grid, by_corners):
+    found = find_components(pixels_of(grid).runs, diagonal_labels=range(len(NAMES) * by_corners))
+    regions = regionprops(label(grid + 1, connectivity=1 + by_corners))
 
     assert found.label.tolist() == [grid[tuple(region.coords[0])] for region in regions]
     assert found.box.tolist() == [box_of(region) for region in regions]
@@ -70,20 +76,39 @@ def test_terrain_boxes_cover_each_river_pixel_once(measure, grid):
     np.testing.assert_array_equal(covered, grid == NAMES.index("river"))
 
 
-@given(seeds)
-def test_any_pixel_takes_the_nearest_colour(seed):
-    pixels = np.random.default_rng(seed).integers(0, 256, size=(9, 13, 3), dtype=np.uint8)
-    squared_distances = np.square(pixels[:, :, None].astype(int) - PALETTE).sum(axis=-1)
+@given(label_grids())
+def test_an_exact_map_is_left_as_it_is_and_stored_without_loss(grid):
+    height, width = grid.shape
 
-    runs, off_palette_px = label_map(Image.fromarray(pixels), list(COLOURS.values()))
+    pixels = ClassMap.from_bytes(pixels_of(grid).to_bytes(), width, height, NAMES)
 
-    assert runs.label.repeat(runs.length).tolist() == squared_distances.argmin(axis=-1).ravel().tolist()
-    assert off_palette_px == (squared_distances.min(axis=-1) > 40**2).sum()
+    np.testing.assert_array_equal(pixels.labels(), grid)
+    np.testing.assert_array_equal(pixels.labels_at(*np.indices(grid.shape)[::-1]), grid)
+    np.testing.assert_array_equal(pixels.mask("river", "tree", "no such class"), np.isin(grid, [1, 3]))
+
+
+@given(st.floats(-180, 180), st.integers(120, 160), st.integers(20, 50))
+def test_a_shape_drawn_at_any_angle_is_measured_at_it(measure, angle, length, depth):
+    (house,) = measure(draw_tilted_house(angle, length, depth)).instances
+
+    assert -90 <= house.rotation_deg < 90
+    assert abs((house.rotation_deg - angle + 90) % 180 - 90) < 1
+
+
+@given(label_grids())
+def test_cutting_keeps_every_pixel(measure, grid):
+    image = Image.fromarray(PALETTE[grid])
+
+    pieces = measure(image, catalog(house={"split_elongated": True})).instances
+
+    assert sum(row.area_px for row in pieces) == sum(row.area_px for row in measure(image).instances)
 
 
 @pytest.mark.parametrize("colours", [["#000000", "#202020"], ["#202020", "#000000"]])
-def test_a_tie_goes_to_the_earlier_colour(colours):
-    assert label_map(Image.new("RGB", (3, 1), "#101010"), colours).runs.label.tolist() == [0]
+def test_a_tie_goes_to_the_earlier_colour(measure, colours):
+    classes = catalog(grass={"hex": colours[0]}, river={"hex": colours[1]})
+
+    assert measure(Image.new("RGB", (3, 1), "#101010"), classes).classes[0].area_px == 3
 
 
 def test_an_object_stays_whole_in_a_map_read_in_several_strips(measure):

@@ -32,7 +32,8 @@ class Verdict(NamedTuple):
 
 def to_luma_chroma(rgb: Channels) -> Channels:
     # Not a matrix product, which would wake a pool of threads for three rows.
-    mixed: Channels = sum(_LUMA_CHROMA[:, channel, None] * rgb[channel] for channel in range(3))  # type: ignore[assignment]
+    red, green, blue = _LUMA_CHROMA.T[:, :, None]
+    mixed: Channels = red * rgb[0] + green * rgb[1] + blue * rgb[2]
     return mixed
 
 

@@ -25,8 +25,8 @@ _TILE = 3
 _MOST_TILES = 1 << 16
 _LEAST_TILES_OF_A_PAINT = 3
 _MOST_PAINTS = 256
-_PAINT_RADIUS = 10
-_FLAT_SPREAD = 4
+_PAINT_RADIUS = 10  # shades this near in RGB are one paint
+_FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
 
 
 class Sample(NamedTuple):
@@ -100,7 +100,22 @@ def _find_paints(sample: Sample) -> list[_Paint]:
         if is_member.sum() >= _LEAST_TILES_OF_A_PAINT:
             paints.append(_Paint(np.median(colours[:, is_member], axis=1), int(is_member.sum())))
         colours, cells = colours[:, ~is_member], cells[~is_member]
-    return sorted(paints, key=lambda paint: -paint.tiles)
+    paints.sort(key=lambda paint: -paint.tiles)
+    return [paint for rank, paint in enumerate(paints) if not _is_spill(paint, paints[:rank], sample)]
+
+
+def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
+    """Whether it is only the edge of a commoner paint's cluster, with no gap between the two."""
+    if not commoner:
+        return False
+    (index,), (distance,) = nearest(paint.colour[:, None], np.column_stack([other.colour for other in commoner]))
+    if distance > OFF_PALETTE_DISTANCE:
+        return False
+    between, here = (
+        np.count_nonzero(squared_distances(sample.colours, centre) <= (distance / 4) ** 2)
+        for centre in ((paint.colour + commoner[index].colour) / 2, paint.colour)
+    )
+    return bool(2 * between >= here)
 
 
 def _tiles(pixels: Colours, step: int) -> Colours:

@@ -50,13 +50,13 @@ def restore(image: Image.Image, catalog: Catalog) -> tuple[ClassMap, Damage]:
         first = max(0, top - _MARGIN_ROWS)
         colours = packed_pixels(crop_rows(image, first, min(image.height, bottom + _MARGIN_ROWS)))
         guess = table.guess(colours)
-        labels, is_foreign = _settle(colours, guess, painted, sample.noise)
+        labels, foreign_colours = _settle(colours, guess, painted, sample.noise)
         table.enforce_tolerances(labels, colours)
         own = slice(top - first, bottom - first)
         starts = labelled.add(labels[own], top)
         run_colours.append(colours[own].take(starts + np.diff(starts, append=labels[own].size) // 2))
         plain.append(guess.plain_label[own].astype(np.min_scalar_type(len(classes))))
-        foreign.add(colours[own] * is_foreign[own], top)
+        foreign.add(foreign_colours[own], top)
 
     names, runs = tuple(entry.name for entry in classes), labelled.runs()
     objects = [label for label, entry in enumerate(classes) if entry.intent_type == OBJECT and label not in tolerances]
@@ -78,8 +78,8 @@ def _count_changes(pixels: ClassMap, plain_strips: list[NDArray[np.unsignedinteg
     return sum(int(np.count_nonzero((new != old) & (new != len(pixels.names)))) for new, old in pairs)
 
 
-def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, NDArray[np.bool_]]:
-    """Each pixel's label, and whether its colour is foreign to the catalog."""
+def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
+    """Each pixel's label, and its colour if that is foreign to the catalog."""
     own_bit = class_bits(painted.shape[1]).take(guess.label)
     sure = spread(own_bit, 1, np.bitwise_and) * spread(guess.fit <= CLOSE, 1, np.bitwise_and)
     nearby = spread(sure, _REACH_PX, np.bitwise_or)
@@ -90,9 +90,9 @@ def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> 
     labels.ravel()[doubtful] = verdict.label
     is_fringe = np.zeros_like(is_far)
     is_fringe.ravel()[doubtful] = verdict.is_fringe
-    is_foreign = find_foreign(colours, guess.fit, is_fringe, noise)
-    np.copyto(labels, guess.plain_label, where=is_foreign)
-    return labels, is_foreign
+    foreign = find_foreign(colours, guess.fit, is_fringe, noise)
+    np.copyto(labels, guess.plain_label, where=foreign != 0)
+    return labels, foreign
 
 
 class _RunCollector:
