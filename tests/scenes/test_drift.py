@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -84,8 +85,16 @@ def test_many_specks_are_disputed_and_a_few_are_not(disputes):
     (dispute,) = disputes(draw_map(house=specks(10)))
 
     assert (dispute.kind, dispute.second_reading, "min_area_px" in dispute.message) == ("specks", "10 specks", True)
-    assert disputes(draw_map(house=specks(9))) == []
+    assert disputes(draw_map(house=[*specks(9), (0, 0, 9, 9)])) == []
+    assert [dispute.kind for dispute in disputes(draw_map(house=specks(2)))] == ["specks"]
     assert disputes(draw_map(house=specks(10)), house={"min_area_px": 4}) == []
+
+
+def test_the_few_stray_pixels_that_repair_leaves_are_not_disputed(measure):
+    scene = measure(draw_map(house=[*specks(12), (0, 0, 40, 40)]))
+
+    assert [dispute.kind for dispute in scene_disputes(scene)] == ["specks"]
+    assert scene_disputes(replace(scene, repaired_pct=2.0)) == []
 
 
 def test_a_blob_that_fills_the_map_is_disputed_and_a_town_wall_is_not(disputes):

@@ -32,8 +32,8 @@ def finished_sources(snapshot: Snapshot, kind: str, tables: Sequence[Table]) -> 
         batch = dict(ready[start : start + _BATCH_SOURCES])
         data = {table: split_by_source(snapshot.read_sources(table, batch.keys())) for table in tables}
         for source_id, name in batch.items():
-            rows = {table: found[source_id].to_pylist() if source_id in found else [] for table, found in data.items()}
-            yield Source(source_id, name, rows)
+            rows = {table: found[source_id].to_pylist() for table, found in data.items() if source_id in found}
+            yield Source(source_id, name, {table: rows.get(table, []) for table in tables})
 
 
 def unfinished_sources(snapshot: Snapshot, kind: str) -> list[str]:

@@ -11,8 +11,8 @@ from lorelake_core.scenes.model import Scene, SceneClass
 # As shares of the expected figure.
 MAX_COUNT_DRIFT = 0.5
 MAX_COVERAGE_DRIFT = 0.3
-# Specks are disputed from this many on, if they also outnumber the objects.
 MIN_SPECKS = 10
+MIN_SPECK_SHARE = 0.1  # of a class's pixels, in a repaired map
 # As shares of the map: an object's pixels alone, or its box with fewer pixels. A town's wall has a large box too.
 BLOB_AREA = 0.5
 BLOB_BOX, BLOB_AREA_IN_BOX = 0.8, 0.25
@@ -27,7 +27,7 @@ def scene_disputes(scene: Scene) -> list[Dispute]:
     for row in scene.classes:
         if row.hex is not None:
             drifts = [*_count_drift(row), *_coverage_drift(row), *_below_minimum(row)]
-            disputes += [*(list(_class_missing(row)) or drifts), *_specks(row)]
+            disputes += list(_class_missing(row)) or [*drifts, *_specks(row, scene.repaired_pct > 0)]
     return disputes
 
 
@@ -39,7 +39,7 @@ def _off_palette(scene: Scene) -> Iterator[Dispute]:
             "off_palette",
             nearest,
             (colour.hex, hex_by_name.get(nearest)),
-            f"{colour.hex} is far from every class, yet covers {colour.area_px:,} px ({colour.coverage_pct:g}% of the "
+            f"{colour.hex} is far from every class, yet covers {colour.area_px:,} px ({colour.coverage_pct:.3g}% of the "
             f"map), as at pixel ({colour.x_px}, {colour.y_px}). The nearest is {nearest}. Add a class for it "
             "or repaint it; `lorelake catalog MAP` lists the map's colours.",
         )
@@ -113,14 +113,18 @@ def _below_minimum(row: SceneClass) -> Iterator[Dispute]:
         yield _against_catalog("below_minimum", row, readings, f"{found} found", advice, "min_count")
 
 
-def _specks(row: SceneClass) -> Iterator[Dispute]:
+def _specks(row: SceneClass, is_repaired: bool) -> Iterator[Dispute]:
     specks, objects = row.speck_count or 0, row.instance_count or 0
-    if specks >= MIN_SPECKS and specks > objects:
+    if is_repaired:  # repair leaves a few stray pixels, which do no harm
+        is_speckled = specks >= MIN_SPECKS and (row.speck_px or 0) >= MIN_SPECK_SHARE * row.area_px
+    else:
+        is_speckled = specks >= MIN_SPECKS or not objects
+    if is_speckled and specks > objects:
         yield _dispute(
             "specks",
             row.class_name,
             (f"{objects} counted", f"{specks} specks"),
-            f"{row.class_name}: {specks:,} patches under {row.min_area_px} px were left out, and {objects:,} counted. "
+            f"{row.class_name}: {objects:,} counted, and {specks:,} left out as specks under {row.min_area_px} px. "
             "If they are objects, lower min_area_px; if they are dotted lines, set connectivity to 8; if they are "
             "noise, clean the map.",
         )

@@ -1,7 +1,7 @@
 """A picture of what was read from a map: boxes, ids and headings over its classes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +102,7 @@ def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], 
     return x, box[1], x, box[1]
 
 
-def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: dict[str, Colour]) -> int:
+def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
     """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
     room = _Room(pen.size, boxes)
     unlabelled = 0

@@ -81,7 +81,8 @@ def _flat_pixels(strip: Image.Image, smooth: bool) -> NDArray[np.uint32]:
         corner = pixels[top : top + height, left : left + width]
         np.maximum(step, np.maximum(corner, centre) - np.minimum(corner, centre), out=step)
     is_flat = ((step > (_MAX_FLAT_STEP if smooth else 0)).view(np.uint32)[..., 0] == 0) & (centre[..., 3] > 0)
-    return centre.view("<u4")[..., 0][is_flat] & np.uint32(0xFFFFFF)
+    packed: NDArray[np.uint32] = centre.view("<u4")[..., 0][is_flat]
+    return packed & np.uint32(0xFFFFFF)
 
 
 def _peaks(colours: Floats, counts: Ints) -> list[Floats]:
