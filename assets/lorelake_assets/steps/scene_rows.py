@@ -26,10 +26,6 @@ def load_scene(job: Job) -> Scene:
     return scene_from_rows(job.rows)
 
 
-def load_class_map(job: Job) -> ClassMap:
-    return _class_map_from_rows(job.rows)
-
-
 def load_measured_map(job: Job) -> MeasuredMap:
     return measured_map_from_rows(job.rows)
 

@@ -1,7 +1,6 @@
 """Turns patches of object classes into instances. Ids, rounding and conventions are those of Yume's extracted.json."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,9 +33,7 @@ class Specks(NamedTuple):
     areas: Ints
 
 
-def object_patches(pixels: ClassMap, catalog: Catalog, keep_specks: bool = False) -> ObjectPatches:
-    if keep_specks:
-        catalog = replace(catalog, classes=tuple(replace(entry, min_area_px=0) for entry in catalog.classes))
+def object_patches(pixels: ClassMap, catalog: Catalog) -> ObjectPatches:
     return sort_patches(pixels, catalog)[0]
 
 
@@ -102,4 +99,7 @@ def _rotations(patches: Components) -> tuple[Floats, Floats]:
 
 def _rounded(values: Floats, places: int) -> Floats:
     """Rounds as Python does, since numpy settles some halves the other way."""
-    return np.array([round(value, places) + 0.0 for value in values.tolist()])  # adding 0.0 turns -0.0 into 0.0
+    rounded = np.round(values, places)
+    halves = np.flatnonzero(np.abs(values * 10**places % 1 - 0.5) < 1e-3)
+    rounded[halves] = [round(value, places) for value in values[halves].tolist()]
+    return rounded + 0.0  # turns -0.0 into 0.0

@@ -37,16 +37,17 @@ def to_luma_chroma(rgb: Channels) -> Channels:
     return mixed
 
 
-def class_bits(class_count: int) -> ClassSets:
-    """Each label's bit, then 0 for unassigned pixels."""
-    bits = [1 << label % 64 for label in range(class_count)]
-    return np.array([*bits, 0], dtype=np.min_scalar_type(max(bits)))
+def class_bits(labels: NDArray[np.integer], class_count: int) -> ClassSets:
+    """Each label's bit; none for the label of unassigned pixels."""
+    word = np.min_scalar_type(1 << min(class_count - 1, 63))
+    bits: ClassSets = (labels < class_count).astype(word) << (labels & 63).astype(word)
+    return bits
 
 
 def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> Verdict:
     """`nearby` holds the classes, at least one, that are surely present round each pixel."""
     colours, palette = to_luma_chroma(rgb), to_luma_chroma(painted)
-    bits = class_bits(palette.shape[1])[:-1]
+    bits = class_bits(np.arange(palette.shape[1]), palette.shape[1])
     beside = [
         (label, np.flatnonzero(nearby & bits[label])) for label in np.flatnonzero(bits & np.bitwise_or.reduce(nearby))
     ]
@@ -64,7 +65,7 @@ def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> 
     margin = _STRANGER_MARGIN + noise
     odd = np.flatnonzero(residual > margin)
     is_fringe = (residual <= margin) & (nearby & (nearby - 1) != 0)
-    labels[odd] = _thin_features(colours.take(odd, axis=1), labels[odd], residual[odd] - margin, palette)
+    labels[odd] = _thin_features(colours.take(odd, axis=1), labels[odd], residual[odd] - np.float32(margin), palette)
     return Verdict(labels, is_fringe)
 
 

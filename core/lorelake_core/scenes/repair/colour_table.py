@@ -12,19 +12,20 @@ from lorelake_core.scenes.repair.palette import OFF_PALETTE_DISTANCE
 from lorelake_core.scenes.runs import Ints
 
 Labels = NDArray[np.uint16]
+Fits = NDArray[np.uint8]
 
 # How well a colour fits its class.
 EXACT, CLOSE, LOOSE, FAR = range(4)
 
 # An entry's low half is a fit over a label, and its high half a flag over the plain label. Zero is a new colour.
 _LABEL_BITS = 14
-_LABEL_MASK = (1 << _LABEL_BITS) - 1
+_LABEL_MASK = np.uint16((1 << _LABEL_BITS) - 1)
 _KNOWN = 1 << 31
 
 
 class Guess(NamedTuple):
     label: Labels
-    fit: Labels
+    fit: Fits
     plain_label: Labels  # that of the nearest catalog colour, with no repair at all
 
 
@@ -46,7 +47,7 @@ class ColourTable:
             entries.ravel()[new] = self._entries[new_rgb]
         entries[is_transparent(colours)] = self._unassigned << 16 | EXACT << _LABEL_BITS | self._unassigned
         low, high = entries.astype(np.uint16), (entries >> 16).astype(np.uint16)
-        return Guess(low & _LABEL_MASK, low >> _LABEL_BITS, high & _LABEL_MASK)
+        return Guess(low & _LABEL_MASK, (low >> _LABEL_BITS).astype(np.uint8), high & _LABEL_MASK)
 
     def enforce_tolerances(self, labels: Labels, colours: Colours) -> None:
         """Unassigns each pixel that lies outside its class's tolerance."""

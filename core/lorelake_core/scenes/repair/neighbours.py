@@ -12,8 +12,11 @@ _Grid = TypeVar("_Grid", bound=NDArray[Any])
 
 def spread(grid: _Grid, radius: int, combine: np.ufunc) -> _Grid:
     """Combines each item with all in the square round it."""
-    for _ in range(radius):
-        for before, after in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+    reach = 0
+    while reach < radius:
+        step = min(reach + 1, radius - reach)
+        reach += step
+        for before, after in ((np.s_[:-step], np.s_[step:]), (np.s_[:, :-step], np.s_[:, step:])):
             source, grid = grid, grid.copy()
             combine(grid[before], source[after], out=grid[before])
             combine(grid[after], source[before], out=grid[after])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lorelake_core.scenes.colours import RGB_MASK, Channels, Colours, nearest, squared_distances, to_channels, to_hex
 from lorelake_core.scenes.components import number_components
 from lorelake_core.scenes.model import OffPaletteColour, percent
-from lorelake_core.scenes.repair.colour_table import EXACT, FAR, Labels
+from lorelake_core.scenes.repair.colour_table import EXACT, FAR, Fits
 from lorelake_core.scenes.repair.neighbours import four_neighbours, spread
 from lorelake_core.scenes.runs import Runs, group_areas
 
@@ -21,7 +21,7 @@ _RIM, _CORE = 1 << 24, 2 << 24
 _FLAT_DISTANCE = 6  # in RGB between neighbours, on a map with no noise
 
 
-def find_foreign(colours: Colours, fit: Labels, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
+def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
     """Of the pixels far from every class, those in a flat patch or a crisp line: damage makes neither.
 
     Gives their colours, and 0 elsewhere. The alpha byte says whether a pixel is of a patch's core or its blurred rim.

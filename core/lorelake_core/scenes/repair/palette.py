@@ -45,14 +45,14 @@ def sample_flat_colours(image: Image.Image) -> Sample:
     tiles = np.concatenate(
         [_tiles(packed_pixels(crop_rows(image, top, bottom)), step) for top, bottom in strips(image, step)], axis=1
     )
-    pixels = to_channels(tiles[:, ~is_transparent(tiles).any(axis=0)])
+    pixels = to_channels(tiles.compress(~is_transparent(tiles).any(axis=0), axis=1))
     means = pixels.mean(axis=1)
     spread = np.sqrt(np.square(pixels - means[:, None]).sum(axis=0).mean(axis=0))
     if not len(spread):
         return Sample(means, 0)
     # In a busy map most tiles hold an edge, so the calmest quarter speaks for the noise.
     noise = float(np.quantile(spread, 0.25))
-    return Sample(means[:, spread <= 1.5 * noise + _FLAT_SPREAD], noise)
+    return Sample(means.compress(spread <= 1.5 * noise + _FLAT_SPREAD, axis=1), noise)
 
 
 def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Channels:
@@ -98,8 +98,8 @@ def _find_paints(sample: Sample) -> list[_Paint]:
         seed = np.median(colours[:, cells == values[counts.argmax()]], axis=1)
         is_member = squared_distances(colours, seed) <= (_PAINT_RADIUS + sample.noise / 4) ** 2
         if is_member.sum() >= _LEAST_TILES_OF_A_PAINT:
-            paints.append(_Paint(np.median(colours[:, is_member], axis=1), int(is_member.sum())))
-        colours, cells = colours[:, ~is_member], cells[~is_member]
+            paints.append(_Paint(np.median(colours.compress(is_member, axis=1), axis=1), int(is_member.sum())))
+        colours, cells = colours.compress(~is_member, axis=1), cells[~is_member]
     paints.sort(key=lambda paint: -paint.tiles)
     return [paint for rank, paint in enumerate(paints) if not _is_spill(paint, paints[:rank], sample)]
 

@@ -80,7 +80,7 @@ def _count_changes(pixels: ClassMap, plain_strips: list[NDArray[np.unsignedinteg
 
 def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
     """Each pixel's label, and its colour if that is foreign to the catalog."""
-    own_bit = class_bits(painted.shape[1]).take(guess.label)
+    own_bit = class_bits(guess.label, painted.shape[1])
     sure = spread(own_bit, 1, np.bitwise_and) * spread(guess.fit <= CLOSE, 1, np.bitwise_and)
     nearby = spread(sure, _REACH_PX, np.bitwise_or)
     is_far = guess.fit == FAR
