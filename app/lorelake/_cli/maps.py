@@ -1,5 +1,6 @@
 """`extract` and `catalog`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,8 +54,7 @@ def extract(
         seed=seed,
         **given(max_megapixels=max_megapixels),
     )
-    for warning in warnings[:MAX_LINES_LISTED]:
-        say(f"warning: {warning}")
+    _warn(warnings)
     with output_folder(out, writer="extract") as folder:
         for name, content in scene_files(finished):
             folder.write(name, content)
@@ -76,6 +76,7 @@ def catalog(
     from lorelake_core.outputs.json_text import json_text
     from lorelake_core.scenes.catalog import parse_catalog
     from lorelake_core.scenes.draft import draft_catalog
+    from lorelake_core.scenes.main_colours import MAX_COLOURS
 
     if out is not None and out.exists():
         raise InputError(f"{out} exists already. Name a new file with --out.")
@@ -86,22 +87,26 @@ def catalog(
         out.parent.mkdir(parents=True, exist_ok=True)
         with out.open("x", encoding="utf-8") as file:
             file.write(json_text(draft))
-    for warning in parse_catalog(draft, "The draft").warnings:
-        say(f"warning: {warning}")
+    _warn(parse_catalog(draft, "The draft").warnings)
+    if len(draft["classes"]) == MAX_COLOURS:
+        _warn([f"A draft stops at {MAX_COLOURS} colours. Check that this is a flat-colour map, and add any others."])
     say(f"Found {plural(len(draft['classes']), 'colour')}. Rename each class, and check its intent_type, a guess.")
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    for warning in warnings[:MAX_LINES_LISTED]:
+        say(f"warning: {warning}")
 
 
 def _summary(finished: "FinishedMap") -> list[str]:
 
     from lorelake_core.disputes.scenes import map_disputes
+    from lorelake_core.outputs.legend import scene_facts
 
     scene, plan = finished.measured.scene, finished.plan
     counts = {"object": scene.instances, "placement": plan.placements, "road link": plan.road_links}
-    size = f"{scene.width_px} x {scene.height_px} px, {scene.width_m:g} x {scene.depth_m:g} m"
-    lines = [f"  {size}: {', '.join(plural(len(rows), noun) for noun, rows in counts.items())}"]
-    shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
-    if any(shares.values()):
-        lines.append("  Pixels: " + ", ".join(f"{share:g}% {word}" for word, share in shares.items() if share))
+    found = [plural(len(rows), noun) for noun, rows in counts.items()]
+    lines = [f"  {', '.join(facts)}" for facts in (scene_facts(scene), found)]
     disputes = map_disputes(scene, plan.placements)
     messages = [f"  {dispute.message}" for dispute in disputes if dispute.status == "open"]
     if messages:

@@ -27,7 +27,7 @@ def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int)
     draw.line((0, picture.height, width, picture.height), fill=_GREY)
     top = picture.height + em
     draw.text((em, top), lettered(title) or "Map", fill=INK, font=font(round(1.25 * em)))
-    draw.text((em, top + line), _facts(scene), fill=_GREY, font=font(em))
+    draw.text((em, top + line), "   |   ".join(scene_facts(scene)), fill=_GREY, font=font(em))
     for position, row in enumerate(listed):
         x, y = em + position % columns * column_width, top + (2 + position // columns) * line + em // 3
         draw.rectangle((x, y, x + em, y + em), fill=row.hex, outline=_GREY)
@@ -36,15 +36,16 @@ def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int)
         draw.text((x + 2 * em + font(em).getlength(name), y - em // 8), figure, fill=_GREY, font=font(em))
     notes = "Boxes are objects, arrows are the fronts of placements, and grey lines are the road graph."
     if unlabelled:
-        notes += f" No room for the ids of {unlabelled:,} objects."
+        notes += f" Ids with no room: {unlabelled:,}."
     draw.text((em, top + (lines - 1) * line + em // 2), notes, fill=_GREY, font=font(round(0.9 * em)))
     return page
 
 
-def _facts(scene: Scene) -> str:
+def scene_facts(scene: Scene) -> list[str]:
+    """Its size, and whatever share of its pixels was not as the catalog has them."""
     shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
-    sizes = [f"{scene.width_px} x {scene.height_px} px", f"{scene.width_m:g} x {scene.depth_m:g} m, north up"]
-    return "   |   ".join(sizes + [f"{share:.3g}% {word}" for word, share in shares.items() if share])
+    sizes = [f"{scene.width_px} x {scene.height_px} px", f"{scene.width_m:g} x {scene.depth_m:g} m"]
+    return sizes + [f"{share:g}% {word}" for word, share in shares.items() if share]
 
 
 def _entry(row: SceneClass) -> tuple[str, str]:

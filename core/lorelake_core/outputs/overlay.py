@@ -17,7 +17,9 @@ from lorelake_core.scenes.model import Instance, Scene
 # The picture's longer side grows between these until a typical object has room for its id.
 MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
 _PX_FOR_EACH_OBJECT = 110**2
+_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less, whole ids would hide the map
 _GROUND_FADE = 0.62
+_VIVID_FADE = 0.45  # for a fully saturated object, which would glare
 _LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that boxes and labels stand out on objects
 _LARGE_PX = 150  # a box this large is mostly other things
 _CLEAR: Colour = (236, 236, 236)
@@ -87,7 +89,12 @@ def _brightness(colour: Colour) -> float:
 
 
 def _light(colour: Colour) -> Colour:
-    return blend(colour, PAPER, max(0, 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)))
+    vividness = ((max(colour) - min(colour)) / 255) ** 2
+    return blend(
+        colour,
+        PAPER,
+        max(_VIVID_FADE * vividness, 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)),
+    )
 
 
 def _dark(colour: Colour) -> Colour:
@@ -105,12 +112,14 @@ def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], 
 def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
     """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
     room = _Room(pen.size, boxes)
+    is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
     unlabelled = 0
     for index in sorted(range(len(instances)), key=lambda index: -instances[index].area_px):
         instance, box = instances[index], boxes[index]
         number = instance.instance_id.rpartition("_")[2]
+        whole_id = None if is_crowded else lettered(instance.instance_id)
         # A label may lie on another object only as a last resort.
-        for text, on_objects in ((lettered(instance.instance_id), False), (number, False), (number, True)):
+        for text, on_objects in ((whole_id, False), (number, False), (number, True)):
             if text and (corner := room.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
                 pen.tag(corner, text, _TEXT_PX, _dark(colours[instance.class_name]))
                 break
