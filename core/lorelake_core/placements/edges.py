@@ -5,7 +5,7 @@ import numpy as np
 from lorelake_core.placements.frame import Frame, length_of
 from lorelake_core.placements.patches import Patches
 from lorelake_core.placements.region import Region
-from lorelake_core.placements.skeleton import Line, centre_lines, from_a_corner, simplified
+from lorelake_core.placements.skeleton import centre_lines, from_a_corner, simplified
 from lorelake_core.scenes.runs import Floats
 
 MIN_BAR_ELONGATION = 2.5
@@ -29,7 +29,7 @@ def outlines(patches: Patches, tolerance_m: float) -> list[Floats]:
 
 def skeleton_lines(region: Region, frame: Frame, min_length_px: float, tolerance_px: float) -> list[Floats]:
     lines = centre_lines(region, np.ones(2), min_spur=min_length_px, min_alone=min_length_px - 1)
-    return [frame.to_m(simplified(_course(line, lines), tolerance_px)) for line in lines]
+    return [frame.to_m(simplified(line.points, tolerance_px)) for line in lines]
 
 
 def fence_round(corners: Floats, padding_m: float, panel_m: float) -> Floats:
@@ -51,11 +51,4 @@ def _traced(region: Region, frame: Frame) -> list[Floats]:
     if sum(map(length_of, contours)) ** 2 / (4 * region.area_px) < MIN_STROKE_RATIO:
         return [from_a_corner(frame.to_m(max(contours, key=len)))]
     lines = centre_lines(region, frame.pixel_m, min_spur=0, min_alone=0)
-    return [_course(line, lines) - frame.size_m / 2 for line in lines]
-
-
-def _course(line: Line, lines: list[Line]) -> Floats:
-    """Its points. A ring that meets no other line may begin anywhere, and begins at a corner."""
-    if line.start != line.end or any(line.start in (other.start, other.end) for other in lines if other is not line):
-        return line.points
-    return from_a_corner(line.points)
+    return [line.points - frame.size_m / 2 for line in lines]

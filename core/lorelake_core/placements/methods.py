@@ -22,6 +22,7 @@ from lorelake_core.scenes.runs import Floats, Ints
 
 MIN_FITTED_SIDES_M = (0.3, 0.15)
 MIN_EDGE_M = 0.3
+MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
 MAX_MADE_PLACEMENTS = 200_000  # of one class, where a setting and not the map decides how many
 
 
@@ -77,11 +78,7 @@ def _instance_per_component(subject: Subject) -> Spots:
 
 
 def _require_adjacent(subject: Subject) -> Spots:
-    patches, other = subject.patches, subject.site.region(subject.strategy.must_touch_class)
-    is_touching = np.zeros(len(patches), dtype=bool)
-    if other:
-        is_touching[patches.patch_of_run[other.touches(patches.runs)]] = True
-    return _on_patches(patches.where(is_touching), subject)
+    return _on_patches(subject.patches.touching(subject.site.region(subject.strategy.must_touch_class)), subject)
 
 
 def _cluster_extract(subject: Subject) -> Spots:
@@ -168,6 +165,11 @@ def _own_axes(patches: Patches, subject: Subject) -> Floats:
     if not strategy.is_fitted and strategy.rotation_rule not in ALONG_RULES:
         return np.full(len(patches), np.nan)
     elongation, yaws = patches.long_axes()
+    if strategy.min_elongation_for_pca < MIN_CLEAR_ELONGATION:
+        is_stubby = elongation < MIN_CLEAR_ELONGATION
+        sides = patches.where(is_stubby).square_axes()
+        is_square = elongation[is_stubby] < 1.02
+        yaws[is_stubby] = np.where(is_square, sides, axis_angle(nearest_turn(sides, yaws[is_stubby], np.pi / 2)))
     return np.where(elongation.round(6) >= strategy.min_elongation_for_pca, yaws, np.nan)
 
 

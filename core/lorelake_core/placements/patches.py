@@ -10,6 +10,8 @@ from lorelake_core.placements.region import Bools, Region
 from lorelake_core.scenes.components import Components, measure_components, number_components, principal_axis
 from lorelake_core.scenes.runs import Floats, Ints, Runs
 
+MIN_SQUARENESS = 0.4
+
 
 @dataclass(frozen=True, slots=True)
 class Patches:
@@ -33,6 +35,12 @@ class Patches:
         measures = Components._make(column[is_kept] for column in self.measures)
         return Patches(self.runs.take(kept_runs), patch_of_run, measures, self.frame)
 
+    def touching(self, other: Region | None) -> "Patches":
+        is_touching = np.zeros(len(self), dtype=bool)
+        if other:
+            is_touching[self.patch_of_run[other.touches(self.runs)]] = True
+        return self.where(is_touching)
+
     def largest(self) -> "Patches":
         """The first of that size, or none if there are none."""
         return self.where(np.arange(len(self)) == self.measures.area.argmax()) if len(self) else self
@@ -55,6 +63,19 @@ class Patches:
             xx=(1 + spread * cos**2) * wide**2, yy=(1 + spread * sin**2) * deep**2, xy=spread * cos * sin * wide * deep
         )
         return elongation, axis_angle(np.radians(90 - axis_deg))
+
+    def square_axes(self) -> Floats:
+        """The yaw, within 45 degrees of 0, of each patch's sides; NaN for a disc. A square has no long axis to tell."""
+        # The sum of z**4 over a shape, with z a complex offset from its centre, turns four times as fast as it does.
+        centres = self.centres_m[self.patch_of_run]
+        west, east = (
+            (self.frame.to_m(np.column_stack([x - 0.5, self.runs.y])) - centres) @ np.array([1, -1j])
+            for x in (self.runs.x0, self.runs.x1)
+        )
+        sums = np.zeros(len(self), dtype=complex)
+        np.add.at(sums, self.patch_of_run, (east**5 - west**5) / 5 * self.frame.pixel_m[1])
+        squareness = 60 * np.abs(sums) / (self.measures.area * self.frame.pixel_m.prod()) ** 3  # 1 for a square
+        return np.where(squareness > MIN_SQUARENESS, np.angle(-sums) / 4, np.nan)
 
     def boxes_m(self, yaws: Floats) -> tuple[Floats, Floats]:
         """The centre, and the width and depth, of the box at each yaw that holds its patch's pixels."""

@@ -36,6 +36,12 @@ class Region:
     def __bool__(self) -> bool:
         return self.area_px > 0
 
+    def plus(self, other: Runs) -> "Region":
+        """With these runs too, which must lie outside it."""
+        own = self.runs
+        label, y, x0, x1 = np.hstack([[own.label, own.y, own.x0, own.x1], [other.label, other.y, other.x0, other.x1]])
+        return Region(Runs(label, y, x0, x1).take(np.lexsort((x0, y))))
+
     def count(self, y: Ints, x0: Ints, x1: Ints) -> Ints:
         """How many of its pixels lie in each of these runs."""
         if not self:

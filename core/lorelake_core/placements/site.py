@@ -68,10 +68,11 @@ class Site:
         """A bridge is painted over its road, and would otherwise cut it in two."""
         if not self._roads:
             return (), ()
-        with_bridges = self._region_of(
-            lambda entry: entry.role == "path" or "bridge" in name_key(entry.name).split("_")
-        )
-        return road_graph(with_bridges, self.frame)
+        bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))
+        if not bridges:
+            return road_graph(self._roads, self.frame)
+        on_roads = Patches.of(bridges.runs, self.frame).touching(self._roads)
+        return road_graph(self._roads.plus(on_roads.runs), self.frame)
 
     def anchors(self, source: str) -> Floats:
         if source == "focal_anchor":

@@ -9,10 +9,10 @@ import numpy as np
 
 from lorelake_core.placements.frame import length_of
 from lorelake_core.placements.region import Bools, Region
-from lorelake_core.scenes.runs import Floats
+from lorelake_core.scenes.runs import Floats, Ints
 
 # Thinning takes a pass for each pixel of width, so a thick stroke is thinned at a coarser scale.
-_CELLS_ACROSS = 5
+_CELLS_ACROSS = 4
 
 
 class Line(NamedTuple):
@@ -39,14 +39,18 @@ def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone:
 
     raster = region.raster(step=max(1, int(region.thickness_px / _CELLS_ACROSS)))
     skeleton = skeletonize(raster.cells)
-    points = raster.to_px(np.argwhere(skeleton)) * pixel_size
-    to_bank, _ = KDTree(raster.to_px(np.argwhere(_bank(raster.cells))) * pixel_size).query(points)
+    points = raster.to_px(_places(skeleton)) * pixel_size
+    to_bank, _ = KDTree(raster.to_px(_places(_bank(raster.cells))) * pixel_size, balanced_tree=False).query(points)
     # The bank's cells begin half a cell nearer, and pooling has widened the stroke by up to a cell.
     widths = np.maximum(2 * to_bank - (2 * raster.step - 1.5) * pixel_size.mean(), pixel_size.min())
-    graph = _Graph([Line(walk[0], walk[-1], points[walk], widths[walk]) for walk in _walks(skeleton)])
+    graph = _Graph([Line(int(walk[0]), int(walk[-1]), points[walk], widths[walk]) for walk in _walks(skeleton)])
     graph.prune(min_spur)
     graph.merge_close_junctions()
-    return [line for line in graph.lines.values() if not graph.is_alone(line) or length_of(line.points) >= min_alone]
+    lines = [line for line in graph.lines.values() if not graph.is_alone(line) or length_of(line.points) >= min_alone]
+    return [
+        line._replace(points=from_a_corner(line.points)) if line.start == line.end and graph.is_alone(line) else line
+        for line in lines
+    ]
 
 
 def simplified(points: Floats, tolerance: float) -> Floats:
@@ -66,6 +70,11 @@ def from_a_corner(ring: Floats) -> Floats:
     return np.concatenate([ring[first:-1], ring[: first + 1]])
 
 
+def _places(cells: Bools) -> Ints:
+    """As np.argwhere, in a fraction of the time."""
+    return np.column_stack(np.divmod(np.flatnonzero(cells), cells.shape[1]))
+
+
 def _bank(cells: Bools) -> Bools:
     """The empty cells beside set ones."""
     beside = np.zeros_like(cells)
@@ -76,34 +85,45 @@ def _bank(cells: Bools) -> Bools:
     return beside & ~cells
 
 
-def _neighbours(skeleton: Bools) -> list[list[int]]:
-    """Of each cell, by its row-major place. Corners count only where edges do not already join the two."""
+def _steps(skeleton: Bools) -> tuple[Ints, Ints]:
+    """From and to each pair of neighbours, by row-major place. Corners count only where edges do not join the two."""
     flat, width = skeleton.ravel(), skeleton.shape[1]
     cells = np.flatnonzero(flat)
-    neighbours: list[list[int]] = [[] for _ in cells]
+    pairs = []
     for offset, sideways in ((1, 0), (width, 0), (width - 1, -1), (width + 1, 1)):
         is_joined = flat[cells + offset]
         if sideways:
             is_joined &= ~flat[cells + sideways] & ~flat[cells + width]
-        others = np.searchsorted(cells, cells[is_joined] + offset)
-        for cell, other in zip(np.flatnonzero(is_joined).tolist(), others.tolist(), strict=True):
-            neighbours[cell].append(other)
-            neighbours[other].append(cell)
-    return neighbours
+        pairs.append([np.flatnonzero(is_joined), np.searchsorted(cells, cells[is_joined] + offset)])
+    earlier, later = np.hstack(pairs)
+    return np.concatenate([earlier, later]), np.concatenate([later, earlier])
 
 
-def _walks(skeleton: Bools) -> Iterator[list[int]]:
+def _walks(skeleton: Bools) -> Iterator[Ints]:
     """From each end or junction to the next, and then round each ring that has neither."""
-    unwalked = _neighbours(skeleton)
-    is_node = [len(others) != 2 for others in unwalked]
-    for start in sorted(range(len(unwalked)), key=is_node.__getitem__, reverse=True):
-        while unwalked[start]:
-            walk, here = [start], start
-            while len(walk) == 1 or not (is_node[here] or here == start):
-                there = unwalked[here].pop()
-                unwalked[there].remove(here)
-                walk.append(here := there)
-            yield walk
+    sources, targets = _steps(skeleton)
+    is_on_way = np.bincount(sources) == 2
+    # The way on from a cell with two neighbours is their sum, less the one just left.
+    sums, goes_on = np.bincount(sources, weights=targets).astype(np.int64).tolist(), is_on_way.tolist()
+    is_walked = np.zeros_like(is_on_way)
+
+    def walk(start: int, here: int) -> Ints:
+        cells = [start, here]
+        while goes_on[here] and here != start:
+            here = sums[here] - cells[-2]
+            cells.append(here)
+        walked = np.array(cells)
+        is_walked[walked] = True
+        return walked
+
+    leaves_node = ~is_on_way[sources]
+    for start, first in zip(sources[leaves_node].tolist(), targets[leaves_node].tolist(), strict=True):
+        if not is_walked[first] if goes_on[first] else start < first:
+            yield walk(start, first)
+    is_in_ring = is_on_way[sources] & ~is_walked[sources]
+    for start, first in zip(sources[is_in_ring].tolist(), targets[is_in_ring].tolist(), strict=True):
+        if not is_walked[start]:
+            yield walk(start, first)
 
 
 class _Graph:
@@ -119,14 +139,11 @@ class _Graph:
 
     def prune(self, min_spur: float) -> None:
         """Removes dead ends and loops that are short or hardly leave their junction, until none is left."""
-        while spurs := sorted(
-            (length_of(s.points), key) for key, s in self.lines.items() if self._is_spur(s, min_spur)
-        ):
-            # Both prongs of a forked end go, but the longest lines stay where all of a junction's are short.
+        while spurs := [key for key, line in self.lines.items() if self._is_spur(line, min_spur)]:
             junctions = set()
-            for _, key in spurs:
-                line = self.lines[key]
-                if max(len(self._at[line.start]), len(self._at[line.end])) > 1 and not self.is_alone(line):
+            for key in sorted(spurs, key=lambda key: length_of(self.lines[key].points)):
+                # Where all of a junction's lines are short, the longest stays.
+                if not self.is_alone(line := self.lines[key]):
                     self._remove(key)
                     junctions |= {line.start, line.end}
             for node in sorted(junctions):
