@@ -39,8 +39,8 @@ def _off_palette(scene: Scene) -> Iterator[Dispute]:
             "off_palette",
             nearest,
             (colour.hex, hex_by_name.get(nearest)),
-            f"{colour.hex} is far from every class, yet covers {colour.area_px:,} px ({colour.coverage_pct:.3g}% of the "
-            f"map), as at pixel ({colour.x_px}, {colour.y_px}). The nearest is {nearest}. "
+            f"{colour.hex} is far from every class, yet covers {colour.area_px:,} px ({colour.coverage_pct:.3g}% of "
+            f"the map), as at pixel ({colour.x_px}, {colour.y_px}). The nearest is {nearest}. "
             "Add a class for it or repaint it; `lorelake catalog MAP` lists the map's colours.",
         )
 
