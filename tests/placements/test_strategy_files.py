@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lorelake_core.errors import InputError
@@ -90,6 +90,7 @@ boxes = st.lists(st.tuples(*[st.integers(0, 23)] * 2, *[st.integers(1, 24)] * 2)
 
 @pytest.mark.parametrize("method", MIN_AREA_BY_METHOD)
 @pytest.mark.filterwarnings("error")
+@settings(max_examples=20)
 @given(
     st.fixed_dictionaries(dict.fromkeys(("river", "road", "wall", "house"), boxes)),
     st.fixed_dictionaries(

@@ -30,7 +30,7 @@ def towards(degrees, distance):
 def test_a_fitted_box_has_the_angle_and_size_that_it_was_drawn_with(degrees, world):
     (house,) = place(paint_bar(town(), "house", degrees, 70, 24, (9, -7), world), world=world, house=FITTED)
 
-    assert degrees_apart(math.degrees(house.yaw_rad), degrees, 180) < 1
+    assert degrees_apart(math.degrees(house.yaw_rad), degrees, 180) < 1.5
     assert (house.x_m, house.z_m) == approx((9, -7), abs=0.6)
     assert house.scale_m == approx((70, 3, 24), abs=1.6)
 

@@ -157,7 +157,7 @@ class _Placer:
 def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
     """The buckets, and each spot's: the first that is large enough, else the last."""
     buckets = strategy.variant_buckets
-    if not buckets or spots.patches is None:
+    if not buckets or spots.patches is None or strategy.extraction_method == "cluster_extract":
         return [strategy], np.zeros(len(spots.points), dtype=np.int64)
     limits = np.array([*(bucket.max_area_px for bucket in buckets[:-1]), np.inf])
     return buckets, (spots.patches.measures.area[:, None] <= limits).argmax(axis=1)
