@@ -20,7 +20,7 @@ def town():
 
 def test_every_object_drawn_is_found(town):
     assert [row.instance_count for row in town.classes] == [row.expected_count for row in town.classes]
-    assert scene_disputes(town.classes) == []
+    assert scene_disputes(town) == []
     assert town.off_palette_pct == 0
 
 

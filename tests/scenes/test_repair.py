@@ -100,6 +100,12 @@ def test_nor_does_heavy_noise(read):
     assert_same_objects(read(noisy(draw_town(), sigma=14)).scene, read(draw_town()).scene)
 
 
+def test_nor_does_shading_across_the_map(read):
+    shaded = np.asarray(draw_town()) + np.linspace(-12, 12, 320)[:, None, None]
+
+    assert_same_objects(read(Image.fromarray(shaded.astype(np.uint8))).scene, read(draw_town()).scene)
+
+
 def test_a_class_that_drifted_nearer_to_another_is_still_itself(read):
     repaired = read(draw_town(COLOURS | {"tower": "#888480"}))
 

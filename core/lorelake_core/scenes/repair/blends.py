@@ -18,7 +18,8 @@ _CHROMA_WEIGHT = 0.6
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], dtype=np.float32)
 _LUMA_CHROMA[1:] *= _CHROMA_WEIGHT
 # A class that is not seen nearby has to explain a pixel this much better than those that are.
-_STRANGER_MARGIN = 8
+_STRANGER_MARGIN = 4
+_NOISE_SHARE = 0.55  # noise, as an RGB distance, rarely moves a colour further than this in these channels
 # Sharp resampling and compression ring: beside an edge, a colour overshoots by up to this share of the step.
 _OVERSHOOT = 0.12
 # Of two classes that could each have been diluted to a colour, the nearer is likelier.
@@ -28,6 +29,7 @@ _DILUTION_COST = 0.25
 class Verdict(NamedTuple):
     label: Ints
     is_fringe: NDArray[np.bool_]  # a blend of two classes that are both nearby
+    is_stranger: NDArray[np.bool_]  # no classes nearby explain it, so it was read as a thin feature
 
 
 def to_luma_chroma(rgb: Channels) -> Channels:
@@ -62,11 +64,11 @@ def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> 
         pixels = pixels[labels[pixels] != label]
         gaps = blend_gaps(colours.take(pixels, axis=1), palette.take(labels[pixels], axis=1), palette[:, label, None])
         residual[pixels] = np.minimum(residual[pixels], gaps)
-    margin = _STRANGER_MARGIN + noise
+    margin = _STRANGER_MARGIN + _NOISE_SHARE * noise
     odd = np.flatnonzero(residual > margin)
     is_fringe = (residual <= margin) & (nearby & (nearby - 1) != 0)
     labels[odd] = _thin_features(colours.take(odd, axis=1), labels[odd], residual[odd] - np.float32(margin), palette)
-    return Verdict(labels, is_fringe)
+    return Verdict(labels, is_fringe, residual > margin)
 
 
 def _thin_features(colours: Channels, ground_labels: Ints, gaps_to_beat: Channels, palette: Channels) -> Ints:

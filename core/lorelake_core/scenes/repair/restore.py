@@ -81,13 +81,15 @@ def _count_changes(pixels: ClassMap, plain_strips: list[NDArray[np.unsignedinteg
 def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
     """Each pixel's label, and its colour if that is foreign to the catalog."""
     own_bit = class_bits(guess.label, painted.shape[1])
-    sure = spread(own_bit, 1, np.bitwise_and) * spread(guess.fit <= CLOSE, 1, np.bitwise_and)
+    solid = spread(own_bit, 1, np.bitwise_and)
+    sure = solid * spread(guess.fit <= CLOSE, 1, np.bitwise_and)
     nearby = spread(sure, _REACH_PX, np.bitwise_or)
     is_far = guess.fit == FAR
     doubtful = np.flatnonzero(((own_bit & nearby == 0) | is_far) & (guess.fit != EXACT) & (nearby != 0))
     verdict = unmix(to_channels(colours.take(doubtful)), nearby.take(doubtful), painted, noise)
     labels = guess.label.copy()
-    labels.ravel()[doubtful] = verdict.label
+    is_too_wide = verdict.is_stranger & (solid.take(doubtful) != 0) & ~is_far.take(doubtful)  # to have been diluted
+    labels.ravel()[doubtful[~is_too_wide]] = verdict.label[~is_too_wide]
     is_fringe = np.zeros_like(is_far)
     is_fringe.ravel()[doubtful] = verdict.is_fringe
     foreign = find_foreign(colours, guess.fit, is_fringe, noise)
