@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,7 +8,7 @@ from pytest import approx
 
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.world import load_scene_config
-from support.lakes import refresh, rows, write_map
+from support.lakes import REPOSITORY, refresh, rows, write_map
 from support.maps import save_image, save_json
 
 
@@ -48,3 +51,14 @@ def test_the_example_town_is_placed_by_the_shipped_strategies(example_lake):
 def test_a_wrong_scene_setting_is_refused(tmp_path, document, cause):
     with pytest.raises(InputError, match=rf"^scene_config\.json.*{cause}"):
         load_scene_config(save_json(tmp_path / "scene_config.json", document))
+
+
+def test_a_small_map_without_roads_imports_neither_scipy_nor_scikit_image():
+    script = (
+        "import sys; from support.plans import disputes, town; disputes(town(house=[(0, 0, 9, 9), (20, 0, 29, 9)]));"
+        "print(sorted({'scipy', 'skimage'} & sys.modules.keys()))"
+    )
+
+    done = subprocess.run([sys.executable, "-c", script], cwd=REPOSITORY / "tests", capture_output=True, text=True)
+
+    assert done.stdout.strip() == "[]", done.stderr

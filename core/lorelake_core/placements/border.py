@@ -64,6 +64,6 @@ def _either_side(line: Floats) -> Floats:
     index = np.arange(len(line))
     if np.array_equal(line[0], line[-1]):
         reach = min(_REACH, max(1, len(line) // 8))
-        return line[np.array([index - reach, index + reach]) % (len(line) - 1)]
+        return line[:-1].take([index - reach, index + reach], axis=0, mode="wrap")
     first = np.clip(index - _REACH, 0, max(0, len(line) - 1 - 2 * _REACH))
-    return line[np.array([first, np.minimum(first + 2 * _REACH, len(line) - 1)])]
+    return line.take([first, first + 2 * _REACH], axis=0, mode="clip")

@@ -110,4 +110,4 @@ def _depths_m(first: Floats, second: Floats) -> Floats:
 def _reach_m(shapes: Floats, axes: Floats) -> Floats:
     _, _, half_width, half_depth, yaw, is_round = shapes.T
     along, across = np.abs(half_width * np.cos(axes - yaw)), np.abs(half_depth * np.sin(axes - yaw))
-    return np.where(is_round, np.hypot(along, across), along + across)
+    return np.asarray(np.where(is_round, np.hypot(along, across), along + across))

@@ -90,7 +90,9 @@ class _Placer:
 
     def __init__(self, scene: Scene) -> None:
         self._counts: Counter[str] = Counter()
-        self._instance_ids = {(i.class_name, i.x0, i.y0, i.x1, i.y1, i.area_px): i.instance_id for i in scene.instances}
+        self._instance_ids = {
+            (i.class_name, (i.x0, i.y0, i.x1, i.y1, i.area_px)): i.instance_id for i in scene.instances
+        }
 
     def place(self, subject: Subject, spots: Spots, is_enclosure: bool = False) -> Iterator[Placement]:
         entry, strategy, count = subject.entry, subject.strategy, len(spots.points)
@@ -151,7 +153,7 @@ class _Placer:
         if spots.patches is None:
             return [None] * len(spots.points)
         shapes = np.column_stack([spots.patches.measures.box, spots.patches.measures.area]).tolist()
-        return [self._instance_ids.get((entry.name, *shape)) for shape in shapes]
+        return [self._instance_ids.get((entry.name, tuple(shape))) for shape in shapes]
 
 
 def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:

@@ -149,8 +149,9 @@ _amount, _factor = _number(0), _number(0.001)
 _LOOK: Readers = {
     "canonical_size_meters": _size,
     "primitive": _one_of(PRIMITIVES),
+    "asset_source": lambda value: _text(value).casefold(),
     "collision": _one_of(("solid", "none")),
-    **dict.fromkeys(("mesh", "albedo", "asset_source", "mesh_prompt", "mesh_reference_prompt"), _text),
+    **dict.fromkeys(("mesh", "albedo", "mesh_prompt", "mesh_reference_prompt"), _text),
 }
 _BUCKET: Readers = {**_LOOK, "def": _text, "max_area_px": _amount}
 _STRATEGY: Readers = {
