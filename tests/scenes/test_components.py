@@ -9,7 +9,7 @@ from skimage.measure import label, regionprops
 
 from lorelake_core.scenes.catalog import parse_catalog
 from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.components import find_components
+from lorelake_core.scenes.components import measure_components, number_components
 from lorelake_core.scenes.labelling import label_map
 from support.maps import COLOURS, OBJECT_NAMES, catalog, draw_map, draw_tilted_house
 
@@ -38,7 +38,8 @@ def pixels_of(grid):
 
 @given(label_grids(), st.booleans())
 def test_components_equal_scikit_images(grid, by_corners):
-    found = find_components(pixels_of(grid).runs, diagonal_labels=range(len(NAMES) * by_corners))
+    runs = pixels_of(grid).runs
+    found = measure_components(runs, *number_components(runs, diagonal_labels=range(len(NAMES) * by_corners)))
     regions = regionprops(label(grid + 1, connectivity=1 + by_corners))
 
     assert found.label.tolist() == [grid[tuple(region.coords[0])] for region in regions]

@@ -23,13 +23,11 @@ class Components(NamedTuple):
     axis_deg: Floats  # the long axis, clockwise from image-up, from 0 to 180
 
 
-def find_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> Components:
-    """Every patch, however small, in the row-major order of their first pixels."""
-    return measure_components(runs, *number_components(runs, diagonal_labels))
-
-
 def number_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> tuple[Ints, int]:
-    """Each run's patch, and how many there are. Pixels join by edges, and by corners too for `diagonal_labels`."""
+    """Each run's patch, numbered by first pixel in row-major order, and how many there are.
+
+    Pixels join by edges, and by corners too for `diagonal_labels`.
+    """
     roots = join(len(runs), *_touching_pairs(runs, diagonal_labels))
     is_root = roots == np.arange(len(runs))
     return (np.cumsum(is_root) - 1)[roots], int(is_root.sum())
