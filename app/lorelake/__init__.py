@@ -9,7 +9,7 @@ from lorelake_warehouse.errors import LakeError
 
 __all__ = ["InputError", "Lake", "LakeError", "open"]
 
-_LAZY_MODULES = ("scenes", "survey")
+_LAZY_MODULES = ("scenes", "survey", "villages")
 
 
 def __getattr__(name: str) -> _ModuleType:

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, estimate, export, library, maps, queries, refresh
+from lorelake._cli import book, estimate, export, generate, library, maps, queries, refresh
 from lorelake._cli.output import say
 from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
@@ -26,6 +26,7 @@ for command in (
     estimate.estimate,
     maps.extract,
     maps.catalog,
+    generate.generate,
     export.export,
 ):
     app.command()(command)

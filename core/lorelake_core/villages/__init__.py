@@ -1,0 +1,1 @@
+"""Pixel villages, each built round one counting question."""
