@@ -144,7 +144,7 @@ class _Room:
         """The top left of a free place that touches the box."""
         (x0, y0, x1, y1), (width, height) = map(round, box), size
         above_or_below = [(x, y) for y in (y0 - height, y1) for x in (x0, x1 - width)]
-        for x, y in [*above_or_below, (x1, y0), (x0 - width, y0), (x0, y0)]:
+        for x, y in [*above_or_below, (x1, y0), (x0 - width, y0), (x0, y0), (x0, y0 + height + _CELL_PX)]:
             if 0 <= x <= self._width - width and 0 <= y <= self._height - height:
                 cells = self._taken[_cells((x, y, x + width, y + height))]
                 if cells[1:-1, 1:-1].max(initial=0) <= on_objects and cells.max() < self._LABEL:
