@@ -201,3 +201,13 @@ def test_a_tiny_picture_of_noise_is_still_covered(read, size):
     pixels = np.random.default_rng(0).integers(0, 256, (*size, 3), dtype=np.uint8)
 
     assert read(Image.fromarray(pixels)).scene.coverage_pct == 100
+
+
+@pytest.mark.parametrize(("box", "least_pct"), [((0, 0, 320, 320), 50), ((10, 10, 74, 74), 2)])
+def test_a_texture_of_foreign_colours_is_measured_though_it_is_nowhere_flat(read, box, least_pct):
+    image, size = draw_town(), box[2] - box[0]
+    texture = np.random.default_rng(1).integers((150, 0, 170), (256, 90, 256), (size, size, 3), dtype=np.uint8)
+    image.paste(Image.fromarray(texture), box)
+    scene = read(image).scene
+    assert scene.off_palette_pct >= least_pct
+    assert scene.off_palette_colours

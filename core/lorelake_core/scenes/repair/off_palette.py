@@ -11,22 +11,26 @@ from lorelake_core.scenes.components import number_components
 from lorelake_core.scenes.model import OffPaletteColour, percent
 from lorelake_core.scenes.repair.colour_table import EXACT, FAR, Fits
 from lorelake_core.scenes.repair.neighbours import four_neighbours, spread
+from lorelake_core.scenes.repair.palette import MOST_NOISE
 from lorelake_core.scenes.runs import Runs, group_areas
 
 _MOST_COLOURS = 10
 _LEAST_PATCH_PX = 20
 _SAME_COLOUR_DISTANCE = 30
 _RIM_PX = 3
+_WIDE_PX = 9  # wider than a block of JPEG
 _RIM, _CORE = 1 << 24, 2 << 24
 _FLAT_DISTANCE = 6  # in RGB between neighbours, on a map with no noise
 
 
 def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
-    """Of the pixels far from every class, those in a flat patch or a crisp line: damage makes neither.
+    """Of the pixels far from every class, those in a flat patch, a crisp line or a wide stretch: damage makes none.
 
     Gives their colours, and 0 elsewhere. The alpha byte says whether a pixel is of a patch's core or its blurred rim.
     """
     is_far = fit == FAR
+    if noise >= MOST_NOISE:
+        return np.where(is_far, colours & RGB_MASK | _CORE, 0)
     is_candidate = is_far & ~is_fringe
     is_core = np.zeros_like(is_far)
 
@@ -34,6 +38,8 @@ def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], nois
     steps = to_channels(colours.take(four_neighbours(inner, fit.shape))) - to_channels(colours.take(inner))[:, None]
     is_core.ravel()[inner] = np.square(steps).sum(axis=0).max(axis=0) <= (_FLAT_DISTANCE + 2 * noise) ** 2
     is_core = spread(is_core, 1, np.bitwise_and)
+    if len(inner):
+        is_core |= spread(is_far, _WIDE_PX // 2, np.bitwise_and)
     is_rim = spread(is_core, _RIM_PX, np.bitwise_or) & is_far
 
     rest = np.flatnonzero(is_candidate & ~is_core)

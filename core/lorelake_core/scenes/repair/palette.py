@@ -27,6 +27,7 @@ _LEAST_TILES_OF_A_PAINT = 3
 _MOST_PAINTS = 256
 _PAINT_RADIUS = 10  # shades this near in RGB are one paint
 _FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
+MOST_NOISE = 30  # more than this is no damaged map, but some other kind of picture
 
 
 class Sample(NamedTuple):
@@ -51,7 +52,7 @@ def sample_flat_colours(image: Image.Image) -> Sample:
     if not len(spread):
         return Sample(means, 0)
     # In a busy map most tiles hold an edge, so the calmest quarter speaks for the noise.
-    noise = float(np.quantile(spread, 0.25))
+    noise = min(float(np.quantile(spread, 0.25)), MOST_NOISE)
     return Sample(means.compress(spread <= 1.5 * noise + _FLAT_SPREAD, axis=1), noise)
 
 
