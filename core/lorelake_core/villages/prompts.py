@@ -12,7 +12,7 @@ from lorelake_core.villages.recipe import Question
 class Wording(NamedTuple):
     prompts: dict[str, str]  # by what the reply is to hold
     target_name: str
-    templates: dict[str, str | int]  # which were chosen
+    templates: dict[str, str | int]  # which were chosen, and the bare question that they gave
 
 
 @cache
@@ -31,10 +31,11 @@ def word(question: Question, width_px: int, height_px: int) -> Wording:
     }
     numbers = {part: chance.randrange(len(templates)) for part, templates in choices.items()}
     scene, asking, where, instruction = (choices[part][number] for part, number in numbers.items())
-    opening = f"{scene} {Template(asking).substitute(things=target['name'], where=where)} {target['rule']}\n"
+    sentence = Template(asking).substitute(things=target["name"], where=where)
+    opening = f"{scene} {sentence} {target['rule']}\n"
     prompts = {"answer_only": opening + instruction["answer"]}
     for suffix, unit in (("", "pixels"), ("_1000", "thousandths")):
         scale = Template(bundle["scales"][unit]).substitute(width=width_px, height=height_px)
         for name, words in bundle["annotations"].items():
             prompts[name + suffix] = opening + Template(instruction["annotation"]).substitute(words, scale=scale)
-    return Wording(prompts, target["name"], {"bundle": bundle["bundle"], **numbers})
+    return Wording(prompts, target["name"], {"bundle": bundle["bundle"], **numbers, "sentence": sentence})
