@@ -70,6 +70,27 @@ class Lake:
         types = {**numbers, "score": pl.Float64}
         return pl.DataFrame(rows.values, {name: types.get(name, pl.String) for name in rows.columns}, orient="row")
 
+    def count(
+        self,
+        scene: str | os.PathLike[str],
+        target: str,
+        side: str | None = None,
+        *,
+        along_bank: bool = False,
+        on_path: bool = False,
+        within: str | None = None,
+    ) -> "pl.DataFrame":
+        """One row: how many objects of a class or family a map has, with their ids, boxes and points, and a trace.
+
+        `scene` is the map's file name, path or source id. `side` (of the river: left, right, above or below),
+        `on_path` and `within` (a territory) narrow the count. A question that the map cannot answer raises InputError.
+        """
+        from lorelake._count import Question, count
+
+        with self.connect() as connection:
+            count(connection, scene, Question(target, side, along_bank, on_path, within))
+            return cast("pl.DataFrame", connection.table("counted").pl())
+
     def audit(self, name: str = "disputes") -> "pl.DataFrame":
         """The rows of one audit."""
         return self.sql(find_audit(name).text)

@@ -8,6 +8,7 @@ from lorelake_assets.steps import (
     modules,
     pages,
     placements,
+    questions,
     scenes,
     search_entries,
     side_counts,
@@ -25,5 +26,7 @@ STEPS = (
     scenes.STEP,
     placements.STEP,
     side_counts.STEP,
+    questions.RECORDS_STEP,
+    questions.STEP,
     disputes.STEP,
 )

@@ -2,11 +2,11 @@ import pytest
 
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.side_files import SideFiles, find_side_files, is_heightmap
+from lorelake_core.scenes.side_files import find_side_files, is_heightmap
 from lorelake_core.scenes.world import resolve_world_size
 from support.maps import catalog, save_json
 
-FOLDER_WIDE = SideFiles("catalog.json", "heightmap.png", "strategies.json", "scene_config.json", "scene.json")
+FOLDER_WIDE = ("catalog.json", "heightmap.png", "strategies.json", "scene_config.json", "scene.json")
 
 
 def side_files(image_name, *names):
@@ -16,12 +16,17 @@ def side_files(image_name, *names):
 def test_an_images_own_files_beat_the_folders_in_any_letter_case():
     own = ("town.v2.Catalog.JSON", "TOWN.V2.heightmap.tif", "town.v2.strategies.json")
 
-    assert side_files("Town.v2.PNG", *FOLDER_WIDE, *own) == (*own, "scene_config.json", "scene.json")
-    assert side_files("town.png", *FOLDER_WIDE, *own, "_class_catalog.json") == FOLDER_WIDE
+    assert side_files("Town.v2.PNG", *FOLDER_WIDE, *own, "town.v2.question.json") == (
+        *own,
+        "scene_config.json",
+        "scene.json",
+        "town.v2.question.json",
+    )
+    assert side_files("town.png", *FOLDER_WIDE, *own, "_class_catalog.json") == (*FOLDER_WIDE, None)
 
 
 def test_yumes_catalog_name_is_found():
-    assert side_files("map.png", "_class_catalog.json") == ("_class_catalog.json", None, None, None, None)
+    assert side_files("map.png", "_class_catalog.json") == ("_class_catalog.json", None, None, None, None, None)
 
 
 def test_an_image_without_a_catalog_is_no_scene():

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, estimate, export, generate, library, maps, queries, refresh
+from lorelake._cli import book, count, estimate, export, generate, library, maps, queries, refresh
 from lorelake._cli.output import say
 from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
@@ -22,6 +22,7 @@ for command in (
     queries.audit,
     library.search,
     library.show,
+    count.count,
     book.survey,
     estimate.estimate,
     maps.extract,

@@ -34,7 +34,7 @@ class LibraryFile(NamedTuple):
 
     @property
     def exact(self) -> dict[str, Any]:
-        """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config` and `scene`, and its
+        """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `record`, and its
         `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken.
         """
         return dict(json.loads(self.inputs))
@@ -82,6 +82,8 @@ class Identifier:
 
     def _scene_id(self, inputs: dict[str, Any]) -> str:
         side_digests = [self._side_digest(inputs[role]) for role in ("catalog", "heightmap", "strategies")]
+        if inputs["record"]:
+            side_digests.append(_file_digest(inputs["record"]))
         inputs["world_size"] = self._resolve_world_size(inputs["catalog"], inputs["scene_config"], inputs["scene"])
         inputs["terrain"] = self._config(inputs["scene_config"])
         return short_digest(_file_digest(inputs["path"]), side_digests, inputs["world_size"], inputs["terrain"])

@@ -10,14 +10,16 @@ from lorelake_assets.steps.placement_rows import load_placements
 from lorelake_assets.steps.scene_rows import load_scene
 from lorelake_core.disputes.books import book_disputes
 from lorelake_core.disputes.model import Dispute
+from lorelake_core.disputes.questions import question_dispute
 from lorelake_core.disputes.scenes import map_disputes
 from lorelake_warehouse.tables.disputes import DISPUTES
 from lorelake_warehouse.tables.indexes import MODULES
 from lorelake_warehouse.tables.placements import PLACEMENTS
+from lorelake_warehouse.tables.questions import QUESTIONS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 from lorelake_warehouse.tables.scenes import INSTANCES, OFF_PALETTE_COLOURS, SCENE_CLASSES, SCENES
 
-_MAP_TABLES = (SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS)
+_MAP_TABLES = (SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS, QUESTIONS)
 
 
 def find_disputes(job: Job) -> Output:
@@ -35,7 +37,8 @@ def _of_book(job: Job) -> list[Dispute]:
 
 
 def _of_scene(job: Job) -> list[Dispute]:
-    return map_disputes(load_scene(job), load_placements(job))
+    recounts = [question_dispute(row) for row in job.rows(QUESTIONS) if not row["is_confirmed"]]
+    return map_disputes(load_scene(job), load_placements(job)) + recounts
 
 
 STEP = Step(

@@ -41,9 +41,9 @@ class Heading(NamedTuple):
 def draw_overlay(
     scene: Scene, pixels: ClassMap, title: str, headings: Sequence[Heading], roads: Sequence[Sequence[Point]]
 ) -> Image.Image:
-    zoom = _zoom(scene)
+    zoom = fitting_zoom(scene)
     labels = pixels.labels()
-    picture = _faded_map(scene, labels, zoom)
+    picture = faded_map(scene, labels, zoom)
     colours = {row.class_name: ImageColor.getrgb(row.hex)[:3] for row in scene.classes if row.hex}
     boxes = [(each.x0 * zoom, each.y0 * zoom, each.x1 * zoom, each.y1 * zoom) for each in scene.instances]
     pen = Pen(picture)
@@ -63,14 +63,14 @@ def draw_overlay(
     return with_legend(picture, scene, title, unlabelled)
 
 
-def _zoom(scene: Scene) -> float:
+def fitting_zoom(scene: Scene) -> float:
     longer = max(scene.width_px, scene.height_px)
     roomy = math.sqrt(len(scene.instances) * _PX_FOR_EACH_OBJECT / (scene.width_px * scene.height_px))
     zoom = max(MIN_SIDE_PX / longer, roomy, min(1, MAX_SIDE_PX / 2 / longer))
     return min(zoom, MAX_SIDE_PX / longer)
 
 
-def _faded_map(scene: Scene, labels: NDArray[np.unsignedinteger], zoom: float) -> Image.Image:
+def faded_map(scene: Scene, labels: NDArray[np.unsignedinteger], zoom: float) -> Image.Image:
     palette = [
         _light(ImageColor.getrgb(row.hex))
         if row.intent_type == OBJECT
@@ -111,7 +111,7 @@ def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], 
 
 def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
     """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
-    room = _Room(pen.size, boxes)
+    room = Room(pen.size, boxes)
     is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
     unlabelled = 0
     for index in sorted(range(len(instances)), key=lambda index: -instances[index].area_px):
@@ -128,7 +128,7 @@ def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colour
     return unlabelled
 
 
-class _Room:
+class Room:
     """Which parts of the picture are taken by objects, and which by labels."""
 
     _OBJECT, _LABEL = 1, 2

@@ -15,6 +15,7 @@ class SideFiles(NamedTuple):
     strategies: str | None
     scene_config: str | None
     scene: str | None
+    record: str | None
 
 
 def find_side_files(image_name: str, names_in_folder: Mapping[str, str]) -> SideFiles | None:
@@ -32,6 +33,7 @@ def side_file_names(image_name: str, names_in_folder: Mapping[str, str]) -> dict
         "strategies": (f"{stem}.strategies.json", "strategies.json"),
         "scene_config": ("scene_config.json",),
         "scene": ("scene.json",),
+        "record": (f"{stem}.question.json",),
     }
     return {
         role: next((names_in_folder[name] for name in names if name in names_in_folder), None)

@@ -8,6 +8,7 @@ from lorelake_warehouse.tables import (
     indexes,
     library,
     placements,
+    questions,
     readings,
     scenes,
     search,
@@ -15,7 +16,7 @@ from lorelake_warehouse.tables import (
 
 TABLES: dict[str, Table] = {
     table.name: table
-    for subject in (library, documents, claude, readings, indexes, search, scenes, placements, disputes)
+    for subject in (library, documents, claude, readings, indexes, search, scenes, placements, questions, disputes)
     for table in vars(subject).values()
     if isinstance(table, Table)
 }

@@ -114,13 +114,15 @@ SCENE_PIXELS = Table(
     ),
 )
 
+COUNTED_TABLES = (SCENES, SCENE_CLASSES, TERRAIN_BOXES, INSTANCES)  # what the counting rules read
+
 SIDE_COUNTS = Table(
     "side_counts",
-    "One row per map with a river, object class and side of that river.",
+    "One row per map with a river, object class or family, and side of that river.",
     key=("source_id", "target", "side"),
     columns=(
         SOURCE_ID,
-        Column("target", "varchar", "The class that is counted."),
+        Column("target", "varchar", "The class or family that is counted."),
         Column("side", "varchar", "`left` or `right` of a vertical river; `above` or `below` a horizontal one."),
         Column("answer", "integer", "How many lie wholly on that side of the box round all river pixels."),
         Column("instance_ids", "varchar[]", "Those objects."),

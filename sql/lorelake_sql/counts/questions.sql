@@ -1,0 +1,19 @@
+-- Each generated question with the answer recounted from its map, beside the generator's own.
+select
+    generator_records.* exclude (answer, boxes, trace),
+    counts.answer,
+    counts.instance_ids,
+    counts.boxes,
+    counts.points,
+    counts.fault,
+    json_merge_patch(
+        to_json(counts.trace),
+        json_object('seed', generator_records.seed, 'generator', generator_records.trace::json)
+    )::varchar as trace,
+    generator_records.answer as generator_answer,
+    generator_records.boxes as generator_boxes,
+    counts.answer is not distinct from generator_records.answer
+    and list_sort(counts.boxes) = list_sort(generator_records.boxes) as is_confirmed
+from generator_records
+inner join counts on generator_records.source_id = counts.source_id
+order by generator_records.source_id
