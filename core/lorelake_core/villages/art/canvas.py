@@ -1,4 +1,4 @@
-"""A small sheet of palette indexes to draw one sprite on. Rectangles are half-open, and light falls from the top left."""
+"""A sheet of palette indexes for one sprite. Rectangles are half-open, and light falls from the top left."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar

@@ -26,23 +26,23 @@ _HEAD = "...hhhhhh... ..hHHhhhhh.. ..hhhhhhhh.. ..hssssssh.. ..ssessess.. ..sses
 _TUNIC = "..CCcsscccd. .CCccccccdd. .sdwwggwwds. ...cccccd... ...ll..ll... ...ww..ww..."
 _DRESS = "..CCcsscccd. .CCcaaaacdd. .s.caaaad.s. ..Ccaaaacd.. .CCccccccdd. ...ww..ww..."
 _ROBE = "..CCcggcccd. .CCccggccdd. .sCccggccds. ..Cccggccd.. ..Cccggccd.. ...ww..ww..."
-_LONG_HAIR = ". . .h........h. .hh......hh. .hh......hh. .hh......hh. .hh......hh. .h........h."
+_LONG_HAIR = ".......rr... . .h........h. .hh......hh. .hh......hh. ..h......h.."
 _STRAW_HAT = "...yYYyyy... ...rrrrrr... yYYYyyyyyyyy"
 _HELMET = "....MMmm...m ..MMMmmmmm.M ..mmmmmmmm.m ..m......m.w ..m......m.w ...........w ...........w ...........w"
 _BEARD = "...aaaaaa... ..aaaaaaaa.. ..assssssa.. ..a......a.. . . ...aaaaaa... ....aaaa.... .....aa....."
-_HOOD = "....CCcc.... ..CCCccccd.. .CCcccccccd. .Cc......cd. .C........d. .C........d. .Cc......cd."
+_BUN = "...aaaaaa... ..aaaaaaaa.. ..aaaaaaaa.. .aa......aa."
 _CAP = "..aaaaaaaa.. ..aaaaaaaa.. ...aaaaaa..."
 _OUTFITS = {
     "farmer": ((_TUNIC, _STRAW_HAT), (_DRESS, _STRAW_HAT), (_TUNIC, "")),
     "merchant": ((_DRESS, _LONG_HAIR), (_DRESS, _CAP), (_TUNIC, _LONG_HAIR)),
     "guard": ((_TUNIC, _HELMET),),
-    "elder": ((_ROBE, _BEARD), (_ROBE, _HOOD)),
+    "elder": ((_ROBE, _BEARD), (_DRESS, _BUN)),
 }
 TRADES = tuple(_OUTFITS)
 
 
 def person(canvas: Canvas, trade: str) -> None:
-    cloth = canvas.pick((RED, BLUE, PURPLE, ORANGE, TEAL, PINK, BLUE))
+    cloth = canvas.pick((RED, BLUE, PURPLE, RED, TEAL, PINK, BLUE))
     hair = canvas.pick((WOOD, INK, GOLD - 1, ORANGE - 1, WOOD - 1))
     colours = {
         "h": hair, "H": hair + 1, "s": canvas.pick((FAIR, TAN, FAIR, BROWN + 1, FAIR, TAN + 1), every=3), "e": INK - 2,
@@ -61,7 +61,8 @@ def person(canvas: Canvas, trade: str) -> None:
 
 def scarecrow(canvas: Canvas) -> None:
     canvas.solid(canvas.box(7, 10, 9, 30) | canvas.box(1, 13, 15, 15), PLANK)
-    rags = "y.cccccccccc.y yycccccpccccyy y...ccppcc...y ....cccccc.... ....cpcccc.... ....c.cc.c.... ....yy..yy.... ....y....y...."
+    rags = """y.cccccccccc.y yycccccpccccyy y...ccppcc...y ....cccccc....
+        ....cpcccc.... ....c.cc.c.... ....yy..yy.... ....y....y...."""
     canvas.stencil(1, 12, rags, {"y": STRAW + 1, "c": canvas.pick((SLATE, WOOD + 1)), "p": RED})
     canvas.solid(canvas.oval(3, 4, 13, 12), ORANGE)
     canvas.stencil(5, 6, "ii..ii .i..i. ...... i.ii.i .i..i.", {"i": INK})
@@ -81,7 +82,8 @@ def statue(canvas: Canvas) -> None:
 
 
 def sheep(canvas: Canvas) -> None:
-    fleece = "...WWWWW..... .WWWWWWWww... WWWWWWWwiiii. WWWwWWWwwiWii WWWWWWwwwiiii wWWWwWwwwwii. .wwwwwwwww... ..i.i..i.i... ..i.i..i.i..."
+    fleece = """...WWWWW..... .WWWWWWWww... WWWWWWWwiiii. WWWwWWWwwiWii WWWWWWwwwiiii
+        wWWWwWwwwwii. .wwwwwwwww... ..i.i..i.i... ..i.i..i.i..."""
     canvas.stencil(1, 5, fleece, {"W": SNOW + 1, "w": SNOW - 1, "i": INK + 1})
     canvas.stand()
     if canvas.look % 2:

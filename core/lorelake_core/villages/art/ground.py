@@ -42,7 +42,7 @@ def _lay_paths(pixels: Pixels, village: Village, window: Window) -> None:
             tiles.update((x, y) for x in range(x0, x1) for y in range(y0, y1))
     depth = _depth(tiles, village, spread=1) + _roughness()[window]
     np.copyto(pixels, np.uint8(PATH - 1), where=depth > 140)
-    np.copyto(pixels, _gravel()[window], where=depth > 172)
+    np.copyto(pixels, _gravel()[window], where=depth > 184)
 
 
 def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:

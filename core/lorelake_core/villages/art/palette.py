@@ -19,7 +19,7 @@ DARKEST = (np.arange(256) // SHADES * SHADES).astype(np.uint8)  # of each index'
 ) = range(7, 7 + 38 * SHADES, SHADES)
 
 _ALL_YEAR = {
-    PATH: "8f6f48 c0a06c dfc48c e8d29e f3e3b8", WATER: "27588f 3580c0 3f93d2 62b3e4 c9eef8",
+    PATH: "8f6f48 b08e5c dfc48c e8d29e f3e3b8", WATER: "27588f 3580c0 3f93d2 62b3e4 c9eef8",
     BANK: "5c4a36 8a6c48 b89c68 d6c08a e8d8a8", SNOW: "66789c bccce4 e6eef8 f6faff ffffff",
     INK: "1c1626 282034 3a3048 504660 6a607a",
     PINE: "2c7d5c", WOOD: "86552f", PLANK: "c08c52", STRAW: "dfb552", STONE: "a0a3ac", IRON: "454a5e",
@@ -39,7 +39,7 @@ _BY_SEASON = {
         PALE_LEAF: "58a23a", FRUIT_LEAF: "348844", FRUIT: "ee4438", PETAL: "ffe878",
     },
     "autumn": {
-        GRASS: "7c7c38 929246 b0ae5a b9b562 d0c87c", ORCHARD: "607838 788e44 94aa56 9cb25e b8c67c",
+        GRASS: "707834 868c42 a3a854 acae5a c8c474", ORCHARD: "607838 788e44 94aa56 9cb25e b8c67c",
         CEMETERY: "4a5e48 60765a 7a906e 829874 a0b090", LEAF: "dc7a2c", WARM_LEAF: "c8402f",
         PALE_LEAF: "eebc34", FRUIT_LEAF: "54842f", FRUIT: "e63c30", PETAL: "dc7434",
     },

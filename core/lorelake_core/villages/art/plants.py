@@ -32,6 +32,10 @@ Lobes = tuple[tuple[int, int, int, int], ...]
 _ROUND: Lobes = ((3, 2, 13, 12), (1, 6, 9, 16), (7, 7, 15, 16), (1, 12, 10, 22), (6, 13, 15, 22))
 _SLIM: Lobes = ((5, 1, 11, 10), (3, 5, 13, 16), (2, 11, 10, 22), (6, 12, 14, 23), (4, 17, 12, 25))
 _AIRY: Lobes = ((4, 1, 12, 9), (1, 6, 10, 14), (7, 7, 15, 16), (2, 12, 12, 20))
+_TWIGS = (
+    (6, 18, 3, 15, 1, 10), (3, 15, 4, 11), (9, 20, 12, 17, 14, 17), (12, 17, 13, 14), (9, 13, 12, 9, 12, 4),
+    (12, 9, 14, 8), (7, 10, 4, 6, 4, 3), (4, 6, 1, 5), (7, 17, 7, 8, 8, 4, 10, 1), (8, 4, 7, 2),
+)  # fmt: skip
 _FRUIT_SPOTS = (((8, 6), (3, 10), (11, 11), (7, 14), (3, 17), (10, 18)), ((5, 6), (10, 9), (4, 13), (11, 15), (6, 18)))
 
 
@@ -67,11 +71,12 @@ def pine(canvas: Canvas) -> None:
 
 
 def dead_tree(canvas: Canvas) -> None:
-    limbs = canvas.line(7, 20, 3, 15, 2, 9) | canvas.line(8, 16, 12, 12, 13, 6) | canvas.line(7, 11, 5, 7, 5, 4)
-    limbs |= canvas.line(8, 12, 9, 2) | canvas.line(9, 23, 13, 19) | canvas.taper(5, 11, 11, 30, 2)
-    canvas.solid(limbs, DEADWOOD)
-    canvas.rect(7, 23, 9, 26, INK)
+    canvas.solid(canvas.taper(5, 17, 10, 30, 1) | canvas.box(4, 29, 12, 30), DEADWOOD)
+    canvas.rect(7, 23, 8, 26, INK)
     canvas.stand(2)
+    canvas.fill(canvas.line(7, 17, 8, 12, 7, 8, width=2), DEADWOOD - 1)
+    for twig in _TWIGS:
+        canvas.fill(canvas.line(*twig), DEADWOOD - 2)
 
 
 def bush(canvas: Canvas) -> None:

@@ -18,7 +18,7 @@ def headstone(canvas: Canvas) -> None:
 
 
 def cross(canvas: Canvas) -> None:
-    _grave(canvas, canvas.box(6, 1, 10, 13) | canvas.box(3, 4, 13, 7))
+    _grave(canvas, canvas.box(6, 1, 9, 13) | canvas.box(2, 4, 13, 7))
 
 
 def signpost(canvas: Canvas) -> None:
