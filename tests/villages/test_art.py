@@ -53,7 +53,7 @@ def test_a_picture_is_a_palette_png_that_is_never_taken_for_a_map(grid, tmp_path
 def test_every_variant_stays_in_its_footprint_and_looks_like_no_other(season):
     bare, drawn = np.asarray(opened(village(season=season))), {}
     for kind, variant in VARIANTS:
-        thing = entity(kind, variant)
+        thing = entity(kind, variant, x=10 if kind == "bridge" else 2)
         pixels = np.asarray(opened(village(thing, season=season)))
         changed = pixels != bare
         assert changed.sum() == within(changed, thing.footprint).sum() > 0, variant

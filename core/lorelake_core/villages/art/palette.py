@@ -39,7 +39,7 @@ _BY_SEASON = {
         PALE_LEAF: "58a23a", FRUIT_LEAF: "348844", FRUIT: "ee4438", PETAL: "ffe878",
     },
     "autumn": {
-        GRASS: "707834 868c42 a3a854 acae5a c8c474", ORCHARD: "607838 788e44 94aa56 9cb25e b8c67c",
+        GRASS: "707834 868c42 a3a854 acae5a c8c474", ORCHARD: "94843c ae9c4c cabc68 d2c472 e4d894",
         CEMETERY: "4a5e48 60765a 7a906e 829874 a0b090", LEAF: "dc7a2c", WARM_LEAF: "c8402f",
         PALE_LEAF: "eebc34", FRUIT_LEAF: "54842f", FRUIT: "e63c30", PETAL: "dc7434",
     },
