@@ -19,9 +19,18 @@ GROUNDS = {"grass": "#a0d870", "path": "#d8c090", "river": "#2060d0", "orchard":
 KINDS = {
     "building": Kind(
         "#c03020",
-        {"cottage": (3, 2), "house": (3, 3), "shop": (3, 3), "inn": (4, 3), "tower": (2, 4), "church": (3, 4)},
+        {
+            "cottage": (3, 2),
+            "house": (3, 3),
+            "farmhouse": (4, 3),
+            "shop": (3, 3),
+            "inn": (4, 3),
+            "tower": (2, 4),
+            "church": (3, 4),
+            "castle": (5, 4),
+        },
     ),
-    "tree": Kind("#106020", _alike((1, 2), "oak", "pine", "birch", "fruit")),
+    "tree": Kind("#106020", _alike((1, 2), "oak", "pine", "birch", "poplar", "fruit")),
     "person": Kind("#f040e0", _alike((1, 1), "farmer", "merchant", "guard", "elder")),
     "lamp_post": Kind("#ffe020", {"lamp_post": (1, 2)}),
     "well": Kind("#202880", {"well": (2, 2)}),
@@ -38,7 +47,10 @@ KINDS = {
     "fountain": Kind("#a0c0ff", {"fountain": (2, 2)}),
     "bridge": Kind("#603810", {"across": (2, 1), "down": (1, 2)}),
     "prop": Kind(
-        "#686068", _alike((1, 1), "flowers", "rock", "barrel", "crate") | _alike((2, 1), "bench", "cart", "woodpile")
+        "#686068",
+        _alike((1, 1), "flowers", "rock", "barrel", "crate", "sheep", "haystack", "stump")
+        | _alike((2, 1), "bench", "cart", "woodpile")
+        | {"crops": (3, 2)},
     ),
 }
 

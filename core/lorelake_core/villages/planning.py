@@ -30,7 +30,7 @@ _SCENERY = {
     "statue": (0, 1),
     "signpost": (0, 1),
     "bush": (1, 4),
-    "prop": (7, 12),
+    "prop": (10, 16),
 }
 
 Quota = tuple[Area, int]

@@ -21,7 +21,8 @@ from lorelake_core.villages.tiles import (
     with_surroundings,
 )
 
-_COMMON_VARIANTS = {"cottage": 4, "house": 5, "shop": 2, "flowers": 6, "rock": 2, "oak": 2, "pine": 2}  # others: 1
+# How often a variant is chosen, where that is not 1.
+_WEIGHTS = {"cottage": 4, "house": 4, "farmhouse": 2, "shop": 2, "castle": 0.5, "flowers": 5, "crops": 2, "sheep": 2}
 _BY_THE_PATH = ("lamp_post", "signpost", "market_stall", "well", "bench", "cart")
 _PLOT_PITCH = 2  # from one tree or grave of a territory to the next
 
@@ -44,7 +45,7 @@ class Site:
     def place(self, kind: str, zone: Area) -> bool:
         """Puts one of the kind in the zone, a tile clear of everything else. False if there is no room."""
         variants = KINDS[kind].variants
-        variant = self._chance.choices(list(variants), [_COMMON_VARIANTS.get(name, 1) for name in variants])[0]
+        variant = self._chance.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
         if kind == "building":
             return self._place_building(variant, zone)
         room = self._room(zone)
