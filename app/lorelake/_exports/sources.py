@@ -38,7 +38,11 @@ def finished_sources(snapshot: Snapshot, kind: str, tables: Sequence[Table]) -> 
 
 def unfinished_sources(snapshot: Snapshot, kind: str) -> list[str]:
     unfinished = (row for row in _listed(snapshot, kind) if row["status"] in ("failed", "pending"))
-    return [f"{row['path']}: {row['error'] or 'It is still to be read. Use `lorelake run`.'}" for row in unfinished]
+    return [f"{row['path']}: {unfinished_cause(row)}" for row in unfinished]
+
+
+def unfinished_cause(source: Row) -> str:
+    return source["error"] or "It is still to be read. Use `lorelake run`."
 
 
 def _listed(snapshot: Snapshot, kind: str) -> list[Row]:

@@ -1,0 +1,141 @@
+"""The undisputed generated questions, as a dataset with Trace's columns. One shard is in memory at a time."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
+from pathlib import Path
+
+import lorelake_sql
+from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
+from lorelake._exports.sources import Row, unfinished_cause
+from lorelake._exports.trace_shards import Example, write_card, write_shard
+from lorelake_core.errors import InputError
+from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.outputs.names import safe_name
+from lorelake_core.villages.recipe import SPLITS
+from lorelake_core.villages.truth import Annotation, Coordinates, Truth
+from lorelake_warehouse.connection import connect, plain_errors
+from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.snapshot import Snapshot
+
+_DOMAIN, _SCENE = "illustrations", "pixel_village"
+_BATCH_ROWS = 256
+
+
+def write(
+    snapshot: Snapshot,
+    folder: OutputFolder,
+    annotation: Annotation = "boxes",
+    coordinates: Coordinates = "pixels",
+    shard_size: int = DEFAULT_SHARD_SIZE,
+) -> Exported:
+    skipped: list[str] = []
+    totals: Counter[str] = Counter()
+    for split, questions in groupby(_exportable(snapshot, skipped), key=lambda row: str(row["split"])):
+        examples = (_example(row, annotation, coordinates) for row in questions)
+        for number, first in enumerate(examples):
+            shard = chain([first], islice(examples, shard_size - 1))
+            totals[split] += write_shard(folder, f"{split}-{number:05}", shard)
+    if not totals:
+        # An error, so that an earlier export stays.
+        raise LakeError(
+            f"No question can be exported: {len(skipped):,} left out, such as {skipped[0]}"
+            if skipped
+            else f"The lake at {snapshot.store} has no questions. Use `lorelake generate`, then `lorelake run` on it."
+        )
+    scale = "in pixels" if coordinates == "pixels" else "on a scale of 0 to 1000"
+    summary = f"Made by lorelake, and each confirmed by a second count. Annotations are {annotation}, {scale}."
+    write_card(folder, totals, summary)
+    return Exported(totals.total(), "question", skipped)
+
+
+def _exportable(snapshot: Snapshot, skipped: list[str]) -> Iterator[Row]:
+    """Each sound question with its `picture` and a `uid`. A line about each other one is added to `skipped`."""
+    digests: set[str] = set()
+    folded_uids: set[str] = set()
+    for row in _generated_maps(snapshot):
+        try:
+            _check_sound(row)
+            if row["image_sha256"] in digests:  # a second copy could fall in another split
+                raise InputError(f"{row['path']}: Its picture is already exported with another question.")
+            picture = _picture(row)
+        except InputError as error:
+            skipped.append(str(error))
+            continue
+        uid = row["question_id"]
+        if uid.casefold() in folded_uids or uid != safe_name(uid):
+            uid = row["source_id"]
+        digests.add(row["image_sha256"])
+        folded_uids.add(uid.casefold())
+        yield {**row, "uid": uid, "picture": picture}
+
+
+def _generated_maps(snapshot: Snapshot) -> Iterator[Row]:
+    with connect(snapshot.store, snapshot.manifest) as connection, plain_errors():
+        connection.execute("set threads = 1; set memory_limit = '256MB'")  # a larger sort goes through the disk
+        for batch in connection.sql(lorelake_sql.load("exports", "questions").text).to_arrow_reader(_BATCH_ROWS):
+            yield from batch.to_pylist()
+
+
+def _check_sound(row: Row) -> None:
+    if row["status"] != "ok" or row["question_id"] is None:
+        raise InputError(f"{row['path']}: {unfinished_cause(row)}")
+    if row["dispute"] or not row["is_confirmed"]:
+        cause = row["dispute"] or "The recount differs from the generator's."
+        raise InputError(f"{row['path']}: It is disputed. {cause}")
+    # Both come from a file that anyone can edit, and both go into paths.
+    if row["split"] not in SPLITS:
+        raise InputError(f"{row['path']}: Its split is {row['split']!r}. Give one of: {', '.join(SPLITS)}.")
+    if not row["image_path"].isprintable():
+        raise InputError(f"{row['path']}: Its picture cannot be at {row['image_path']!r}. Generate it again.")
+
+
+def _picture(row: Row) -> bytes:
+    """The picture that the generator made, from beside any copy of the map."""
+    faults = []
+    for map_path in row["exact_paths"]:
+        path = Path(os.path.realpath(Path(map_path).parent / row["image_path"]))
+        try:
+            picture = path.read_bytes()
+        except FileNotFoundError:
+            faults.append(f"{path}: The picture is missing. Repeat `lorelake generate` to make it again.")
+        except OSError as error:
+            faults.append(f"{path}: The picture cannot be read: {error.strerror}. Check its permissions and its drive.")
+        else:
+            if hashlib.sha256(picture).hexdigest() == row["image_sha256"]:
+                return picture
+            faults.append(f"{path}: The picture was changed. Delete it, and repeat `lorelake generate`.")
+    raise InputError(faults[0])
+
+
+def _example(row: Row, annotation: Annotation, coordinates: Coordinates) -> Example:
+    prompts, trace = json.loads(row["prompts"]), json.loads(row["trace"])
+    # Trace's trainers put the picture where this marker stands.
+    plain = "<image>" + prompts["answer_only"]
+    annotated = "<image>" + prompts[annotation if coordinates == "pixels" else f"{annotation}_1000"]
+    task = f"task_{_DOMAIN}__{_SCENE}__{row['task']}"
+    sizes = [{"width": row["image_width_px"], "height": row["image_height_px"]}]
+    columns = {
+        "uid": row["uid"],
+        "instance_id": row["uid"],
+        "domain": _DOMAIN,
+        "task": task,
+        "scene_id": _SCENE,
+        "query_id": "single",
+        "scene_variant": str(trace["generator"].get("season", "")),
+        "prompt": annotated,
+        "prompt_active": annotated,
+        "prompt_answer": plain,
+        "prompt_answer_only": plain,
+        "prompt_answer_and_annotation": annotated,
+        "prompt_mode": "answer_and_annotation",
+        "image_sizes_original": sizes,
+        "image_sizes_exported": sizes,
+        **Truth.of(row).on_scale(coordinates).trace_columns(annotation),
+        "difficulty_bin": 0,
+        "bucket_id_str": f"{task}::q0",
+    }
+    return Example(columns, row["picture"], {"instance_id": row["uid"], **trace})
