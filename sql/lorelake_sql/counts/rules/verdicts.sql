@@ -24,10 +24,13 @@ select
     [edge * scale for edge in [x0 - margin_px, y0 - margin_px, x1 + margin_px, y1 + margin_px]] as box,
     case
         when is_on_near_side != is_near_side then 'other_side'
-        when is_on_near_side is null and touches_bridge and is_on_path then 'on_bridge'
-        when is_on_near_side is null and is_beside_water and not along_bank then 'in_bend'
-        when is_on_near_side is null and is_beside_water then 'between_banks'
-        when is_on_near_side is null then 'astride'
+        when side is not null and is_on_near_side is null
+            then case
+                when touches_bridge and is_on_path then 'on_bridge'
+                when is_beside_water is not true then 'astride'
+                when along_bank then 'between_banks'
+                else 'in_bend'
+            end
         when on_path and not is_on_path then 'off_path'
         when territory is not null and is_within is not true then 'outside_territory'
     end as reason
