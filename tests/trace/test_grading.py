@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lorelake import InputError
-from lorelake_core.villages.grading import grade
+from lorelake.villages import grade
 
 BOXES = [[0, 0, 100, 100], [400, 200, 500, 400]]
 CENTRES = [[50, 50], [450, 300]]
@@ -104,6 +104,14 @@ def test_each_axis_is_scaled_by_its_own_side():
     assert grade(reply([[62, 83], [562, 500 + 35 / 0.6]]), QUESTION, coordinates="0-1000").annotation == pytest.approx(
         0.75
     )
+
+
+def test_a_row_of_traces_own_needs_no_picture_size():
+    row = {"answer_gt": {"value": 2}, "annotation_gt": {"type": "bbox_set", "value": BOXES}, "image_sizes_exported": []}
+    assert grade(RIGHT, row).total == 1
+    assert grade(reply([[82, 50], CENTRES[1]]), row).annotation == 0.75
+    with pytest.raises(InputError, match="needs the picture's size"):
+        grade(RIGHT, row, coordinates="0-1000")
 
 
 def test_a_row_may_come_from_pandas():

@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 # A point scores a half at this share of the picture's diagonal from its object's centre, within these limits.
 _HALF_SCORE_SHARE = 0.035
 _HALF_SCORE_LIMITS_PX = (20, 80)
+_HALF_SCORE_WITHOUT_SIZE_PX = 32
 
 
 class Grade(NamedTuple):
@@ -62,7 +63,9 @@ def _areas(boxes: Floats) -> Floats:
 
 def _point_scores(given: Floats, truth: Truth) -> Floats:
     offsets_px = (np.array(truth.shapes("points"))[:, None] - given[None]) * truth.pixels_per_unit
-    half_score_px = np.clip(_HALF_SCORE_SHARE * math.hypot(*truth.size_px), *_HALF_SCORE_LIMITS_PX)
+    half_score_px = _HALF_SCORE_WITHOUT_SIZE_PX
+    if truth.size_px:
+        half_score_px = np.clip(_HALF_SCORE_SHARE * math.hypot(*truth.size_px), *_HALF_SCORE_LIMITS_PX)
     scores: Floats = 0.5 ** (_cheapest_pairs(np.linalg.norm(offsets_px, axis=-1)) / half_score_px) ** 2
     return scores
 

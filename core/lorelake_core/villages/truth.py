@@ -17,7 +17,7 @@ _TRACE_NAMES = {"boxes": ("bbox_set", "bbox_set_soft_iou_v0"), "points": ("point
 class Truth(NamedTuple):
     answer: int
     boxes_px: list[list[float]]
-    size_px: tuple[int, int]
+    size_px: tuple[int, int] | None  # Trace's own rows have none unless they embed the picture
     coordinates: Coordinates = "pixels"  # the scale that the prompt asks for
 
     @classmethod
@@ -25,31 +25,33 @@ class Truth(NamedTuple):
         """From a row of `questions`, or of an export's JSONL or Parquet."""
         try:
             if "answer_gt" not in row:
-                answer, boxes = int(row["answer"]), _boxes(row["boxes"])
-                return cls(answer, boxes, (int(row["image_width_px"]), int(row["image_height_px"])))
+                size = _size(row.get("image_width_px"), row.get("image_height_px"))
+                return cls(int(row["answer"]), _boxes(row["boxes"]), size)
             annotation = _mapping(row["annotation_gt"])
-            (size,) = row["image_sizes_exported"]
             return cls(
                 int(_mapping(row["answer_gt"])["value"]),
                 _boxes(annotation.get("boxes_px", annotation["value"])),
-                (int(size["width"]), int(size["height"])),
+                next((_size(**each) for each in row.get("image_sizes_exported", ())), None),
                 annotation.get("coordinates", "pixels"),
             )
-        except (LookupError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
             cause = f"has no {error}" if isinstance(error, KeyError) else f"cannot be read ({error})"
             raise InputError(
                 f"The question {cause}. Give one whole row of `questions` or of a trace export, as a dict."
             ) from error
 
-    def on_scale(self, coordinates: str) -> "Truth":
+    def on_scale(self, coordinates: Coordinates) -> "Truth":
         if coordinates not in get_args(Coordinates):
             raise InputError(f"coordinates cannot be {coordinates!r}. Give one of: {', '.join(get_args(Coordinates))}.")
-        return self._replace(coordinates=coordinates)  # type: ignore[arg-type]
+        if coordinates != "pixels" and not self.size_px:
+            raise InputError("The 0-1000 scale needs the picture's size, which the question lacks. Give its whole row.")
+        return self._replace(coordinates=coordinates)
 
     @property
     def pixels_per_unit(self) -> tuple[float, float]:
-        width, height = self.size_px
-        return (1, 1) if self.coordinates == "pixels" else (width / _SCALE, height / _SCALE)
+        if self.coordinates == "pixels" or not self.size_px:
+            return 1, 1
+        return self.size_px[0] / _SCALE, self.size_px[1] / _SCALE
 
     def shapes(self, annotation: Annotation) -> list[list[float]]:
         """The boxes or their centres, on the prompt's scale."""
@@ -72,13 +74,17 @@ class Truth(NamedTuple):
         }
 
     def _scaled(self, shape: Sequence[float]) -> list[float]:
-        if self.coordinates == "pixels":
+        if self.coordinates == "pixels" or not self.size_px:
             return [_plain(value) for value in shape]
         return [round(value * _SCALE / self.size_px[index % 2]) for index, value in enumerate(shape)]
 
 
 def _mapping(value: Any) -> dict[str, Any]:
     return dict(json.loads(value) if isinstance(value, str) else value)
+
+
+def _size(width: Any, height: Any) -> tuple[int, int] | None:
+    return (int(width), int(height)) if width and height else None
 
 
 def _boxes(boxes: Any) -> list[list[float]]:
