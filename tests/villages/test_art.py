@@ -10,6 +10,7 @@ from PIL import Image
 
 from lorelake_core.outputs.marks import is_marked
 from lorelake_core.villages.art import draw_village
+from lorelake_core.villages.art.sprites import sprite_of
 from lorelake_core.villages.kinds import KINDS
 from lorelake_core.villages.model import GRIDS, SEASONS, TILE_PX, Box, Entity, River, Territory, Village
 
@@ -53,10 +54,12 @@ def test_a_picture_is_a_palette_png_that_is_never_taken_for_a_map(grid, tmp_path
 def test_every_variant_stays_in_its_footprint_and_looks_like_no_other(season):
     bare, drawn = np.asarray(opened(village(season=season))), {}
     for kind, variant in VARIANTS:
-        thing = entity(kind, variant, x=10 if kind == "bridge" else 2)
+        thing = entity(kind, variant)
         pixels = np.asarray(opened(village(thing, season=season)))
         changed = pixels != bare
-        assert changed.sum() == within(changed, thing.footprint).sum() > 0, variant
+        inside = within(changed, thing.footprint).sum()
+        assert inside > 0, variant
+        assert inside == changed.sum() or kind == "bridge", variant  # a bridge brings a stretch of path with it
         drawn[variant] = pixels[::3, ::3]
     for one, other in combinations(drawn, 2):
         assert (drawn[one] != drawn[other]).sum() > 25, (one, other)
@@ -85,6 +88,12 @@ def test_only_the_river_is_blue_and_each_ground_has_its_own_colour(season):
     tiles = [(3, 3), (3, 10), (3, 15), (16, 3)]
     grounds = [within(pixels, Box(x, y, x + 1, y + 1)).mean(axis=(0, 1)) for x, y in tiles]
     assert all(np.abs(one - other).sum() > 30 for one, other in combinations(grounds, 2))
+
+
+@pytest.mark.parametrize("is_snowy", [False, True])
+def test_every_look_of_every_variant_can_be_drawn(is_snowy):
+    for kind, variant in VARIANTS:
+        assert all(sprite_of(entity(kind, variant, look=look), is_snowy).body.any() for look in range(42)), variant
 
 
 def test_a_counted_thing_is_reported_when_even_a_corner_of_it_is_covered():

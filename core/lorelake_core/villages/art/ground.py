@@ -33,6 +33,7 @@ def draw_ground(village: Village) -> Pixels:
 
 def _lay_paths(pixels: Pixels, village: Village, window: Window) -> None:
     entered = [entity.footprint for entity in village.entities if entity.kind == "building"]
+    entered = [box for box in entered if box.x1 - box.x0 > 2]  # a path would show beside a narrower one
     entered += [territory.bounds for territory in village.territories]
     tiles = set(village.paths)
     tiles.update((x, y) for x, y in (box.entrance for box in entered) if (x, y + 1) in village.paths)
@@ -47,7 +48,10 @@ def _lay_paths(pixels: Pixels, village: Village, window: Window) -> None:
 
 def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:
     depth = _depth(village.river.tiles, village, spread=2) + _roughness()[window] // 2
-    for level, colour in ((104, BANK + 1), (124, BANK - 1), (140, WATER + 2), (156, WATER + 1)):
+    is_off_path = (pixels < PATH - 2) | (pixels > PATH + 2)
+    for level, colour in ((104, BANK + 1), (124, BANK - 1)):
+        np.copyto(pixels, np.uint8(colour), where=(depth > level) & is_off_path)
+    for level, colour in ((140, WATER + 2), (156, WATER + 1)):
         np.copyto(pixels, np.uint8(colour), where=depth > level)
     np.copyto(pixels, _ripples(village.river.orientation)[window], where=depth > 200)
 

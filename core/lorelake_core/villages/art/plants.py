@@ -102,9 +102,10 @@ def flowers(canvas: Canvas) -> None:
 def crops(canvas: Canvas) -> None:
     right, foot = canvas.width - 2, canvas.height - 2
     bed = canvas.box(2, 3, right, foot)
-    canvas.solid(bed, SOIL + 1 - (canvas.y % 8 < 3))
+    bed &= canvas.oval(-3, -1, canvas.width + 3, canvas.height + 2)
+    canvas.fill(bed, SOIL - canvas.specks(7).astype(np.int64))
     if canvas.is_snowy:
-        canvas.fill(bed & ((canvas.y + canvas.specks(4)) % 8 < 3), SNOW)
+        canvas.fill(bed & canvas.specks(16), SNOW)
     plant, colour = canvas.pick(
         (
             (".CCc. CCCcc cCccd .ddd.", GREEN + 1),
@@ -113,9 +114,8 @@ def crops(canvas: Canvas) -> None:
         )
     )
     for y in range(6, foot - 4, 8):
-        for x in range(4, right - 5, 6 if right > 32 else 9):
+        for x in range(4, right - 5, 8):
             canvas.stencil(x + 1, y, plant, {"C": colour + 1, "c": colour, "d": colour - 1, "g": GREEN})
-    canvas.outline()
 
 
 def _broadleaf(canvas: Canvas, lobes: Lobes, leaf: int) -> None:
