@@ -89,6 +89,7 @@ def test_no_count_is_a_matter_of_opinion(planned):
             assert not of_kind(village, "dead_tree")
             assert "cemetery" not in [territory.kind for territory in village.territories]
         for person in of_kind(village, "person"):
+            assert 0 < person.footprint.x0 < village.columns - 1 and 0 < person.footprint.y0 < village.rows - 1
             assert tiles(person.footprint) <= village.paths or not tiles(person.footprint, 1) & village.paths
         for territory in village.territories:
             fence_and_verge = tiles(territory.bounds, 1) - tiles(territory.bounds, -1)

@@ -24,6 +24,7 @@ from lorelake_core.villages.tiles import (
 # How often a variant is chosen, where that is not 1.
 _WEIGHTS = {"cottage": 4, "house": 4, "farmhouse": 2, "shop": 2, "castle": 0.5, "flowers": 5, "crops": 2, "sheep": 2}
 _BY_THE_PATH = ("lamp_post", "signpost", "market_stall", "well", "bench", "cart")
+_EASILY_MISSED = ("person", "grave_marker")  # and so kept off the picture's edge
 _PLOT_PITCH = 2  # from one tree or grave of a territory to the next
 
 
@@ -48,6 +49,8 @@ class Site:
         variant = self._chance.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
         if kind == "building":
             return self._place_building(variant, zone)
+        if kind in _EASILY_MISSED:
+            zone &= area_of(Box(1, 1, self.land.columns - 1, self.land.rows - 1))
         room = self._room(zone)
         if kind == "person":
             # Beside a path, a villager might be thought to be on it.
