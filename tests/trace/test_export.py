@@ -160,8 +160,9 @@ def test_edited_records_cannot_choose_where_files_go(tmp_path):
     assert len({path.stem.casefold() for path in tmp_path.glob("out/images/train-00000/*.png")}) == 3
 
 
-def test_a_new_export_leaves_no_stale_shard(made, out, tmp_path):
+def test_a_new_export_leaves_no_stale_shard_or_header(made, out, tmp_path):
     export(Store(made.lake), "trace", tmp_path, shard_size=1, annotation="points")
+    assert (tmp_path / "README.md").read_text().split("---")[1] != (out / "README.md").read_text().split("---")[1]
     export(Store(made.lake), "trace", tmp_path, shard_size=5)
     assert files(tmp_path) == files(out)
 
@@ -234,12 +235,13 @@ def test_a_wrong_call_is_explained(example_lake, tmp_path, arguments, exit_code,
 
 LOAD = """
 import json, sys
+import numpy
 from datasets import load_dataset
 
-splits = load_dataset(sys.argv[1])
+splits, namesake = map(load_dataset, sys.argv[1:])
 lines = load_dataset("json", data_files=sys.argv[1] + "/*.jsonl")["train"]
-sizes = {name: {row["uid"]: row["images"][0].convert("RGB").size for row in rows} for name, rows in splits.items()}
-print(json.dumps([sizes, splits["train"].column_names, lines[0]]))
+shapes = {name: {row["uid"]: numpy.array(row["images"][0]).shape for row in rows} for name, rows in splits.items()}
+print(json.dumps([shapes, splits["train"].column_names, lines[0], namesake["train"][0]["annotation_gt"]]))
 """
 
 
@@ -247,12 +249,16 @@ print(json.dumps([sizes, splits["train"].column_names, lines[0]]))
 def test_datasets_loads_it_offline_with_pictures_decoded(made, out, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HOME": str(tmp_path / "cache")}
     moved = shutil.copytree(out, tmp_path / "moved")
-    done = subprocess.run([sys.executable, "-c", LOAD, moved], capture_output=True, text=True, env=os.environ | offline)
+    namesake = tmp_path / "points" / "moved"
+    export(Store(made.lake), "trace", namesake, annotation="points", shard_size=5)
+    load = [sys.executable, "-c", LOAD, moved, namesake]
+    done = subprocess.run(load, capture_output=True, text=True, env=os.environ | offline)
     assert done.returncode == 0, done.stderr
-    sizes, columns, line = json.loads(done.stdout)
+    shapes, columns, line, points = json.loads(done.stdout)
+    assert json.loads(points)["type"] == "point_set", "another export came from the cache"
     assert columns == COLUMNS
-    assert {(split, uid, *size) for split, rows in sizes.items() for uid, size in rows.items()} == {
-        (each["split"], uid, each["image"]["width"], each["image"]["height"]) for uid, each in made.records.items()
+    assert {(split, uid, *shape) for split, rows in shapes.items() for uid, shape in rows.items()} == {
+        (each["split"], uid, each["image"]["height"], each["image"]["width"], 3) for uid, each in made.records.items()
     }
     record = made.records[line["uid"]]
     assert grade(json.dumps({"answer": record["answer"], "annotation": record["boxes"]}), line).total == 1

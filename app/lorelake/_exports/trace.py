@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import lorelake_sql
 from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
 from lorelake._exports.sources import Row, unfinished_cause
-from lorelake._exports.trace_shards import Example, write_card, write_shard
+from lorelake._exports.trace_shards import Example, Shard, write_card, write_shard
 from lorelake_core.errors import InputError
 from lorelake_core.outputs.folder import OutputFolder
 from lorelake_core.outputs.names import safe_name
@@ -33,13 +32,12 @@ def write(
     shard_size: int = DEFAULT_SHARD_SIZE,
 ) -> Exported:
     skipped: list[str] = []
-    totals: Counter[str] = Counter()
+    shards: list[Shard] = []
     for split, questions in groupby(_exportable(snapshot, skipped), key=lambda row: str(row["split"])):
         examples = (_example(row, annotation, coordinates) for row in questions)
         for number, first in enumerate(examples):
-            shard = chain([first], islice(examples, shard_size - 1))
-            totals[split] += write_shard(folder, f"{split}-{number:05}", shard)
-    if not totals:
+            shards.append(write_shard(folder, split, number, chain([first], islice(examples, shard_size - 1))))
+    if not shards:
         # An error, so that an earlier export stays.
         raise LakeError(
             f"No question can be exported: {len(skipped):,} left out, such as {skipped[0]}"
@@ -48,8 +46,8 @@ def write(
         )
     scale = "in pixels" if coordinates == "pixels" else "on a scale of 0 to 1000"
     summary = f"Made by lorelake, and each confirmed by a second count. Annotations are {annotation}, {scale}."
-    write_card(folder, totals, summary)
-    return Exported(totals.total(), "question", skipped)
+    write_card(folder, shards, summary)
+    return Exported(sum(shard.rows for shard in shards), "question", skipped)
 
 
 def _exportable(snapshot: Snapshot, skipped: list[str]) -> Iterator[Row]:

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -29,8 +30,8 @@ _SCHEMA = pa.schema(
         ("difficulty_bin", pa.int64()),
         ("bucket_id_str", pa.string()),
     ],
-    # Tells `datasets` to decode the pictures. Every version of it reads a bare list as a list of that feature.
-    metadata={"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image"}]}}})},
+    # Tells `datasets` to decode the pictures, to colours rather than palette numbers.
+    metadata={"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image", "mode": "RGB"}]}}})},
 )
 
 
@@ -40,8 +41,15 @@ class Example(NamedTuple):
     trace: dict[str, Any]
 
 
-def write_shard(folder: OutputFolder, name: str, examples: Iterable[Example]) -> int:
-    """Returns how many rows it wrote. Each example's `uid` is a safe file name."""
+class Shard(NamedTuple):
+    split: str
+    rows: int
+    digest: bytes
+
+
+def write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Example]) -> Shard:
+    """Each example's `uid` is a safe file name."""
+    name = f"{split}-{number:05}"
     trace_shard = f"{name}.jsonl.zst"
     lines, traces, parquet_rows = [], [], []
     for index, (columns, picture, trace) in enumerate(examples):
@@ -55,14 +63,20 @@ def write_shard(folder: OutputFolder, name: str, examples: Iterable[Example]) ->
         as_text = {column: _json(row[column]) for column in _JSON_COLUMNS}
         parquet_rows.append({**row, **as_text, "images": [{"bytes": picture, "path": path}]})
     folder.write(f"{name}.jsonl", _jsonl(lines))
-    folder.write(f"{name}.parquet", _parquet(parquet_rows))
+    parquet = _parquet(parquet_rows)
+    folder.write(f"{name}.parquet", parquet)
     folder.write(f"traces/{trace_shard}", pa.compress(_jsonl(traces), "zstd", asbytes=True))
-    return len(lines)
+    return Shard(split, len(lines), hashlib.sha256(parquet).digest())
 
 
-def write_card(folder: OutputFolder, totals: Mapping[str, int], summary: str) -> None:
-    """`datasets` finds the splits by the card's header. `totals` counts each split's rows."""
-    lines = ["---", "configs:", "- config_name: default", "  data_files:"]
+def write_card(folder: OutputFolder, shards: Sequence[Shard], summary: str) -> None:
+    """`datasets` finds the splits by the card's header."""
+    totals: Counter[str] = Counter()
+    for shard in shards:
+        totals[shard.split] += shard.rows
+    # `datasets` keys its cache by the header and the folder's name, and would otherwise serve an earlier export.
+    digest = hashlib.sha256(b"".join(shard.digest for shard in shards)).hexdigest()
+    lines = ["---", "configs:", "- config_name: default", f"  description: Contents {digest}", "  data_files:"]
     for split in totals:
         lines += [f"  - split: {split}", f"    path: {split}-*.parquet"]
     lines += ["---", "", "# Village counting questions", "", summary, "", "| Split | Questions |", "|---|---|"]
