@@ -6,12 +6,12 @@ from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import load_readings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_assets.steps.placement_rows import load_placements
+from lorelake_assets.steps.placement_rows import is_placed, load_placements
 from lorelake_assets.steps.scene_rows import load_scene
 from lorelake_core.disputes.books import book_disputes
 from lorelake_core.disputes.model import Dispute
 from lorelake_core.disputes.questions import question_dispute
-from lorelake_core.disputes.scenes import map_disputes
+from lorelake_core.disputes.scenes import map_disputes, scene_disputes
 from lorelake_warehouse.tables.disputes import DISPUTES
 from lorelake_warehouse.tables.indexes import MODULES
 from lorelake_warehouse.tables.placements import PLACEMENTS
@@ -38,7 +38,8 @@ def _of_book(job: Job) -> list[Dispute]:
 
 def _of_scene(job: Job) -> list[Dispute]:
     recounts = [question_dispute(row) for row in job.rows(QUESTIONS) if not row["is_confirmed"]]
-    return map_disputes(load_scene(job), load_placements(job)) + recounts
+    scene = load_scene(job)
+    return (map_disputes(scene, load_placements(job)) if is_placed(job) else scene_disputes(scene)) + recounts
 
 
 STEP = Step(

@@ -13,6 +13,12 @@ PLAN_TABLES = (PLACEMENTS, ROAD_NODES, ROAD_LINKS, WATER_LEVELS)
 Row = Mapping[str, Any]
 
 
+def is_placed(job: Job) -> bool:
+    """A generated map is there to check a question. Placing it would take most of a run, so it needs asking for."""
+    files = job.file.exact
+    return bool(files["strategies"] or not files.get("record"))
+
+
 def plan_rows(plan: ScenePlan) -> dict[Table, Iterable[Row]]:
     return {
         PLACEMENTS: (row._asdict() for row in plan.placements),

@@ -3,7 +3,7 @@
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_rows
+from lorelake_assets.steps.placement_rows import PLAN_TABLES, is_placed, plan_rows
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
 from lorelake_assets.steps.scenes import load_ground
 from lorelake_core.placements.plan import plan_scene
@@ -13,6 +13,8 @@ from lorelake_core.scenes.world import load_scene_config
 
 
 def place_objects(job: Job) -> Output:
+    if not is_placed(job):
+        return Output({})
     files = job.file.exact
     catalog, strategies = load_catalog(files["catalog"]), load_strategies(files["strategies"])
     seed = load_scene_config(optional_path(files["scene_config"])).seed

@@ -1,9 +1,11 @@
 """The catalog: which colour of a map means which class."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +65,13 @@ class Catalog:
 
 def load_catalog(path: str | Path) -> Catalog:
     path = Path(path)
-    return parse_catalog(read_json(path), origin=display_name(path))
+    return _parse_once(json.dumps(read_json(path)), display_name(path))
+
+
+@lru_cache(maxsize=4)
+def _parse_once(text: str, origin: str) -> Catalog:
+    """Thousands of maps may share one catalog."""
+    return parse_catalog(json.loads(text), origin)
 
 
 def parse_catalog(document: object, origin: str = "The catalog") -> Catalog:

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,8 @@ def read_json(path: Path) -> Any:
     name = display_name(path)
     if not text.strip():
         raise InputError(f"{name} is empty. Restore it or delete it.")
+    with suppress(ValueError, RecursionError):  # most files need no mending, which costs ten times the parsing
+        return json.loads(text)
     text = _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", text))
     for pattern in (_COMMENT, _TRAILING_COMMA):
         text = pattern.sub(_blank_unless_string, text)

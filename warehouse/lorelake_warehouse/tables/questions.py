@@ -12,9 +12,7 @@ _QUESTION = (
     Column("side", "varchar", "The side of the river, if it asks for one."),
     Column("territory", "varchar", "The territory, if it asks for one."),
     Column("prompt", "varchar", "The prompt that asks for the answer with a box for each object."),
-    Column(
-        "prompts", "varchar", "As JSON: it, and the prompts for the answer alone, points and 0-1000 coordinates."
-    ),
+    Column("prompts", "varchar", "As JSON: it, and the prompts for the answer alone, points and 0-1000 coordinates."),
     Column("image_path", "varchar", "Its picture, from the folder of the map, with forward slashes."),
     Column("image_width_px", "integer", "The picture's width."),
     Column("image_height_px", "integer", "The picture's height."),

@@ -6,5 +6,6 @@ select
     $along_bank::boolean as along_bank,
     $on_path::boolean as on_path,
     $territory::varchar as territory,
+    true as needs_reasons,
     0 as margin_px,
     1 as scale

@@ -6,6 +6,7 @@ select
     false as along_bank,
     task = 'person_path_count' as on_path,
     territory,
+    true as needs_reasons,
     margin_px,
     scale
 from generator_records

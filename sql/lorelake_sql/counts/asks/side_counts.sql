@@ -6,6 +6,7 @@ select distinct
     false as along_bank,
     false as on_path,
     null::varchar as territory,
+    false as needs_reasons,
     0 as margin_px,
     1 as scale
 from scene_classes

@@ -1,4 +1,4 @@
--- For asks along the bank: the real bank that holds all of a candidate, where the river's bounds leave it open.
+-- For each candidate that reaches into the river's bounds: the real bank, if any, that holds all of it.
 -- A line is one row of pixels across a vertical river, or one column across a horizontal one.
 with recursive bank_cases as (
     select
@@ -10,9 +10,9 @@ with recursive bank_cases as (
     from cases
     inner join scenes on cases.source_id = scenes.source_id
     where
-        cases.along_bank and cases.ask_id in (
+        cases.ask_id in (
             select candidates.ask_id from candidates
-            where candidates.is_in_bounds
+            where candidates.needs_bank
         )
 ),
 
@@ -96,7 +96,7 @@ slices as (
         if(is_sideways, x0, y0) as low,
         if(is_sideways, x1, y1) as high
     from candidates
-    where along_bank and is_in_bounds
+    where needs_bank
 )
 
 select

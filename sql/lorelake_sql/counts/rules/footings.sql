@@ -18,7 +18,7 @@ with contacts as (
     from candidates
     inner join ground on candidates.source_id = ground.source_id and candidates.class_name != ground.class_name
     where
-        (candidates.is_in_bounds or candidates.on_path or candidates.territory is not null)
+        (candidates.needs_bank or candidates.on_path or candidates.territory is not null)
         and ground.role != 'territory'
 ),
 
