@@ -10,6 +10,9 @@ from support.maps import save_json
 GROUND = {"grass": "#a0d870", "orchard": "#d0f020", "cemetery": "#909090", "path": "#d8c090", "river": "#3070c0"}
 OBJECTS = {"bridge": "#603810", "house": "#a04020", "inn": "#f02020", "windmill": "#ffffff", "lamp_post": "#f040e0"}
 
+LOOP = [(10, 0, 15, 60), (10, 55, 45, 60), (40, 20, 45, 60), (40, 20, 75, 25), (70, 20, 75, 100)]  # down, up, down
+ROUND_AN_ISLAND = [(70, 70, 95, 74), (91, 70, 95, 94), (70, 90, 95, 94)]
+
 # Half-open boxes on 100 by 100 px, painted in order.
 MAPS = {
     "straight": {
@@ -30,10 +33,8 @@ MAPS = {
             (80, 0, 90, 8),
         ],
     },
-    # Down, back up and down again, with an island in the last reach.
     "looping": {
-        "river": [(10, 0, 15, 60), (10, 55, 45, 60), (40, 20, 45, 60), (40, 20, 75, 25), (70, 20, 75, 100)]
-        + [(70, 70, 95, 74), (91, 70, 95, 94), (70, 90, 95, 94)],
+        "river": [*LOOP, *ROUND_AN_ISLAND],
         "house": [(22, 40, 32, 48), (52, 30, 62, 38), (79, 78, 87, 86)],
     },
     "diagonal": {"river": [(at, at, at + 10, at + 10) for at in range(0, 95, 5)], "house": [(5, 70, 15, 80)]},

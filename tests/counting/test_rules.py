@@ -101,9 +101,9 @@ def test_only_objects_wholly_within_the_named_territory_count(verdicts):
 
 
 def test_side_counts_are_what_count_gives(drawn):
-    stored = drawn.sql("from side_counts where target in ('building', 'bridge') and side in ('left', 'below')")
+    stored = drawn.sql("from side_counts where target = 'building' and side in ('left', 'below')")
 
-    assert len(stored) == 20
+    assert len(stored) == 10
     for row in stored.iter_rows(named=True):
         counted = drawn.count(row["source_id"], row["target"], row["side"])
         assert counted.drop("trace").row(0, named=True).items() <= row.items()

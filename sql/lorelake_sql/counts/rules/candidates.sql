@@ -18,7 +18,7 @@ with objects as (
 )
 
 select
-    *,
+    *,  -- noqa: AM04
     side is not null and not (is_near or is_far) as is_in_bounds,
     is_in_bounds and (along_bank or needs_reasons) as needs_bank
 from objects

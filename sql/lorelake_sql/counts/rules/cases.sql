@@ -10,7 +10,7 @@ with holdings as (
 )
 
 select
-    asks.*,
+    asks.*,  -- noqa: AM04
     row_number() over (order by asks.source_id, asks.target, asks.side) as ask_id,
     asks.side in ('left', 'right') as is_sideways,
     asks.side in ('left', 'above') as is_near_side,

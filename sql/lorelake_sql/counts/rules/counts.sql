@@ -11,8 +11,8 @@ with lists as (
 witnessed as (
     select
         cases.*,
-        coalesce([item for item in lists.objects if item.reason is null], []) as counted,
-        coalesce([item for item in lists.objects if item.reason is not null], []) as left_out
+        coalesce([item for item in lists.objects if item['reason'] is null], []) as counted,
+        coalesce([item for item in lists.objects if item['reason'] is not null], []) as left_out
     from cases
     left join lists on cases.ask_id = lists.ask_id
 )
@@ -23,9 +23,9 @@ select
     side,
     fault,
     if(fault is null, len(counted), null)::integer as answer,
-    [item.instance_id for item in counted] as instance_ids,
-    [item.box for item in counted] as boxes,
-    [[(item.box[1] + item.box[3]) / 2, (item.box[2] + item.box[4]) / 2] for item in counted] as points,
+    [item['instance_id'] for item in counted] as instance_ids,
+    [item['box'] for item in counted] as boxes,
+    [[(box[1] + box[3]) / 2, (box[2] + box[4]) / 2] for box in boxes] as points,
     {
         'target': target,
         'target_public_name': replace(target, '_', ' '),
