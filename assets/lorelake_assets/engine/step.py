@@ -51,13 +51,13 @@ class Step:
         schemas = [(table.name, [column[:2] for column in table.columns]) for table in self.tables]
         if isinstance(self.compute, Query):
             return short_digest(schemas, self.compute.text)
-        return short_digest(schemas, [_code_digest(module) for module in (self.compute.__module__, *self.code)])
+        return short_digest(schemas, [code_digest(module) for module in (self.compute.__module__, *self.code)])
 
     def recipe(self, settings: Settings) -> str:
         return short_digest(self.code_version, [getattr(settings, name) for name in self.settings])
 
 
-def _code_digest(module: str) -> str:
+def code_digest(module: str) -> str:
     """Of a module, or of a package with its data files."""
     spec = find_spec(module)
     if spec is None:

@@ -40,6 +40,11 @@ class _Written(BaseModel):
     window_pages: int = Field(50, ge=1)
     workers: int | None = Field(None, ge=1)
     world_size: tuple[Metres, Metres] | None = None
+    dask: str | None = None
+    max_seconds_per_file: float = Field(600, gt=0)
+    max_memory_mb: int = Field(4096, ge=1)
+    max_file_mb: float = Field(4096, gt=0)
+    max_pages: int = Field(10_000, ge=1)
     max_megapixels: float = Field(MAX_MEGAPIXELS, gt=0)
     reader: Literal["layout", "auto", "claude"] = "layout"
     max_usd: Dollars | None = None
@@ -52,6 +57,8 @@ class Settings(_Written):
     # The rest belong to one run, and cannot be written down.
     named_paths: tuple[str, ...] = ()  # the paths on its command line, to which Claude and `redo` keep
     redo: bool = False
+    retry: bool = False  # read failed sources again
+    text_first: bool = False  # leave OCR to a second run
     has_own_cap: bool = False  # `max_usd` came from a flag
     loaded_at: datetime = Field(default_factory=now)
 
