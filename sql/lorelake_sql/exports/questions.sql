@@ -2,6 +2,7 @@
 with copies as (
     select
         source_id,
+        min(path) as path,
         list(inputs ->> 'path' order by path) as exact_paths
     from files
     where (inputs ->> 'record') is not null
@@ -18,8 +19,8 @@ open_disputes as (
 )
 
 select
-    sources.source_id,
-    sources.path,
+    copies.source_id,
+    copies.path,
     sources.status,
     sources.error,
     copies.exact_paths,
@@ -36,8 +37,8 @@ select
     questions.image_width_px,
     questions.image_height_px,
     questions.image_sha256
-from sources
-inner join copies using (source_id)
+from copies
+left join sources using (source_id)
 left join questions using (source_id)
 left join open_disputes using (source_id)
-order by list_position(['train', 'validation', 'test'], questions.split), questions.question_id, sources.source_id
+order by list_position(['train', 'validation', 'test'], questions.split), questions.question_id, copies.source_id
