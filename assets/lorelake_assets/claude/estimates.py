@@ -8,7 +8,7 @@ from lorelake_assets.claude.paid import open_journal
 from lorelake_assets.engine.jobs import Job
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.workers import Workers
-from lorelake_assets.library.files import library_files, scan_library
+from lorelake_assets.library.files import present_files
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import fingerprints
@@ -29,7 +29,7 @@ class BookEstimate(NamedTuple):
 
 def estimate_books(snapshot: Snapshot, settings: Settings, progress: Progress) -> list[BookEstimate]:
     """For every PDF under the settings' paths, less what the lake has already paid for."""
-    files = [file for file in library_files(scan_library(snapshot, settings, progress)) if file.kind == "module"]
+    files = [file for file in present_files(snapshot, settings, progress) if file.kind == "module"]
     books = dict(_measured_books(snapshot, settings, {file.source_id: file for file in files if file.source_id}))
     journal = open_journal(snapshot)
     estimates = []

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lorelake_assets.library.settings import absolute, load_settings, remember
+from lorelake_assets.library.paths import absolute
+from lorelake_assets.library.scan import SOURCE_SUFFIXES
+from lorelake_assets.library.settings import load_settings, remember
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.side_files import IMAGE_SUFFIXES
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 
@@ -25,6 +26,6 @@ def checked_paths(paths: Sequence[Path], known: Sequence[str] = ()) -> list[Path
     for path in added:
         if not path.exists() and str(path) not in known:
             raise InputError(f"{path} does not exist. Check its spelling, and that its drive is there.")
-        if path.is_file() and not path.name.casefold().endswith((".pdf", *IMAGE_SUFFIXES)):
+        if path.is_file() and not path.name.casefold().endswith(SOURCE_SUFFIXES):
             raise InputError(f"{path} is neither a PDF nor an image. Give a book, a map, or a folder of them.")
     return added

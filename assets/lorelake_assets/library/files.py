@@ -1,13 +1,17 @@
 """The `files` table: the library as the last scan found it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from contextlib import suppress
+from operator import attrgetter
 
 import pyarrow as pa
 
 from lorelake_assets.engine.progress import Progress
-from lorelake_assets.library.identity import Identifier, LibraryFile, shown_path
-from lorelake_assets.library.scan import Scan, is_under
-from lorelake_assets.library.settings import Settings
+from lorelake_assets.library.absences import Absences
+from lorelake_assets.library.identity import Identifier, LibraryFile
+from lorelake_assets.library.paths import shown_path
+from lorelake_assets.library.scan import Scan
+from lorelake_assets.library.settings import Settings, with_stored_library
 from lorelake_core.outputs.marks import is_marked
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot
@@ -15,48 +19,96 @@ from lorelake_warehouse.tables.library import FILES
 
 
 def stored_files(snapshot: Snapshot) -> list[LibraryFile]:
-    return library_files(snapshot.read(FILES))
-
-
-def library_files(data: pa.Table) -> list[LibraryFile]:
+    data = snapshot.read(FILES)
     return list(map(LibraryFile._make, zip(*(column_values(data, name) for name in LibraryFile._fields), strict=True)))
 
 
+def files_table(files: Iterable[LibraryFile]) -> pa.Table:
+    rows = sorted(files, key=attrgetter("path"))
+    return from_columns(FILES, {name: [row[i] for row in rows] for i, name in enumerate(LibraryFile._fields)})
+
+
 def files_by_source(snapshot: Snapshot) -> dict[str, LibraryFile]:
-    """One file for each source: the first of its copies."""
+    """One file for each source: the first of its copies that is in reach."""
     files: dict[str, LibraryFile] = {}
     for file in stored_files(snapshot):
-        if file.source_id is not None:
-            files.setdefault(file.source_id, file)
+        if file.source_id is not None and files.setdefault(file.source_id, file).error and not file.error:
+            files[file.source_id] = file
     return files
 
 
 def scan_library(snapshot: Snapshot, settings: Settings, progress: Progress) -> pa.Table:
-    known = {file.path: file for file in stored_files(snapshot)}
-    scan = Scan(settings.exclude, lake_folder=str(snapshot.store))
-    for root in settings.paths:
-        scan.add(root)
+    """The files that are there, and those that the lake knows and cannot reach just now."""
+    # Another run, or `forget`, may have changed the library since this run began.
+    settings = with_stored_library(snapshot.store, settings)
+    known = _by_path(snapshot)
+    scan = _walk(snapshot, settings)
+    files = _identified(scan, known, settings, progress)
+    present_ids = {file.source_id for file in files.values() if file.source_id}
+    arrived = [file for path, file in files.items() if path not in known or known[path].source_id != file.source_id]
+    seen = {file.key for file in arrived}.union(map(shown_path, scan.found))
+    gone = [file for path, file in known.items() if path not in seen and file.key not in seen]
+    absences = Absences(scan)
+    kept = absences.kept(gone, present_ids, {file.source_id for file in arrived if file.source_id})
+    absences.report(progress)
+    return files_table([*files.values(), *kept])
+
+
+def present_files(snapshot: Snapshot, settings: Settings, progress: Progress) -> list[LibraryFile]:
+    """The files under the settings' paths, which need not be the lake's library."""
+    scan = _walk(snapshot, settings)
+    for place in scan.missing_roots:
+        progress.notice(f"warning: {shown_path(place)} {scan.unreachable[place]}.")
+    return sorted(_identified(scan, _by_path(snapshot), settings, progress).values(), key=attrgetter("path"))
+
+
+def unseen_files(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
+    """The stamp of each file that a run would have to read. None of them is hashed."""
+    known = _by_path(snapshot)
+    known_by_key = {file.key: file for file in known.values()}
+    identifier = Identifier(settings)
+    unseen = {}
+    for found in _walk(snapshot, settings).found.values():
+        path = shown_path(found.path)
+        with suppress(OSError):
+            stamp, stats = identifier.look(found)
+            file = known.get(path) or known_by_key.get(found.key)
+            is_seen = file is not None and file.stamp == stamp and file.error is None
+            if not is_seen and not identifier.is_too_large(stats) and not is_marked(found.path):
+                unseen[path] = stamp
+    return unseen
+
+
+def _by_path(snapshot: Snapshot) -> dict[str, LibraryFile]:
+    return {file.path: file for file in stored_files(snapshot)}
+
+
+def _walk(snapshot: Snapshot, settings: Settings) -> Scan:
+    return Scan(settings.paths, settings.exclude, settings.forgotten, lake_folder=str(snapshot.store))
+
+
+def _identified(
+    scan: Scan, known: dict[str, LibraryFile], settings: Settings, progress: Progress
+) -> dict[str, LibraryFile]:
     if scan.images_without_catalog:
         progress.notice(f"Images skipped because they have no catalog: {scan.images_without_catalog}.")
-    identifier = Identifier(settings.world_size)
-    files = {file.path: file for file in _out_of_reach(scan, known, progress)}
+    identifier = Identifier(settings)
+    accented = {file.key: file for path, file in known.items() if not path.isascii()}
+    files: dict[str, LibraryFile] = {}
+    contents: set[tuple[str, str | None]] = set()
     for found in scan.found.values():
         path = shown_path(found.path)
-        if path not in known and is_marked(found.path):
+        before = known.get(path) or accented.get(found.key)
+        if before is None and is_marked(found.path):
             continue
-        file = identifier.identify(found, known.get(path))
+        file = identifier.identify(found, before)
         # A known map is opened again only if it has changed.
-        if path not in known or file is known[path] or not is_marked(found.path):
+        if before is not None and file is not before and is_marked(found.path):
+            continue
+        # Both forms of one name are one file, unless they really hold different things.
+        if (file.key, file.source_id) not in contents:
+            contents.add((file.key, file.source_id))
             files[path] = file
     for warning in identifier.warnings:
         progress.notice(f"warning: {warning}")
-    rows = [files[path] for path in sorted(files)]
-    return from_columns(FILES, {name: [row[i] for row in rows] for i, name in enumerate(LibraryFile._fields)})
-
-
-def _out_of_reach(scan: Scan, known: dict[str, LibraryFile], progress: Progress) -> Iterator[LibraryFile]:
-    """A folder that cannot be listed is not known to be empty, so its rows stay."""
-    for folder, cause in scan.unreachable.items():
-        shown = shown_path(folder)
-        progress.notice(f"{shown} cannot be listed ({cause}). The lake keeps what it had from there.")
-        yield from (file for path, file in known.items() if is_under(path, [shown]))
+    return files

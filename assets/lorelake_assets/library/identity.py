@@ -3,18 +3,23 @@
 import hashlib
 import json
 import os
-import sys
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lorelake_assets.library.paths import composed, mount_point, shown_path
 from lorelake_assets.library.scan import Found, Kind
+from lorelake_assets.library.settings import Settings
+from lorelake_assets.library.stamps import may_change_unseen, stamp_of, stat_all
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import Catalog, load_catalog
+from lorelake_core.scenes.side_files import SideFiles
 from lorelake_core.scenes.world import SceneConfig, load_scene_config, resolve_world_size
 
 WorldSize = tuple[float, float]
 
 ID_LENGTH = 16  # hex digits: among a million sources, two collide once in 37 million libraries
+MEGABYTE = 10**6
 
 
 class LibraryFile(NamedTuple):
@@ -30,19 +35,29 @@ class LibraryFile(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.path.rpartition(os.sep)[2]
+        return self.key.rpartition(os.sep)[2]
+
+    @property
+    def key(self) -> str:
+        """The same for both Unicode forms of its path."""
+        return composed(self.path)
 
     @property
     def exact(self) -> dict[str, Any]:
         """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `record`, and its
-        `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken.
+        `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken. `drive` is
+        the mount point that it lay under, if any.
         """
         return dict(json.loads(self.inputs))
 
-
-def shown_path(path: str) -> str:
-    """The path as valid Unicode."""
-    return path if path.isascii() else os.fsencode(path).decode(sys.getfilesystemencoding(), "backslashreplace")
+    def is_as_scanned(self) -> bool:
+        """Whether it and its side files are there and untouched, so that opening them gives this very source."""
+        exact = self.exact
+        try:
+            stamp = stamp_of(stat_all(exact.get(role) for role in ("path", *SideFiles._fields)))
+        except OSError:
+            return False
+        return stamp == (self.stamp or "").partition(" ")[0]
 
 
 def short_digest(*parts: object) -> str:
@@ -52,33 +67,62 @@ def short_digest(*parts: object) -> str:
 class Identifier:
     """Identifies the files of one scan. A side file that many maps share is read once."""
 
-    def __init__(self, world_size: WorldSize | None) -> None:
-        self._world_size = world_size
-        self.warnings: list[str] = []  # about the catalogs of new and changed maps
+    def __init__(self, settings: Settings) -> None:
+        self._world_size = settings.world_size
+        self._max_file_mb = settings.max_file_mb
+        self._mount_point = cache(mount_point)
+        self.warnings: list[str] = []  # about changed catalogs, and known files that cannot be read
         self._side_digests: dict[str, str] = {}
         self._configs: dict[str | None, SceneConfig | None] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
 
+    def look(self, found: Found) -> tuple[str, list[os.stat_result]]:
+        """Its stamp, and the facts behind it."""
+        stats = stat_all(_exact_paths(found).values())
+        context = f" {short_digest(found.side_files, self._world_size)}" if found.side_files else ""
+        return stamp_of(stats) + context, stats
+
+    def is_too_large(self, stats: list[os.stat_result]) -> bool:
+        return any(stat.st_size > self._max_file_mb * MEGABYTE for stat in stats)
+
     def identify(self, found: Found, known: LibraryFile | None) -> LibraryFile:
         """`known` is the path's row from the last scan, which stands while nothing has been touched."""
-        inputs: dict[str, Any] = {"path": found.path}
-        if found.side_files:
-            folder = found.path.rpartition(os.sep)[0] + os.sep
-            inputs |= {role: name and folder + name for role, name in found.side_files._asdict().items()}
+        path = shown_path(found.path)
         try:
-            stats = [os.stat(path) for path in inputs.values() if path]  # noqa: PTH116 (twice as fast as pathlib)
-            # The change time catches an edit whose tool put the modification time back.
-            times = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
-            stamp = short_digest(times, found.side_files, found.side_files and self._world_size)
-            if known and known.stamp == stamp:
-                return known
-            source_id = self._scene_id(inputs) if found.kind == "scene" else _file_digest(found.path)
+            stamp, stats = self.look(found)
+            if known and known.stamp == stamp and known.path == path:
+                return known._replace(error=None) if known.error else known
+            if self.is_too_large(stats):
+                return _unread(found, self._size_fault(found, stats))
+            file = self._read(found, stamp, stats)
+            if self.look(found)[0] == stamp:
+                return file
+            cause = f"{file.name} is still being written. The next run reads it once it is whole."
         except OSError as error:
             name = shown_path(Path(error.filename or found.path).name)
             cause = f"{name} cannot be read: {error.strerror}. Check its permissions and its drive, then run again."
-            return LibraryFile(shown_path(found.path), None, found.kind, None, cause, None, json.dumps(inputs))
-        size_bytes = stats[0].st_size
-        return LibraryFile(shown_path(found.path), source_id, found.kind, size_bytes, None, stamp, json.dumps(inputs))
+        if known and known.source_id:
+            self.warnings.append(f"{path} keeps its earlier rows. {cause}")
+            return known._replace(path=path, error=cause)
+        return _unread(found, cause)
+
+    def _size_fault(self, found: Found, stats: list[os.stat_result]) -> str:
+        paths = filter(None, _exact_paths(found).values())
+        size, path = max(zip((stat.st_size for stat in stats), paths, strict=True))
+        return (
+            f"{shown_path(Path(path).name)} is too large: {size / MEGABYTE:,g} MB is over the limit of "
+            f"{self._max_file_mb:,g} MB. Split it, or raise max_file_mb in lorelake.toml."
+        )
+
+    def _read(self, found: Found, stamp: str, stats: list[os.stat_result]) -> LibraryFile:
+        inputs: dict[str, Any] = _exact_paths(found)
+        is_unsure = may_change_unseen(stats)
+        source_id = self._scene_id(inputs) if found.kind == "scene" else _file_digest(found.path)
+        if drive := self._mount_point(found.path.rpartition(os.sep)[0] + os.sep):
+            inputs["drive"] = drive
+        stamp += " unsure" if is_unsure else ""  # so that the next scan hashes it again
+        path = shown_path(found.path)
+        return LibraryFile(path, source_id, found.kind, stats[0].st_size, None, stamp, json.dumps(inputs))
 
     def _scene_id(self, inputs: dict[str, Any]) -> str:
         side_digests = [self._side_digest(inputs[role]) for role in ("catalog", "heightmap", "strategies")]
@@ -117,6 +161,18 @@ class Identifier:
         catalog = load_catalog(Path(path))
         self.warnings += [warning for warning in catalog.warnings if warning not in self.warnings]
         return catalog
+
+
+def _unread(found: Found, cause: str) -> LibraryFile:
+    return LibraryFile(shown_path(found.path), None, found.kind, None, cause, None, json.dumps(_exact_paths(found)))
+
+
+def _exact_paths(found: Found) -> dict[str, str | None]:
+    paths: dict[str, str | None] = {"path": found.path}
+    if found.side_files:
+        folder = found.path.rpartition(os.sep)[0] + os.sep
+        paths |= {role: name and folder + name for role, name in found.side_files._asdict().items()}
+    return paths
 
 
 def optional_path(path: str | None) -> Path | None:

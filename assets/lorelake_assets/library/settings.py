@@ -1,7 +1,7 @@
 """LAKE/lorelake.toml: the library's paths and the settings of a run."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -12,9 +12,12 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
+from lorelake_assets.library.paths import absolute
+from lorelake_assets.library.scan import is_under
 from lorelake_core.claude.journal import now
 from lorelake_core.claude.options import ClaudeOptions, Dollars, Price
 from lorelake_core.errors import InputError
+from lorelake_core.limits import MAX_PAGES
 from lorelake_core.lore.own_creatures import OwnCreature, parse_own_creatures
 from lorelake_core.scenes.images import MAX_MEGAPIXELS
 from lorelake_core.text_files import decode_text
@@ -25,6 +28,7 @@ CREATURES_FILE = "creatures.toml"
 
 _NEW_FILE = "# The library of this lake, and the settings of every run. Relative paths start from this folder.\n"
 _ESCAPED_PATH = "file://"  # TOML cannot hold a name that is not Unicode
+_PATH_LISTS = ("paths", "forgotten")
 
 Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
@@ -36,6 +40,7 @@ class _Written(BaseModel):
 
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    forgotten: tuple[str, ...] = ()  # exact paths inside the library's folders
     ocr: bool = True
     window_pages: int = Field(50, ge=1)
     workers: int | None = Field(None, ge=1)
@@ -44,7 +49,7 @@ class _Written(BaseModel):
     max_seconds_per_file: float = Field(600, gt=0)
     max_memory_mb: int = Field(4096, ge=1)
     max_file_mb: float = Field(4096, gt=0)
-    max_pages: int = Field(10_000, ge=1)
+    max_pages: int = Field(MAX_PAGES, ge=1)
     max_megapixels: float = Field(MAX_MEGAPIXELS, gt=0)
     reader: Literal["layout", "auto", "claude"] = "layout"
     max_usd: Dollars | None = None
@@ -70,8 +75,18 @@ def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> S
     unwritten = {name: flags.pop(name) for name in list(flags) if name not in _Written.model_fields}
     unwritten["has_own_cap"] = "max_usd" in flags
     settings = _validate(store, stored | flags | {"claude": stored.get("claude", {}) | flags.get("claude", {})})
-    paths = tuple(str(_decode_path(store, path)) for path in settings.paths)
-    return Settings(**dict(settings), creatures=_read_creatures(store)).model_copy(update={"paths": paths, **unwritten})
+    update = _decoded_paths(store, settings) | unwritten
+    return Settings(**dict(settings), creatures=_read_creatures(store)).model_copy(update=update)
+
+
+def with_stored_library(store: Store, settings: Settings) -> Settings:
+    """With the library as lorelake.toml has it now."""
+    stored = _validate(store, _read(store).unwrap())
+    return settings.model_copy(update={"exclude": stored.exclude, **_decoded_paths(store, stored)})
+
+
+def _decoded_paths(store: Store, written: _Written) -> dict[str, Any]:
+    return {name: tuple(str(_decode_path(store, path)) for path in getattr(written, name)) for name in _PATH_LISTS}
 
 
 def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
@@ -85,13 +100,33 @@ def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
 
 def remember(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
     with _editing(store) as document:
-        listed = document.setdefault("paths", tomlkit.array().multiline(True))
-        for path in paths:
-            if path not in [_decode_path(store, entry) for entry in listed]:
-                listed.append(_encode_path(path))
+        _list_paths(store, document, "paths", paths)
+        _unlist_paths(store, document, "forgotten", lambda path: path in paths)
         for pattern in exclude:
             if pattern not in document.setdefault("exclude", tomlkit.array()):
                 document["exclude"].append(pattern)
+
+
+def strike_out(store: Store, places: Sequence[str], passed_over: Sequence[str]) -> None:
+    """Takes out every path under these places. Later scans skip `passed_over`."""
+    with _editing(store) as document:
+        for name in _PATH_LISTS:
+            _unlist_paths(store, document, name, lambda path: is_under(str(path), places))
+        _list_paths(store, document, "forgotten", [Path(place) for place in passed_over])
+
+
+def _list_paths(store: Store, document: Any, name: str, paths: Sequence[Path]) -> None:
+    listed = {_decode_path(store, entry) for entry in document.get(name, ())}
+    for path in dict.fromkeys(paths):
+        if path not in listed:
+            document.setdefault(name, tomlkit.array().multiline(True))
+            document[name].append(_encode_path(path))
+
+
+def _unlist_paths(store: Store, document: Any, name: str, is_unwanted: Callable[[Path], bool]) -> None:
+    for index, entry in reversed(list(enumerate(document.get(name, ())))):
+        if is_unwanted(_decode_path(store, entry)):
+            del document[name][index]
 
 
 @contextmanager
@@ -142,9 +177,12 @@ def _encode_path(path: Path) -> str:
 def _decode_path(store: Store, text: str) -> Path:
     if text.startswith(_ESCAPED_PATH):
         text = os.fsdecode(unquote_to_bytes(text.removeprefix(_ESCAPED_PATH)))
-    return absolute(store.root / Path(text).expanduser())
-
-
-def absolute(path: Path) -> Path:
-    """Without `..`, but with links kept: a library stays where its owner says it is."""
-    return Path(os.path.normpath(path.absolute()))
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for an unknown user)
+    if not text.strip() or "\0" in text:
+        raise InputError(f"{store}/{SETTINGS_FILE}: {text!r} is not a path. Change or remove it.")
+    if not path.is_absolute() and store.local is not store:
+        raise InputError(
+            f"{store}/{SETTINGS_FILE}: {text} is relative, and a lake in S3 has no folder to start from. "
+            "Write the whole path."
+        )
+    return absolute(path if path.is_absolute() else store.root / path)

@@ -1,5 +1,6 @@
 """Opens a PDF, or says in plain words why it cannot be read."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ from lorelake_core.errors import InputError
 # Viewers accept a PDF whose header comes after up to a kilobyte of something else.
 HEADER_SEARCH_BYTES = 1024
 END_SEARCH_BYTES = 1024
+MAX_PADDING_BYTES = 2**20  # more zeros than this at the end are room that a copy has yet to fill
+MAX_BYTES_IN_MEMORY = 2**26
 OTHER_FORMATS = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
@@ -19,36 +22,51 @@ OTHER_FORMATS = {
     b"<html": "a web page",
     b"version https://git-lfs": "a Git LFS pointer",
 }
-DAMAGED = "the PDF is damaged or cut short; download or copy it again"
+DAMAGED = "the PDF is damaged or cut short; let its copy finish, or download it again"
 
 
 @contextmanager
-def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
+def open_pdf(path: Path, max_pages: int | None = None) -> Iterator[pymupdf.Document]:
     """Yield the open PDF, with MuPDF's own messages silenced. Raises InputError if it cannot be read."""
-    # Python reads the bytes because MuPDF cannot open a file whose name is not UTF-8.
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"the file cannot be read ({error.strerror}); check its path and permissions") from error
-    _check_header(content)
     with _silenced():
         try:
-            with pymupdf.open(stream=content, filetype="pdf") as pdf:
+            with _open(path) as pdf:
                 if pdf.needs_pass:
                     raise InputError("the PDF is locked with a password; save a copy without the password")
                 # MuPDF salvages what it can of half a download, which would then pass for a shorter book.
-                is_cut_short = pdf.is_repaired and b"%%EOF" not in content.rstrip(b"\0")[-END_SEARCH_BYTES:]
-                if not pdf.is_pdf or pdf.page_count == 0 or is_cut_short:
+                if not pdf.is_pdf or pdf.page_count == 0 or (pdf.is_repaired and not _has_end_mark(path)):
                     raise InputError(DAMAGED)
+                if max_pages is not None and pdf.page_count > max_pages:
+                    raise InputError(
+                        f"the PDF has too many pages: {pdf.page_count:,} is over the limit of {max_pages:,}; "
+                        "split it, or raise max_pages in lorelake.toml"
+                    )
                 yield pdf
         except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
             raise InputError(DAMAGED) from error
 
 
-def _check_header(content: bytes) -> None:
-    if not content:
-        raise InputError("the file is empty; download or copy it again")
-    start = content[:HEADER_SEARCH_BYTES]
+def _open(path: Path) -> pymupdf.Document:
+    try:
+        with path.open("rb") as file:
+            _check_header(file.read(HEADER_SEARCH_BYTES))
+            # A large book stays on its disk, unless its name is not Unicode, which MuPDF cannot take.
+            if file.seek(0, os.SEEK_END) > MAX_BYTES_IN_MEMORY and str(path).isprintable():
+                return pymupdf.open(path, filetype="pdf")
+        return pymupdf.open(stream=path.read_bytes(), filetype="pdf")
+    except OSError as error:
+        raise InputError(f"the file cannot be read ({error.strerror}); check its path and permissions") from error
+
+
+def _has_end_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - MAX_PADDING_BYTES, 0))
+        return b"%%EOF" in file.read().rstrip(b"\0")[-END_SEARCH_BYTES:]
+
+
+def _check_header(start: bytes) -> None:
+    if not start:
+        raise InputError("the file is empty; let its copy finish, or download it again")
     for signature, kind in OTHER_FORMATS.items():
         if start.lstrip().lower().startswith(signature.lower()):
             raise InputError(f"the file is not a PDF but {kind}; replace it with the PDF, or correct its name")

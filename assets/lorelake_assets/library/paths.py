@@ -1,0 +1,43 @@
+"""Paths as the library compares them: a name in composed or decomposed Unicode is one name."""
+
+import os
+import sys
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+
+def composed(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def shown_path(path: str) -> str:
+    """The path as valid Unicode."""
+    return path if path.isascii() else os.fsencode(path).decode(sys.getfilesystemencoding(), "backslashreplace")
+
+
+def path_key(path: str) -> str:
+    return composed(shown_path(path))
+
+
+def absolute(path: Path) -> Path:
+    """Without `..`, but with links kept: a library stays where its owner says it is."""
+    return _as_on_disk(Path(os.path.normpath(path.absolute())))
+
+
+def _as_on_disk(path: Path) -> Path:
+    """Linux and Windows tell the two forms of a name apart, and a copy from a Mac may have changed it."""
+    if str(path).isascii() or path.parent == path or os.path.lexists(path):
+        return path
+    parent = _as_on_disk(path.parent)
+    with suppress(OSError):
+        for sibling in parent.iterdir():
+            if composed(sibling.name) == composed(path.name):
+                return sibling
+    return parent / path.name
+
+
+def mount_point(folder: str) -> str | None:
+    """Where the folder's drive is mounted; None for the top of the tree."""
+    real = Path(os.path.realpath(folder))
+    return next((str(place) for place in [real, *real.parents][:-1] if os.path.ismount(place)), None)
