@@ -58,7 +58,9 @@ def _fill_calls(run: Run, _: StepWriter, __: Collection[str]) -> int:
 
 
 def _fill_sources(run: Run, writer: StepWriter, _: Collection[str]) -> int:
-    sources = source_statuses(Plan(STEPS, Snapshot(run.store), run.settings))
+    # A scan that this run left for the next is pending.
+    settings = run.settings.model_copy(update={"text_first": False})
+    sources = source_statuses(Plan(STEPS, Snapshot(run.store), settings))
     writer.put_whole({SOURCES.name: sources})
     clean_up(run.store)
     return len(sources)

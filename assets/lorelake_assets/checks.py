@@ -7,11 +7,14 @@ import dagster as dg
 
 import lorelake_sql
 from lorelake_assets.engine.run import Run
+from lorelake_assets.library.identity import short_digest
 from lorelake_assets.names import Names
 from lorelake_assets.pipeline import STEPS
+from lorelake_assets.unchecked import mark_checked, unchecked_part
 from lorelake_sql import Query
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
 from lorelake_warehouse.tables.indexes import AREAS
 from lorelake_warehouse.tables.library import FILES, SOURCES
@@ -19,6 +22,8 @@ from lorelake_warehouse.tables.readings import SURVEY_ANSWERS
 from lorelake_warehouse.tables.scenes import SCENE_CLASSES
 
 EXAMPLE_ROWS = 5
+# Beyond this DuckDB spills to disk, so that checking a large first run takes no more memory than reading it.
+MEMORY_LIMIT = "256MB"
 
 
 class Check(NamedTuple):
@@ -61,16 +66,33 @@ def build_checks(names: Names) -> dg.AssetChecksDefinition:
     def run_checks(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
         run: Run = getattr(context.resources, names.run_resource)
         selected = context.selected_asset_check_keys
-        with connect(run.store) as connection:
-            for key, check in checks.items():
-                if key in selected:
-                    offenders = fetch(connection, check.query.text, check.parameters).records()
-                    yield dg.AssetCheckResult(
-                        asset_key=key.asset_key,
-                        check_name=key.name,
-                        passed=not offenders,
-                        severity=check.severity,
-                        metadata={"offending_rows": len(offenders), "examples": str(offenders[:EXAMPLE_ROWS])},
-                    )
+        offenders = _offending_rows(Snapshot(run.store), {key: checks[key] for key in checks if key in selected})
+        for key, rows in offenders.items():
+            yield dg.AssetCheckResult(
+                asset_key=key.asset_key,
+                check_name=key.name,
+                passed=not rows,
+                severity=checks[key].severity,
+                metadata={"offending_rows": len(rows), "examples": str(rows[:EXAMPLE_ROWS])},
+            )
 
     return run_checks
+
+
+def _offending_rows(
+    snapshot: Snapshot, checks: Mapping[dg.AssetCheckKey, Check]
+) -> dict[dg.AssetCheckKey, list[dict[str, Any]]]:
+    """Every check is about one source at a time, so only the sources that have changed since they passed are read."""
+    version = short_digest([(check.query.text, check.parameters) for check in checks.values()])
+    unchecked = unchecked_part(snapshot, version)
+    with connect(snapshot.store, unchecked) as connection:
+        connection.execute("set memory_limit = ?", [MEMORY_LIMIT])
+        offenders = {
+            key: fetch(connection, check.query.text, check.parameters).records()
+            if unchecked.row_count(check.table.name)
+            else []
+            for key, check in checks.items()
+        }
+    if not any(rows for key, rows in offenders.items() if checks[key].severity == dg.AssetCheckSeverity.ERROR):
+        mark_checked(snapshot, version)
+    return offenders

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, count, estimate, export, generate, library, maps, queries, refresh
+from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh
 from lorelake._cli.output import say
 from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
@@ -18,6 +18,7 @@ WRONG_CALL = 2
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     refresh.run,
+    forget.forget,
     queries.sql,
     queries.audit,
     library.search,

@@ -9,6 +9,7 @@ from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.run import Run
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.scan import is_under
+from lorelake_assets.steps.pages import awaits_ocr
 from lorelake_core.claude.journal import Event, Journal
 from lorelake_core.claude.orders import Order, Terms, place_orders
 from lorelake_core.claude.outcomes import AccountError, ServiceBusyError
@@ -19,6 +20,8 @@ from lorelake_warehouse.tables.claude import CLAUDE_CALLS
 def buy_answers(plan: Plan, run: Run) -> int:
     """Collects finished batches, then sends what the run asks for. Returns how many books it ordered."""
     settings = run.settings
+    if settings.text_first and awaits_ocr(plan.snapshot, settings):
+        return 0  # the second run sends the scans with their text
     journal = open_journal(plan.snapshot)
     if journal.in_batches():
         _collect_batches(journal, run)

@@ -1,11 +1,14 @@
 """Compares the ledgers with the library, to find the rows that are out of date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from lorelake_assets.engine.last_good import last_good_sources
 from lorelake_assets.engine.step import Attachments, Step
 from lorelake_assets.library.files import files_by_source
+from lorelake_assets.library.identity import short_digest
+from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import fingerprints
 from lorelake_warehouse.ledger import LedgerEntry
@@ -23,7 +26,9 @@ class Plan:
         self.steps = steps
         self.snapshot = snapshot
         self.settings = settings
-        self.files = files_by_source(snapshot)
+        present = files_by_source(snapshot)
+        self.last_good = last_good_sources(steps, snapshot, present)
+        self.files = present | self.last_good
         self._attachments: dict[Step, Attachments] = {}
 
     def attachments(self, step: Step) -> Attachments:
@@ -63,7 +68,34 @@ class Plan:
                     tasks[source_id] = Task(source_id, digest, size_bytes)
         return tasks
 
+    def stale(self, step: Step, due: Iterable[Task]) -> list[Task]:
+        """What this run should compute. Rows whose file is out of reach stay as they are."""
+        ledger = self.snapshot.ledger(step.name)
+        is_hurried = step.is_hurried(self.settings)
+        return [
+            task
+            for task in due
+            if not (is_hurried and task.source_id in ledger)
+            and self.is_stale(step, task, ledger.get(task.source_id))
+            and (step.reads or self.files[task.source_id].is_as_scanned())
+        ]
+
     def is_stale(self, step: Step, task: Task, entry: LedgerEntry | None) -> bool:
+        # Its files hold something else now. A book's later steps read only tables, but a map's open its catalog.
+        if (file := self.last_good.get(task.source_id)) and (not step.reads or file.kind == "scene"):
+            return False
         if entry is None or entry.input_digest != task.input_digest:
             return True
+        if entry.status == "failed":
+            return entry.waiting_for != self.other_limits or self._is_retried(task.source_id)
         return entry.waiting_for is not None and step.can_supply(entry.waiting_for, self.settings)
+
+    @cached_property
+    def other_limits(self) -> str:
+        """What every failure waits for, since any may have been a limit's."""
+        limits = [(name, value) for name, value in self.settings if name.startswith("max_") and name != "max_usd"]
+        return f"limits other than {short_digest(limits)}"
+
+    def _is_retried(self, source_id: str) -> bool:
+        paths = self.settings.named_paths
+        return self.settings.retry and (not paths or is_under(self.files[source_id].exact["path"], paths))

@@ -23,19 +23,22 @@ MAX_BATCH_SOURCES = 2000
 def refresh(step: Step, steps: Sequence[Step], run: Run, writer: StepWriter, buckets: Collection[str]) -> int:
     """Returns how many sources it read."""
     plan = Plan(steps, Snapshot(run.store), run.settings)
-    ledger = plan.snapshot.ledger(step.name)
     due = plan.due(step)
-    writer.drop(ledger.keys() - due.keys())
-    stale = [
-        task
-        for task in due.values()
-        if task.source_id[0] in buckets and plan.is_stale(step, task, ledger.get(task.source_id))
-    ]
+    writer.drop(plan.snapshot.ledger(step.name).keys() - due.keys())
+    stale = [task for task in plan.stale(step, due.values()) if task.source_id[0] in buckets]
     if stale:
         run.progress.start(step.name, len(stale))
     for result in compute_step(step, plan, run, stale):
-        writer.put(_ledger_entry(step, due[result.source_id], result), result.tables)
+        file = plan.files[result.source_id]
+        if (result.status == "failed" or not step.reads) and not file.is_as_scanned():
+            run.progress.notice(f"{file.path} changed or went away while it was read. The next run reads it.")
+        else:
+            writer.put(_ledger_entry(step, plan, due[result.source_id], result), result.tables)
         run.progress.advance(step.name, result.source_id)
+    if plan.last_good and stale:
+        # Only now is it known which of the files that took their places are good.
+        writer.commit()
+        writer.drop(plan.last_good.keys() - Plan(steps, Snapshot(run.store), run.settings).files.keys())
     return len(stale)
 
 
@@ -82,7 +85,7 @@ def _query_batch(step: Step, query: Query, snapshot: Snapshot, source_ids: list[
         yield pack(source_id, Output({step.tables[0]: by_source.get(source_id, [])}))
 
 
-def _ledger_entry(step: Step, task: Task, result: Result) -> LedgerEntry:
+def _ledger_entry(step: Step, plan: Plan, task: Task, result: Result) -> LedgerEntry:
     return LedgerEntry(
         step=step.name,
         source_id=result.source_id,
@@ -91,5 +94,5 @@ def _ledger_entry(step: Step, task: Task, result: Result) -> LedgerEntry:
         size_bytes=sum(data.get_total_buffer_size() for data in result.tables.values()),
         status=result.status,
         error=result.error,
-        waiting_for=result.waiting_for,
+        waiting_for=plan.other_limits if result.status == "failed" else result.waiting_for,
     )

@@ -17,10 +17,10 @@ def source_statuses(plan: Plan) -> pa.Table:
         ledger = plan.snapshot.ledger(step.name)
         for source_id, task in plan.due(step).items():
             entry = ledger.get(source_id)
-            if entry is None or entry.input_digest != task.input_digest:
-                pending.add(source_id)
-            elif entry.status == "failed":
+            if entry and entry.status == "failed" and entry.input_digest == task.input_digest:
                 errors.setdefault(source_id, entry.error)
+            elif entry is None or plan.is_stale(step, task, entry):
+                pending.add(source_id)
             elif entry.status == "empty":
                 empty.add(source_id)
 
@@ -32,7 +32,7 @@ def source_statuses(plan: Plan) -> pa.Table:
     # A file with no readable bytes has no content to be named by, but must still be seen to have failed.
     unreadable = (file for file in stored_files(plan.snapshot) if file.source_id is None)
     rows += [_row(short_digest(file.path), file, "failed", file.error) for file in unreadable]
-    return from_rows(SOURCES, rows)
+    return from_rows(SOURCES, (row | {"is_last_good": row["source_id"] in plan.last_good} for row in rows))
 
 
 def _row(source_id: str, file: LibraryFile, status: str, error: str | None) -> dict[str, str | None]:

@@ -36,11 +36,13 @@ class Step:
     code: tuple[str, ...] = ()  # the modules and packages behind `compute`; editing one redoes the step
     settings: tuple[str, ...] = ()  # likewise, the settings that change its rows
     attach: Callable[[Snapshot, Settings], Attachments] = lambda snapshot, settings: Attachments()
-    after: tuple[Table, ...] = ()  # the tables that `attach` reads
+    after: tuple[Table, ...] = ()  # tables to be filled first, besides those that it reads
     uses_workers: bool = False
     is_partitioned: bool = False
     # Whether this run can give a source what its last result said it was waiting for.
     can_supply: Callable[[str, Settings], bool] = lambda need, settings: False
+    # Whether this run reads new sources alone, and leaves the rest to the next.
+    is_hurried: Callable[[Settings], bool] = lambda settings: False
 
     @property
     def name(self) -> str:

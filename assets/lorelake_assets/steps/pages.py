@@ -3,19 +3,28 @@
 from pathlib import Path
 
 from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, document_rows
 from lorelake_core.documents.ocr import available_engine
 from lorelake_core.documents.pdf import read_pdf
+from lorelake_warehouse.snapshot import Snapshot
 
 OCR = "ocr"
 
 
 def read_pages(job: Job) -> Output:
-    document = read_pdf(Path(job.file.exact["path"]), ocr=job.settings.ocr)
+    settings = job.settings.model_copy(update={"ocr": False}) if job.settings.text_first else job.settings
+    document = read_pdf(Path(job.file.exact["path"]), ocr=settings.ocr)
     is_waiting = any(page.is_unread for page in document.pages)
-    return Output(document_rows(job.source_id, document), waiting_for=_need(job.settings) if is_waiting else None)
+    return Output(document_rows(job.source_id, document), waiting_for=_need(settings) if is_waiting else None)
+
+
+def awaits_ocr(snapshot: Snapshot, settings: Settings) -> bool:
+    """Whether a run with `text_first` has left books for one without."""
+    plan = Plan([STEP], snapshot, settings.model_copy(update={"text_first": False}))
+    return bool(plan.stale(STEP, plan.due(STEP).values()))
 
 
 def _need(settings: Settings) -> str:
@@ -36,4 +45,5 @@ STEP = Step(
     uses_workers=True,
     is_partitioned=True,
     can_supply=_can_supply,  # `ocr` is not among the settings, so that --no-ocr discards no OCR already done
+    is_hurried=lambda settings: settings.text_first,
 )

@@ -7,7 +7,7 @@ from lorelake_assets.engine.step import Step
 from lorelake_core.scenes.record import load_record
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.tables.questions import GENERATOR_RECORDS, QUESTIONS
-from lorelake_warehouse.tables.scenes import COUNTED_TABLES
+from lorelake_warehouse.tables.scenes import COUNTED_TABLES, SCENES
 
 
 def read_record(job: Job) -> Output:
@@ -16,7 +16,11 @@ def read_record(job: Job) -> Output:
 
 
 RECORDS_STEP = Step(
-    tables=(GENERATOR_RECORDS,), kinds=("scene",), compute=read_record, code=("lorelake_core.scenes.record",)
+    tables=(GENERATOR_RECORDS,),
+    kinds=("scene",),
+    after=(SCENES,),
+    compute=read_record,
+    code=("lorelake_core.scenes.record",),
 )
 STEP = Step(
     tables=(QUESTIONS,),

@@ -13,7 +13,7 @@ FILES = Table(
         Column("source_id", "varchar", "The id of its content; null only if its bytes cannot be read."),
         _KIND,
         Column("size_bytes", "bigint", "The file's size."),
-        Column("error", "varchar", "Why its bytes cannot be read."),
+        Column("error", "varchar", "Why it cannot be read just now. With a `source_id`, the lake keeps its rows."),
         Column("stamp", "varchar", "Bookkeeping: sizes and times. While it holds, the file is not hashed again."),
         Column("inputs", "varchar", "Bookkeeping: the exact paths of the file and its side files, as JSON."),
     ),
@@ -35,6 +35,7 @@ SOURCES = Table(
             "`failed`, or `pending` while a step has yet to read it.",
         ),
         Column("error", "varchar", "Why it failed, and the remedy."),
+        Column("is_last_good", "boolean", "Whether its path now holds a file that is broken, and so these rows stay."),
     ),
 )
 

@@ -1,0 +1,58 @@
+"""How runs and searches grow with the library: lakes of 3, 1,000 and 10,000 copies of the example books.
+
+scale.py [FOLDER]      work in that folder and keep it, instead of a temporary one
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from books import EXAMPLE_BOOKS, copy_books
+from measure import LORELAKE, Command, Usage, median_wall_seconds, report, usage, wall_seconds
+
+FEW, MANY, MOST = 3, 1000, 10_000
+REPEATS = 5
+SEARCHES = (["flooded", "gallery"], ["--monster", "goblins", "--max-areas", 12, "--party-level", 2], ["the"])
+
+
+def run(scratch: Path, count: int) -> Command:
+    return [*LORELAKE, "run", scratch / f"library-{count}", "--lake", scratch / f"lake-{count}"]
+
+
+def first_run(scratch: Path, count: int) -> Usage:
+    copy_books(scratch / f"library-{count}", EXAMPLE_BOOKS, count)
+    return usage(run(scratch, count))
+
+
+def seconds_to_add_a_book(scratch: Path, count: int, number: int) -> float:
+    copy_books(scratch / f"library-{count}", EXAMPLE_BOOKS, 1, first_number=MOST + number)
+    return wall_seconds(run(scratch, count))
+
+
+def main(scratch: Path) -> bool:
+    few, many, most = (first_run(scratch, count) for count in (FEW, MANY, MOST))
+    net_many, net_most = many.wall_seconds - few.wall_seconds, most.wall_seconds - few.wall_seconds
+    lake_mb = sum(path.stat().st_size for path in (scratch / f"lake-{MOST}" / "data").rglob("*.parquet")) / 2**20
+    print(f"{MOST:,} books: {most.cpu_seconds:.0f} CPU seconds, and {lake_mb:.0f} MB of Parquet")
+    idle = median_wall_seconds(run(scratch, MOST), run(scratch, FEW), repeats=REPEATS)
+    additions = [[seconds_to_add_a_book(scratch, count, number) for count in (MOST, FEW)] for number in range(REPEATS)]
+    adding_to_most, adding_to_few = map(statistics.median, zip(*additions, strict=True))
+    lake = ["--lake", scratch / f"lake-{MANY}"]
+    plain, *searches = median_wall_seconds(
+        [*LORELAKE, "sql", "select 1", *lake], *([*LORELAKE, "search", *words, *lake] for words in SEARCHES)
+    )
+    return all(
+        [
+            report("ten times the books, net wall seconds", net_most, net_many, 11),
+            report("ten times the books, peak MB", most.peak_mb, many.peak_mb, 2),
+            report("nothing to do, 10,000 books against 3, wall seconds", *idle, 1.5),
+            report("adding one book to 10,000 against 3, wall seconds", adding_to_most, adding_to_few, 2),
+            report("the slowest search of 1,000 books against `select 1`, wall seconds", max(searches), plain, 3),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        sys.exit(not main(Path(sys.argv[1] if sys.argv[1:] else folder).absolute()))
