@@ -9,15 +9,14 @@ from hypothesis import strategies as st
 
 import lorelake
 from lorelake_io.writer import StepWriter
-from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.commits import MAX_SMALL_SEGMENTS, create_lake
 from lorelake_warehouse.current import publish
-from lorelake_warehouse.ledger import LedgerEntry
 from lorelake_warehouse.manifest import FORMAT_VERSION, manifest_key, manifest_numbers, read_latest
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.indexes import LEVELS
+from support.commits import commit_levels, level_counts
 from support.lakes import rows
 
 
@@ -25,18 +24,6 @@ from support.lakes import rows
 def store(lake):
     create_lake(Store(lake))
     return Store(lake)
-
-
-def commit_levels(store, source_id, count, without=()):
-    levels = [{"source_id": source_id, "dungeon_id": "keep", "level": n, "map_pages": [n]} for n in range(count)]
-    data = from_rows(LEVELS, levels).drop_columns(list(without))
-    writer = StepWriter(store, "modules")
-    writer.put(LedgerEntry("modules", source_id, "in", "out", data.nbytes, "ok", None, None), {"levels": data})
-    writer.commit()
-
-
-def level_counts(store):
-    return dict(rows(store.root, "select source_id, count(*) from levels group by all"))
 
 
 def stock_read(store):
@@ -86,7 +73,7 @@ def test_a_connection_keeps_the_state_that_it_started_with(store):
 def test_clean_up_removes_only_what_the_newest_manifest_does_not_list(store):
     for count in (1, 2, 3):
         commit_levels(store, "a", count)
-    store.write("data/levels/left-by-a-killed-run.parquet", b"")
+    store.write(f"data/levels/{'0' * 32}.parquet", b"left by a killed run")
     clean_up(store, grace_seconds=-1)
     assert len(manifest_numbers(store)) == len(store.names("data/levels")) == 1
     assert level_counts(store) == {"a": 3}

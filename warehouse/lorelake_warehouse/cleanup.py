@@ -1,28 +1,36 @@
 """Deletes files that no reader or writer can still need."""
 
-import time
+import re
 from contextlib import suppress
+from itertools import takewhile
 
-from lorelake_warehouse.manifest import manifest_key, manifest_numbers, read_manifest
+from lorelake_warehouse.manifest import GRACE_SECONDS, manifest_key, manifest_number, read_manifest
 from lorelake_warehouse.store import Store
 
-# Readers take no lock, so this is how long a query may go on using the manifest that it started with.
-GRACE_SECONDS = 24 * 60 * 60
+# A lake may be put in a folder that already has a `data` of the user's.
+_OWN_FILE = re.compile(r"([0-9a-f]{32})(\.parquet)?")
 
 
 def clean_up(store: Store, grace_seconds: float = GRACE_SECONDS) -> None:
-    deadline = time.time() - grace_seconds
     with store.lock("cleanup"):
-        numbers = manifest_numbers(store)
-        # A manifest was in use until its successor appeared.
-        while len(numbers) > 1 and store.modified_at(manifest_key(numbers[1])) < deadline:
-            store.delete(manifest_key(numbers.pop(0)))
-        if not numbers:
+        deadline = store.now() - grace_seconds
+        times = {n: at for name, at in store.modified_times("manifests").items() if (n := manifest_number(name))}
+        if not times:
             return
-        live = {segment.id for number in numbers for segment in read_manifest(store, number).all_segments()}
+        numbers = sorted(times)
+        # A manifest was in use until its successor appeared.
+        expired_count = len(list(takewhile(lambda number: times[number] < deadline, numbers[1:])))
+        # A file is committed within half the grace period or never, and once dropped is never listed again. So of the
+        # files older than that, the manifests in between list none that the oldest does not, and need not be read.
+        ends = {numbers[expired_count], numbers[-1]}
+        live = {segment.id for number in ends for segment in read_manifest(store, number).all_segments()}
+        # Windows refuses to delete a file that is open. It goes another time.
+        with suppress(PermissionError):
+            for number in numbers[:expired_count]:
+                store.delete(manifest_key(number))
         for folder in ["staging", *(f"data/{name}" for name in store.names("data"))]:
-            for name in store.names(folder):
-                # A writer may have just moved the file, and Windows refuses to delete one that is open.
-                with suppress(FileNotFoundError, PermissionError):
-                    if name.removesuffix(".parquet") not in live and store.modified_at(f"{folder}/{name}") < deadline:
+            for name, modified_at in store.modified_times(folder).items():
+                own = _OWN_FILE.fullmatch(name)
+                if own and own[1] not in live and modified_at < deadline - grace_seconds / 2:
+                    with suppress(PermissionError):
                         store.delete(f"{folder}/{name}")

@@ -1,10 +1,12 @@
 """Changes a step's tables together, by creating the next manifest."""
 
+import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from lorelake_warehouse.arrow import concat, without_sources
+from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.ledger import read_ledger
-from lorelake_warehouse.manifest import Manifest, Segment, create_manifest, read_latest
+from lorelake_warehouse.manifest import GRACE_SECONDS, Manifest, Segment, create_manifest, read_latest
 from lorelake_warehouse.segments import SEGMENT_BYTES, TableData, read_segment, write_segment
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
@@ -21,7 +23,6 @@ def create_lake(store: Store) -> None:
 
 def replace_sources(store: Store, step: str, source_ids: Collection[str], tables: TableData) -> None:
     """Drops the step's rows for these sources and adds `tables`, whose ledger rows must be among them."""
-    added = write_segment(store, tables)
 
     def without_them(segment: Segment) -> Segment | None:
         held = read_ledger(store, segment).keys()
@@ -32,7 +33,7 @@ def replace_sources(store: Store, step: str, source_ids: Collection[str], tables
         kept = {name: without_sources(data, source_ids) for name, data in _read_whole(store, [segment]).items()}
         return write_segment(store, kept)
 
-    _commit(store, step, lambda segments: [*map(without_them, segments), added])
+    _commit(store, step, lambda segments: [*map(without_them, segments), write_segment(store, tables)])
 
 
 def replace_tables(store: Store, step: str, tables: TableData) -> None:
@@ -40,14 +41,12 @@ def replace_tables(store: Store, step: str, tables: TableData) -> None:
     before = _read_whole(store, read_latest(store).segments(step))
     filled = {name: data for name, data in tables.items() if len(data)}
     if before.keys() != filled.keys() or not all(before[name].equals(data) for name, data in filled.items()):
-        replacement = write_segment(store, filled)
-        _commit(store, step, lambda _: [replacement])
+        _commit(store, step, lambda _: [write_segment(store, filled)])
 
 
 def append_rows(store: Store, step: str, tables: TableData) -> None:
     """For a step whose rows are never replaced."""
-    added = write_segment(store, tables)
-    _commit(store, step, lambda segments: [*segments, added])
+    _commit(store, step, lambda segments: [*segments, write_segment(store, tables)])
     compact(store, step)
 
 
@@ -73,16 +72,27 @@ def _commit(store: Store, step: str, change: Callable[[Sequence[Segment]], Itera
     """Applies the change to the newest manifest, and to the next one if another writer gets in first."""
     before: Sequence[Segment] | None = None
     after: tuple[Segment, ...] = ()
+    started_at = time.time()
     while True:
         latest = read_latest(store)
         if latest.segments(step) != before:
             before = latest.segments(step)
             after = tuple(segment for segment in change(before) if segment is not None)
-        if after == before or create_manifest(store, Manifest(latest.number + 1, {**latest.steps, step: after})):
+        if time.time() - started_at > GRACE_SECONDS / 2:
+            # The machine slept, and another's clean-up may have taken the new files, or freed the next number.
+            before, started_at = None, time.time()
+        elif after == before or create_manifest(store, Manifest(latest.number + 1, {**latest.steps, step: after})):
             return
 
 
 def _read_whole(store: Store, segments: Sequence[Segment]) -> TableData:
+    for segment in segments:
+        for name, width in segment.widths.items():
+            if name not in TABLES or width > len(TABLES[name].columns):
+                raise LakeError(
+                    f"A newer version of lorelake wrote `{name}` in {store}, and this one would lose columns "
+                    "of it. Upgrade lorelake."
+                )
     names = dict.fromkeys(name for segment in segments for name in segment.rows)
     return {
         name: concat(TABLES[name], (read_segment(store, segment, TABLES[name]) for segment in segments))

@@ -44,8 +44,11 @@ def connect(store: Store, manifest: Manifest | None = None) -> Connection:
     manifest = manifest or read_existing(store)
     connection = open_database()
     try:
-        connection.execute(";".join(_view(store, manifest, table) for table in TABLES.values()))
-    except duckdb.Error as error:
+        # Making a view opens its first file.
+        first_keys = (segment.key(name) for name in TABLES for segment in manifest.segments_with(name)[:1])
+        prefix = store.mount(connection, first_keys)
+        connection.execute(";".join(_view(prefix, manifest, table) for table in TABLES.values()))
+    except (duckdb.Error, FileNotFoundError) as error:
         raise LakeError(
             f"The lake at {store} is damaged: {_first_lines(error)} Restore it from a backup, or start a new lake."
         ) from error
@@ -67,15 +70,15 @@ def plain_errors() -> Iterator[None]:
         raise LakeError(f"The query failed. {_first_lines(error)} {hint}") from error
 
 
-def _first_lines(error: duckdb.Error) -> str:
-    """DuckDB's message and suggestions on one line, without its echo of the query."""
-    message = " ".join(str(error).split("\nLINE ")[0].split())
+def _first_lines(error: Exception) -> str:
+    """DuckDB's message and suggestions on one line, without its echo of the query or a Python traceback."""
+    message = " ".join(re.split(r"\nLINE |\nAt:\n", str(error))[0].split())
     return message if message.endswith((".", "?", "!")) else f"{message}."
 
 
-def _view(store: Store, manifest: Manifest, table: Table) -> str:
+def _view(prefix: str, manifest: Manifest, table: Table) -> str:
     segments = manifest.segments_with(table.name)
-    files = ", ".join(_file_literal(str(store.path(segment.key(table.name)))) for segment in segments)
+    files = ", ".join(_file_literal(prefix + segment.key(table.name)) for segment in segments)
     no_rows = "select {} where false".format(", ".join(f'null::{c.type} as "{c.name}"' for c in table.columns))
     if not segments:
         query = no_rows

@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
 
 FORMAT_VERSION = 1
+# Readers take no lock, so this is how long a query may go on using the manifest that it started with.
+GRACE_SECONDS = 24 * 60 * 60
 
 _MANIFEST_NAME = re.compile(r"(\d{12})\.json")
 
@@ -48,18 +51,30 @@ class Manifest:
         return sum(segment.rows[table_name] for segment in self.segments_with(table_name))
 
 
+# A long run makes thousands of manifests, and looks for the newest several times for each.
+_last_seen: WeakKeyDictionary[Store, int] = WeakKeyDictionary()
+
+
 def manifest_key(number: int) -> str:
     return f"manifests/{number:012}.json"
 
 
-def manifest_numbers(store: Store) -> list[int]:
-    return [int(match[1]) for name in store.names("manifests") if (match := _MANIFEST_NAME.fullmatch(name))]
+def manifest_number(name: str) -> int | None:
+    return int(match[1]) if (match := _MANIFEST_NAME.fullmatch(name)) else None
+
+
+def manifest_numbers(store: Store, lowest: int = 0) -> list[int]:
+    names = store.names("manifests", after=f"{lowest - 1:012}.json" if lowest else "")
+    return [number for name in names if (number := manifest_number(name))]
 
 
 def read_latest(store: Store) -> Manifest:
     """The newest manifest; an empty one, numbered 0, where there is no lake yet."""
-    numbers = manifest_numbers(store)
-    return read_manifest(store, numbers[-1]) if numbers else Manifest()
+    numbers = manifest_numbers(store, _last_seen.get(store, 0)) or manifest_numbers(store)
+    if not numbers:
+        return Manifest()
+    _last_seen[store] = numbers[-1]
+    return read_manifest(store, numbers[-1])
 
 
 def read_existing(store: Store) -> Manifest:
@@ -88,6 +103,6 @@ def read_manifest(store: Store, number: int) -> Manifest:
 
 def create_manifest(store: Store, manifest: Manifest) -> bool:
     """False if another writer took this number first."""
-    steps = {step: [asdict(segment) for segment in segments] for step, segments in manifest.steps.items()}
+    steps = {step: [vars(segment) for segment in segments] for step, segments in manifest.steps.items()}
     content = json.dumps({"format_version": FORMAT_VERSION, "steps": steps})
     return store.create(manifest_key(manifest.number), content.encode())

@@ -1,23 +1,58 @@
 """A lake's files on a local or mounted disk."""
 
 import os
+import re
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from stat import S_ISREG
+from typing import TYPE_CHECKING
 
 from lorelake_warehouse.errors import LakeError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 DEFAULT_LAKE = "lake"
 LAKE_VARIABLE = "LORELAKE_LAKE"
 
+Location = str | os.PathLike[str] | None
+
+# One slash is enough, since pathlib drops the second.
+_SCHEME = re.compile(r"s3(?=:/)|[a-z][a-z0-9+]+(?=://)", re.IGNORECASE)
+
+
+def lake_address(location: Location) -> str:
+    return os.fspath(location or os.environ.get(LAKE_VARIABLE) or DEFAULT_LAKE)
+
 
 class Store:
-    """Reads and writes files by key, a path relative to the lake with forward slashes."""
+    """Reads and writes files by key, a path relative to the lake with forward slashes.
 
-    def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
-        self.root = Path(location or os.environ.get(LAKE_VARIABLE) or DEFAULT_LAKE).expanduser().resolve()
+    Given an s3:// address, it makes an `S3Store`.
+    """
+
+    def __new__(cls, location: Location = None) -> "Store":
+        address = lake_address(location)
+        if not (scheme := _SCHEME.match(address)):
+            return super().__new__(cls)
+        if scheme[0].lower() != "s3":
+            raise LakeError(f"A lake cannot be kept at {address}. Give a folder, or s3://BUCKET/PREFIX.")
+        try:
+            from lorelake_warehouse.s3.store import S3Store
+        except ModuleNotFoundError as error:
+            raise LakeError(f"{address} needs {error.name}. Install lorelake with its `s3` extra.") from error
+        return super().__new__(S3Store)
+
+    def __init__(self, location: Location = None) -> None:
+        self.root = Path(lake_address(location)).expanduser().resolve()
+        self.local = self  # for what must be on a disk, wherever the lake is
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[str]]:
+        return Store, (str(self),)
 
     def __str__(self) -> str:
         return str(self.root)
@@ -25,14 +60,24 @@ class Store:
     def path(self, key: str) -> Path:
         return self.root / key
 
-    def names(self, folder: str) -> list[str]:
+    def names(self, folder: str, after: str = "") -> list[str]:
         try:
-            return sorted(entry.name for entry in os.scandir(self.path(folder)))
+            return sorted(entry.name for entry in os.scandir(self.path(folder)) if entry.name > after)
         except (FileNotFoundError, NotADirectoryError):
             return []
 
-    def modified_at(self, key: str) -> float:
-        return self.path(key).stat().st_mtime
+    def modified_times(self, folder: str) -> dict[str, float]:
+        """Of the files in a folder, by name."""
+        times = {}
+        for name in self.names(folder):
+            with suppress(FileNotFoundError):  # a writer has just moved it
+                if S_ISREG((status := self.path(f"{folder}/{name}").stat()).st_mode):
+                    times[name] = status.st_mtime
+        return times
+
+    def now(self) -> float:
+        """By the clock that dates the files."""
+        return time.time()
 
     def read(self, key: str) -> bytes:
         return self.path(key).read_bytes()
@@ -62,6 +107,10 @@ class Store:
 
     def delete(self, key: str) -> None:
         self.path(key).unlink(missing_ok=True)
+
+    def mount(self, database: "DuckDBPyConnection", first_keys: Iterable[str]) -> str:
+        """Lets the database read the lake, starting with these files. Returns what goes before a key there."""
+        return f"{self.root}{os.sep}"
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

@@ -1,0 +1,30 @@
+"""Commits a few rows as a step would, with no pipeline."""
+
+from lorelake_io.writer import StepWriter
+from lorelake_warehouse.arrow import from_rows
+from lorelake_warehouse.commits import append_rows
+from lorelake_warehouse.ledger import LedgerEntry
+from lorelake_warehouse.tables.claude import PAID_ANSWERS
+from lorelake_warehouse.tables.indexes import LEVELS
+from support.lakes import rows
+
+
+def commit_levels(store, source_id, count, without=(), step="modules"):
+    levels = [{"source_id": source_id, "dungeon_id": "keep", "level": n, "map_pages": [n]} for n in range(count)]
+    data = from_rows(LEVELS, levels).drop_columns(list(without))
+    writer = StepWriter(store, step)
+    writer.put(LedgerEntry(step, source_id, "in", "out", data.nbytes, "ok", None, None), {"levels": data})
+    writer.commit()
+
+
+def level_counts(store):
+    return dict(rows(str(store), "select source_id, count(*) from levels group by all"))
+
+
+def commit_answer(store, call_id, answer="{}"):
+    answers = from_rows(PAID_ANSWERS, [{"call_id": call_id, "answer": answer}])
+    append_rows(store, "claude_calls", {PAID_ANSWERS.name: answers})
+
+
+def answer_ids(store):
+    return sorted(call_id for (call_id,) in rows(str(store), "select call_id from paid_answers"))

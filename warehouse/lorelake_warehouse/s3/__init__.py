@@ -1,0 +1,1 @@
+"""A lake in object storage. Imported only for an s3:// address."""

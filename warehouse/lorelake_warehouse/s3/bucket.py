@@ -1,0 +1,172 @@
+"""The objects under one prefix of a bucket. boto3 finds the keys, region and endpoint, as for any AWS tool."""
+
+import errno
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import boto3
+from botocore import exceptions
+from botocore.config import Config
+
+from lorelake_warehouse.errors import LakeError
+
+if TYPE_CHECKING:
+    from types_boto3_s3 import S3Client
+
+MAX_CONNECTIONS = 16
+
+_CONFIG = Config(
+    max_pool_connections=MAX_CONNECTIONS,
+    connect_timeout=10,
+    retries={"mode": "standard"},
+    # Many servers other than Amazon's refuse the optional checksums.
+    request_checksum_calculation="when_required",
+    response_checksum_validation="when_required",
+)
+_CONFLICT_ATTEMPTS = 8
+_KEYS_REMEDY = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, to keys that may use the bucket."
+_SERVER_REMEDY = "Check the network, the address and AWS_ENDPOINT_URL, and try again."
+
+
+class Stored(NamedTuple):
+    content: bytes
+    etag: str
+    age_seconds: float  # by the server's clock
+
+
+class Tail(NamedTuple):
+    content: bytes
+    size_bytes: int  # of the whole object
+    modified_at: datetime
+
+
+class Bucket:
+    def __init__(self, name: str, prefix: str) -> None:
+        self.name = name
+        self.prefix = f"{prefix}/" if prefix else ""
+        self.address = f"s3://{name}/{prefix}".rstrip("/")
+
+    @cached_property
+    def _client(self) -> "S3Client":
+        try:
+            return boto3.Session().client("s3", config=_CONFIG)
+        except ValueError as error:
+            raise self._unusable(str(error), "Give AWS_ENDPOINT_URL as http://HOST:PORT or https://HOST.") from error
+
+    def listing(self, folder: str, after: str = "") -> dict[str, float]:
+        """The time of each object in the folder, and 0 for each folder in it."""
+        start = f"{self.prefix}{folder}/" if folder else self.prefix
+        found: dict[str, float] = {}
+        with self._plain_errors():
+            bounds: dict[str, Any] = {"StartAfter": start + after} if after else {}
+            paginator = self._client.get_paginator("list_objects_v2")
+            for page in paginator.paginate(Bucket=self.name, Prefix=start, Delimiter="/", **bounds):
+                found |= {entry["Prefix"].removesuffix("/"): 0 for entry in page.get("CommonPrefixes", [])}
+                found |= {entry["Key"]: entry["LastModified"].timestamp() for entry in page.get("Contents", [])}
+        return {name: modified_at for key, modified_at in found.items() if (name := key[len(start) :])}
+
+    def get(self, key: str) -> Stored:
+        with self._plain_errors(key):
+            reply = self._client.get_object(Bucket=self.name, Key=self.prefix + key)
+            return Stored(reply["Body"].read(), reply["ETag"], _sent_at(reply) - reply["LastModified"].timestamp())
+
+    def get_range(self, key: str, start: int, end: int) -> bytes:
+        with self._plain_errors(key):
+            reply = self._client.get_object(Bucket=self.name, Key=self.prefix + key, Range=f"bytes={start}-{end - 1}")
+            return reply["Body"].read()
+
+    def get_tail(self, key: str, length: int) -> Tail:
+        with self._plain_errors(key):
+            reply = self._client.get_object(Bucket=self.name, Key=self.prefix + key, Range=f"bytes=-{length}")
+            content = reply["Body"].read()
+        size = reply.get("ContentRange", "").rpartition("/")[2]
+        return Tail(content, int(size or len(content)), reply["LastModified"])
+
+    def put(self, key: str, content: bytes, **conditions: Any) -> str:
+        with self._plain_errors(key):
+            return self._client.put_object(Bucket=self.name, Key=self.prefix + key, Body=content, **conditions)["ETag"]
+
+    def put_if(self, key: str, content: bytes, etag: str | None) -> str | None:
+        """Writes only over the version `etag` or, given None, over nothing. Returns the new version, if it did."""
+        conditions = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
+        for attempt in range(_CONFLICT_ATTEMPTS):
+            try:
+                return self.put(key, content, **conditions)
+            except (_ConditionError, FileNotFoundError):
+                pass
+            try:
+                stored = self.get(key)
+            except FileNotFoundError:
+                if etag:
+                    return None
+            else:
+                # When a reply is lost, the client's second try is refused because of its own first.
+                if stored.content == content:
+                    return stored.etag
+                if stored.etag != etag:
+                    return None
+            time.sleep(0.05 * 2**attempt)  # it clashed with a write that has not landed
+        raise self._unusable(f"The server keeps refusing to write {key}", "Try again.")
+
+    def check_conditions(self, key: str) -> None:
+        """Some servers ignore conditions, and would let one commit overwrite another."""
+        try:
+            for _ in range(2):
+                self.put(key, b"probe", IfNoneMatch="*")
+        except _ConditionError:
+            return
+        raise self._unusable("Its server ignores conditional writes", "Upgrade it, or keep the lake on a disk.")
+
+    def copy(self, key: str, new_key: str) -> None:
+        with self._plain_errors(key):
+            self._client.copy_object(
+                Bucket=self.name, Key=self.prefix + new_key, CopySource={"Bucket": self.name, "Key": self.prefix + key}
+            )
+
+    def delete(self, key: str) -> None:
+        with self._plain_errors(key):
+            self._client.delete_object(Bucket=self.name, Key=self.prefix + key)
+
+    def now(self) -> float:
+        # A listing, since keys that are confined to the prefix may not ask about the bucket.
+        with self._plain_errors():
+            return _sent_at(self._client.list_objects_v2(Bucket=self.name, Prefix=self.prefix, MaxKeys=1))
+
+    @contextmanager
+    def _plain_errors(self, key: str = "") -> Iterator[None]:
+        try:
+            yield
+        except exceptions.ClientError as error:
+            code = error.response.get("Error", {}).get("Code", "")
+            status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
+            if code == "NoSuchKey":
+                raise FileNotFoundError(errno.ENOENT, "No such object", f"{self.address}/{key}") from error
+            if code in ("PreconditionFailed", "ConditionalRequestConflict"):
+                raise _ConditionError from error
+            if code == "NoSuchBucket":
+                raise self._unusable(f"There is no bucket {self.name}", "Create it, or check its name.") from error
+            cause = f"The server answered {code}: {error.response.get('Error', {}).get('Message', status)}"
+            raise self._unusable(cause, _KEYS_REMEDY if status in (401, 403) else _SERVER_REMEDY) from error
+        except exceptions.ParamValidationError as error:
+            raise self._unusable(f"{self.name!r} is no bucket's name", "Give s3://BUCKET/PREFIX.") from error
+        except (exceptions.NoCredentialsError, exceptions.PartialCredentialsError, exceptions.ProfileNotFound) as error:
+            raise self._unusable(str(error), _KEYS_REMEDY) from error
+        except exceptions.BotoCoreError as error:
+            raise self._unusable(re.sub(r"\?[^\"]*", "", str(error)), _SERVER_REMEDY) from error
+
+    def _unusable(self, cause: str, remedy: str) -> LakeError:
+        return LakeError(f"Cannot use the lake at {self.address}. {cause.rstrip('.')}. {remedy}")
+
+
+class _ConditionError(Exception):
+    """The object was not as a write required."""
+
+
+def _sent_at(reply: Any) -> float:
+    return parsedate_to_datetime(reply["ResponseMetadata"]["HTTPHeaders"]["date"]).timestamp()

@@ -1,0 +1,97 @@
+"""A lake's files as objects in S3."""
+
+import hashlib
+import os
+import socket
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.s3.bucket import Bucket
+from lorelake_warehouse.s3.lease import Lease
+from lorelake_warehouse.store import Location, Store, lake_address
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+HOME_VARIABLE = "LORELAKE_HOME"
+_MACHINE_FILE = "machine"
+
+
+class S3Store(Store):
+    """`root`, `path` and `local` are the folder on this machine that holds the lake's history of runs."""
+
+    def __init__(self, location: Location = None) -> None:
+        name, *folders = [part for part in lake_address(location).split("/")[1:] if part] or [""]
+        if not name or {".", ".."} & set(folders):
+            raise LakeError(f"{lake_address(location)} is not the address of a lake. Give s3://BUCKET/PREFIX.")
+        self._bucket = Bucket(name, "/".join(folders))
+        self._leases: set[Lease] = set()
+        self._are_conditions_checked = False
+        home = Path(os.environ.get(HOME_VARIABLE) or "~/.lorelake")
+        server = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+        super().__init__(home / hashlib.sha256(f"{server} {self}".encode()).hexdigest()[:16])
+        self.local = Store(self.root)
+
+    def __str__(self) -> str:
+        return self._bucket.address
+
+    def names(self, folder: str, after: str = "") -> list[str]:
+        return sorted(self._bucket.listing(folder, after))
+
+    def modified_times(self, folder: str) -> dict[str, float]:
+        return {name: modified_at for name, modified_at in self._bucket.listing(folder).items() if modified_at}
+
+    def now(self) -> float:
+        return self._bucket.now()
+
+    def read(self, key: str) -> bytes:
+        return self._bucket.get(key).content
+
+    def write(self, key: str, content: bytes) -> None:
+        self._bucket.put(key, content)
+
+    def create(self, key: str, content: bytes) -> bool:
+        if not self._are_conditions_checked:
+            self._bucket.check_conditions("locks/probe")
+            self._are_conditions_checked = True
+        if self._bucket.put_if(key, content, etag=None) is None:
+            return False
+        # Only afterwards, so that an answer that has been paid for is kept. A request is committed before it is
+        # sent, so a run that has lost its lock sends no more.
+        for lease in list(self._leases):
+            lease.confirm()
+        return True
+
+    def copy(self, key: str, new_key: str) -> None:
+        self._bucket.copy(key, new_key)
+
+    def delete(self, key: str) -> None:
+        self._bucket.delete(key)
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """A killed holder's lock passes on at once on the same machine, and within a minute to another."""
+        with self.local.lock(f"lease-{name}"), Lease(self._bucket, f"locks/{name}.lock", self._machine) as lease:
+            self._leases.add(lease)
+            try:
+                yield
+            finally:
+                self._leases.remove(lease)
+
+    def mount(self, database: "DuckDBPyConnection", first_keys: Iterable[str]) -> str:
+        from lorelake_warehouse.s3.filesystem import SegmentFiles
+
+        files = SegmentFiles(self._bucket)
+        files.prefetch(first_keys)
+        database.register_filesystem(files)
+        return f"{files.protocol}://"
+
+    @cached_property
+    def _machine(self) -> str:
+        self.local.create(_MACHINE_FILE, uuid.uuid4().hex.encode())
+        return f"{socket.gethostname()} {self.local.read(_MACHINE_FILE).decode()}"
