@@ -4,9 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_WORD = re.compile(r"[^\W_]+")
+from lorelake_core.word_splitting import letter_or_digit_runs
+
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_WITHOUT_DECOMPOSITION = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"})
+_WITHOUT_DECOMPOSITION = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
 
 _IRREGULAR_PLURALS = {
     "children": "child",
@@ -35,11 +36,11 @@ _IRREGULAR_PLURALS = {
 }
 # Applied once a final s is gone. Singular and plural need only meet, so "zombie" may become "zomby".
 _ENDINGS = (
-    (re.compile(r"(?<=\w\w)ie$"), "y"),  # mummies
-    (re.compile(r"(?<=[lr])ve$"), "f"),  # wolves, dwarves
-    (re.compile(r"(ch|sh|[osxz])e$"), r"\1"),  # torches, heroes, boxes
-    (re.compile(r"(?<!^o)men$"), "man"),  # lizardmen, but not an omen
-    (re.compile(r"(?<=au)x$"), ""),  # tombeaux
+    ("ie", re.compile(r"(?<=\w\w)ie$"), "y"),  # mummies
+    ("ve", re.compile(r"(?<=[lr])ve$"), "f"),  # wolves, dwarves
+    ("e", re.compile(r"(ch|sh|[osxz])e$"), r"\1"),  # torches, heroes, boxes
+    ("men", re.compile(r"(?<!^o)men$"), "man"),  # lizardmen, but not an omen
+    ("x", re.compile(r"(?<=au)x$"), ""),  # tombeaux
 )
 
 PASSAGE_CHARS = 160
@@ -47,7 +48,7 @@ _PASSAGE_LEAD_CHARS = 40
 
 
 def fold_words(text: str) -> list[str]:
-    return [_fold_plural(word) for word in _WORD.findall(_fold_letters(text))]
+    return list(map(_fold_plural, letter_or_digit_runs(_fold_letters(text))))
 
 
 def padded(text: str) -> str:
@@ -75,7 +76,10 @@ def passage(text: str, wanted: set[str]) -> str:
 def _fold_letters(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_WITHOUT_DECOMPOSITION)
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for letter, spelling in _WITHOUT_DECOMPOSITION.items():
+        text = text.replace(letter, spelling)
+    return text
 
 
 @lru_cache(maxsize=2**16)
@@ -83,6 +87,7 @@ def _fold_plural(word: str) -> str:
     word = _IRREGULAR_PLURALS.get(word, word)
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
         word = word[:-1]
-    for ending, replacement in _ENDINGS:
-        word = ending.sub(replacement, word)
+    for letters, ending, replacement in _ENDINGS:
+        if word.endswith(letters):
+            word = ending.sub(replacement, word)
     return word

@@ -106,7 +106,7 @@ STEP = Step(
     kinds=("module",),
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
-    code=("lorelake_core.lore", "lorelake_core.readers", "lorelake_core.survey"),
+    code=("lorelake_core.lore", "lorelake_core.readers", "lorelake_core.survey", "lorelake_core.word_splitting"),
     settings=("creatures",),
     uses_workers=True,
 )

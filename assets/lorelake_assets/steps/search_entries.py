@@ -39,12 +39,13 @@ def _entries(job: Job) -> Iterator[dict[str, Any]]:
             "system_words": padded(module["system"] or ""),
         }
         for position, area in enumerate(areas_by_dungeon[dungeon["dungeon_id"]], start=1):
+            name_words = padded(area["name"])
             yield {
                 "dungeon_id": dungeon["dungeon_id"],
                 "position": position,
                 "area_id": area["area_id"],
-                "name_words": padded(area["name"]),
-                "words": padded(area["name"]) + padded(area["text"] or ""),
+                "name_words": name_words,
+                "words": name_words + padded(area["text"] or ""),
                 "monster_words": monsters_by_area[area["area_id"]],
                 "system_words": None,
             }
@@ -55,6 +56,6 @@ STEP = Step(
     kinds=("module",),
     reads=(MODULES, DUNGEONS, AREAS, MONSTERS, AREA_MONSTERS),
     compute=fold_entries,
-    code=("lorelake_core.search_words",),
+    code=("lorelake_core.search_words", "lorelake_core.word_splitting"),
     uses_workers=True,
 )

@@ -84,9 +84,12 @@ def _printed_but_missing(level: _Level) -> Iterator[tuple[Key, Opening]]:
 
 
 def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]) -> Opening | None:
-    pages = [start.position.page + direction * count for count in range(MAX_PAGES_APART)]
     key = start.key
-    neighbours = [key.step(direction), key.step(direction)._replace(part=1)]
+    following = key.step(direction)
+    if not key.part and following in known:
+        return None
+    pages = [start.position.page + direction * count for count in range(MAX_PAGES_APART)]
+    neighbours = [following, following._replace(part=1)]
     if key.part and key.part + direction:
         neighbours.insert(0, key._replace(part=key.part + direction))
     for neighbour in neighbours:

@@ -1,13 +1,12 @@
 """Comparing names as a person would, in any script."""
 
 import re
-import unicodedata
+
+from lorelake_core.word_splitting import letter_or_digit_runs, without_accents
 
 # A name this short turns up by chance inside longer words: `Pit` in `hospital`.
 MAX_SHORT_NAME_CHARS = 4
 
-_WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 # `A.`, `(3)`, `Lair B:` or `II -` before a site's name.
 _SITE_KEY = re.compile(r"^\W*(?:[^\W\d]+\s)?(?:[A-Z]|[IVX]+|[A-Z]?\d{1,3})\s?[-–—.:)]\s+(?=\S)")
 _SETTLEMENT = re.compile(r"^(?:hamlet|village|town|city|map) of | (?:village|town|locations|key)$")
@@ -16,9 +15,7 @@ _ARTICLES = frozenset({"the", "a", "an", "der", "die", "das", "le", "la", "les",
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation. Unlike a slug, this keeps every script."""
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return " ".join(_WORD.findall(text.casefold()))
+    return " ".join(letter_or_digit_runs(without_accents(text).casefold()))
 
 
 def bare_name(name: str) -> str:

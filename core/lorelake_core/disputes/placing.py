@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from lorelake_core.disputes.printed import PrintedBook
@@ -24,14 +24,15 @@ class PlacedArea:
     finding: Finding = "absent"
     heading: Opening | None = None
     found_page: int | None = None
+    key: Key | None = field(init=False)
+    named_openings: list[Opening] = field(default_factory=list)  # on its pages, with both its key and its name
+
+    def __post_init__(self) -> None:
+        self.key = parse_key(self.label)
 
     @property
     def label(self) -> str:
         return self.area.source_label or self.area.key
-
-    @property
-    def key(self) -> Key | None:
-        return parse_key(self.label)
 
     @property
     def page(self) -> int | None:
@@ -73,6 +74,9 @@ def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
         if level.areas
     ]
     placed = PlacedIndex(book, levels, set())
+    for area in placed.areas:
+        options = book.openings(area.key, area.area.source_pages)
+        area.named_openings = [option for option in options if book.heads(option.position, area.area.name)]
     models = [_model_heading(book, level) for level in levels]
     for match in (_by_key_and_name, _by_key_and_style, _on_another_page, _by_key_alone):
         for level, model in zip(levels, models, strict=True):
@@ -94,18 +98,15 @@ def _model_heading(book: PrintedBook, level: list[PlacedArea]) -> Opening | None
     votes: Counter[object] = Counter()
     examples: dict[object, Opening] = {}
     for area in level:
-        options = book.openings(area.key, area.area.source_pages)
-        named = [option for option in options if book.heads(option.position, area.area.name)]
-        styles = {(option.form, option.line.is_bold, round(option.line.size)): option for option in named or options}
+        options = area.named_openings or book.openings(area.key, area.area.source_pages)
+        styles = {(option.form, option.line.is_bold, round(option.line.size)): option for option in options}
         votes.update(styles.keys())
         examples = styles | examples
     return examples[votes.most_common(1)[0][0]] if votes else None
 
 
 def _by_key_and_name(book: PrintedBook, level: list[PlacedArea], number: int, _: Opening | None) -> list[Opening]:
-    area = level[number]
-    options = book.openings(area.key, area.area.source_pages)
-    return [option for option in options if book.heads(option.position, area.area.name)]
+    return level[number].named_openings
 
 
 def _by_key_and_style(book: PrintedBook, level: list[PlacedArea], number: int, model: Opening | None) -> list[Opening]:
@@ -148,6 +149,8 @@ def _pages_between_neighbours(book: PrintedBook, level: list[PlacedArea], number
 
 def _likeliest(options: list[Opening], earlier: list[PlacedArea], model: Opening | None) -> Opening:
     """The first option after the level's last heading, preferring the level's own style."""
+    if len(options) == 1:
+        return options[0]
     last = next((area.heading.position for area in reversed(earlier) if area.heading), Position(0, 0))
     return min(options, key=lambda one: (not (model and one.is_written_like(model)), one.position < last, one.position))
 

@@ -18,6 +18,7 @@ OFF_THE_PAGE = -1e6
 FILL_AND_STROKE = b"2 Tr"
 SIDEWAYS_SHARE = 0.7
 FEW_CHARS = 200  # a caption or a buyer's stamp, but not a page of text
+_TEXT_HANDLERS = ("fill_text", "stroke_text", "clip_text", "clip_stroke_text", "ignore_text")
 # The degrees clockwise that make text level, by the direction it runs in.
 _TURNS: dict[tuple[float, float], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 
@@ -83,11 +84,11 @@ def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
 
 def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:
     """The boxes of the page's lines, curves and fills. This costs a second pass over the page."""
-    blocks = pymupdf.TextPage(_run(page, pymupdf.TEXT_COLLECT_VECTORS, turn)).extractDICT()["blocks"]
+    blocks = pymupdf.TextPage(_run(page, pymupdf.TEXT_COLLECT_VECTORS, turn, with_text=False)).extractDICT()["blocks"]
     return [block["bbox"] for block in blocks if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR]
 
 
-def _run(page: pymupdf.Page, flags: int, turn: int) -> mupdf.FzStextPage:
+def _run(page: pymupdf.Page, flags: int, turn: int, with_text: bool = True) -> mupdf.FzStextPage:
     # Page.get_text would include annotations and ignore the page's rotation.
     bounds, matrix = mupdf.fz_bound_page(page.this), mupdf.FzMatrix()
     if turn:
@@ -96,6 +97,9 @@ def _run(page: pymupdf.Page, flags: int, turn: int) -> mupdf.FzStextPage:
         bounds = mupdf.fz_transform_rect(bounds, matrix)
     text_page = mupdf.FzStextPage(bounds)
     device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(flags))
+    if not with_text:
+        for handler in _TEXT_HANDLERS:
+            setattr(device.m_internal, handler, None)
     mupdf.fz_run_page_contents(page.this, device, matrix, mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return text_page

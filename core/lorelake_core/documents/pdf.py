@@ -1,5 +1,6 @@
 """Reads a PDF into pages of styled lines."""
 
+import gc
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -23,12 +24,12 @@ from lorelake_core.documents.pictures import decorations, has_room_for_drawing, 
 from lorelake_core.documents.styles import is_bold_span, styled_line
 
 
-def read_pdf(path: Path, ocr: bool = True) -> Document:
+def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None) -> Document:
     """Read every page of a PDF. Raises InputError if the file cannot be read.
 
     A page that needs OCR is marked `is_unread` if `ocr` is off, no engine is installed, or the engine fails on it.
     """
-    with open_pdf(Path(path)) as pdf:
+    with open_pdf(Path(path), max_pages) as pdf:
         layers = _joined_layers(pdf)
         decoration = decorations(layers)
         mark_furniture(layers)
@@ -64,6 +65,7 @@ def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer]) -> None:
         if layer.is_unread:
             with suppress(OcrError):
                 layers[index] = recognise(pdf[index], layer, engine)
+            gc.collect(0)  # the caller may have paused the collector, and a page's pixels are large
     mark_furniture(layers)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from lorelake_core.lore.creatures import listed_creatures, main_word_at, plain_words
@@ -23,7 +23,6 @@ class Known(NamedTuple):
     is_everyday_word: bool = False
 
 
-@lru_cache(maxsize=10_000)
 def name_keys(name: str) -> Keys:
     return tuple(map(token_key, plain_words(name)))
 

@@ -19,6 +19,8 @@ _FEWEST_ROSTER_MENTIONS = 3
 _MOST_IN_A_FIGHT = 30
 _FIGHT_REACH = 12  # tokens either side: about a sentence
 _CUES = _MAKERS | _HERDS | _ASSAULTS | {"folk", "man", "giant"}
+_ENCOUNTERS = words("encounter")
+_CUES_AND_ENCOUNTERS = _CUES | _ENCOUNTERS
 
 
 def rostered_names(pages: Sequence[Page], text: str) -> Iterator[str]:
@@ -34,9 +36,14 @@ def rostered_names(pages: Sequence[Page], text: str) -> Iterator[str]:
 
 def with_coinages(passage: Passage, names: list[Found]) -> list[Found]:
     """The listed names and the coined ones, in order."""
+    cues = passage.places_of(_CUES_AND_ENCOUNTERS)
+    if not cues:
+        return names
     taken = {at for start, end, _ in names for at in range(start, end)}
     coined = []
-    for start, end in (*_candidates(passage), *_counted_foes(passage)):
+    fights = [at for at in cues if passage.keys[at] in _ENCOUNTERS]
+    hints = [at for at in cues if passage.keys[at] in _CUES]
+    for start, end in (*_candidates(passage, hints), *_counted_foes(passage, fights)):
         noun = passage.key(start)
         if noun.isalpha() and len(noun) > 2 and noun not in _NO_CREATURES and taken.isdisjoint(range(start, end)):
             coined.append((start, end, Known(passage.printed(start, end), None)))
@@ -44,8 +51,8 @@ def with_coinages(passage: Passage, names: list[Found]) -> list[Found]:
     return sorted(names + coined, key=lambda name: name[0])
 
 
-def _candidates(passage: Passage) -> Iterator[tuple[int, int]]:
-    for at in passage.places_of(_CUES):
+def _candidates(passage: Passage, hints: list[int]) -> Iterator[tuple[int, int]]:
+    for at in hints:
         cue = passage.keys[at]
         if cue in _MAKERS:
             if _is_made(passage, at):
@@ -57,9 +64,9 @@ def _candidates(passage: Passage) -> Iterator[tuple[int, int]]:
             yield noun, noun + 1
 
 
-def _counted_foes(passage: Passage) -> Iterator[tuple[int, int]]:
+def _counted_foes(passage: Passage, fights: list[int]) -> Iterator[tuple[int, int]]:
     """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
-    for at in _amounts_near_a_fight(passage):
+    for at in _amounts_near_a_fight(passage, fights):
         end = at + 2
         while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.key(end) == "-")):
             end = step + 1
@@ -70,10 +77,10 @@ def _counted_foes(passage: Passage) -> Iterator[tuple[int, int]]:
             yield at + 1, end
 
 
-def _amounts_near_a_fight(passage: Passage) -> list[int]:
+def _amounts_near_a_fight(passage: Passage, fights: list[int]) -> list[int]:
     near = {
         at
-        for fight in passage.places_of(words("encounter"))
+        for fight in fights
         for at in range(max(0, fight - _FIGHT_REACH), min(fight + _FIGHT_REACH, len(passage.keys)))
     }
     return sorted(at for at in near if passage.tokens[at][0].isdecimal() and passage.is_title(at + 1))

@@ -1,11 +1,10 @@
 """How many of a creature a sentence speaks of."""
 
 import re
-from itertools import compress, count
 from typing import NamedTuple
 
 from lorelake_core.lore.creatures import plain
-from lorelake_core.lore.vocabulary import AMOUNTS, NUMBERS, TOKEN, token_key, words
+from lorelake_core.lore.vocabulary import AMOUNTS, NUMBERS, token_key, tokens_of, words
 
 _ARTICLES, _FILLERS, _GROUPS = words("article"), words("filler"), words("group")
 _LABELS, _UNITS = words("label"), words("unit")
@@ -22,14 +21,14 @@ class Passage:
     def __init__(self, text: str, language: str, *, is_keyed: bool = False) -> None:
         self.language = language
         self.is_keyed = is_keyed  # it opens with an area's key, which counts nothing
-        self.tokens: list[str] = TOKEN.findall(text)
+        self.tokens = tokens_of(text)
         self.keys = list(map(token_key, self.tokens))
 
     def key(self, at: int) -> str:
         return self.keys[at] if 0 <= at < len(self.keys) else ""
 
     def places_of(self, keys: frozenset[str]) -> list[int]:
-        return list(compress(count(), map(keys.__contains__, self.keys)))
+        return [at for at, key in enumerate(self.keys) if key in keys]
 
     def printed(self, start: int, end: int) -> str:
         return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))

@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lorelake_core.word_splitting import letter_or_digit_runs, without_accents
+
 _WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
 # The main word of "Hound of Chaos" stands before one of these.
 LINKS = frozenset({"of", "de", "du", "des", "del", "di", "der", "von"})
@@ -96,11 +97,11 @@ def _listed_spellings() -> dict[str, str]:
 
 def plain(text: str) -> str:
     """In lower case and without accents."""
-    return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return text.lower() if text.isascii() else without_accents(text).casefold()
 
 
 def plain_words(text: str) -> list[str]:
-    return _WORD.findall(plain(_POSSESSIVE.sub("", text)))
+    return letter_or_digit_runs(plain(_POSSESSIVE.sub("", text)))
 
 
 def main_word_at(words: list[str]) -> int:
@@ -112,7 +113,7 @@ def singular(word: str) -> str:
     """Of one plain word."""
     if known := _listed_forms().get(word):
         return known
-    for many, one in _ENGLISH_ENDINGS:
+    for many, one in _ENGLISH_ENDINGS if word.endswith(("s", "men")) else ():
         if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
             stem = word.removesuffix(many) + one
             return _listed_forms().get(stem, stem)

@@ -100,9 +100,9 @@ def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) 
 def _is_about(heading: str, subject: frozenset[str]) -> bool:
     """Both "Adventure Hooks" and "d6 Rumours in Orlane" are about hooks; "Hook Horror" and "Meat Hooks" are not."""
     keys = name_keys(heading)
-    at = next((at for at, key in enumerate(keys) if key in subject), None)
-    if at is None or _KEY.match(heading):
+    if subject.isdisjoint(keys) or _KEY.match(heading):
         return False
+    at = next(at for at, key in enumerate(keys) if key in subject)
     if keys[at] != "hook":
         return len(keys) <= 5
     beside = keys[max(0, at - 1) : at + 2]

@@ -1,6 +1,6 @@
 """A page's body as paragraphs, and the sections that headings open."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -28,7 +28,7 @@ def body_lines(page: Page) -> list[Line]:
 
 def body_size(pages: Sequence[Page]) -> float:
     """The size in which most of the text is set."""
-    sizes: Counter[float] = Counter()
+    sizes: defaultdict[float, int] = defaultdict(int)
     for page in pages:
         for line in page.lines:
             sizes[line.size] += len(line.text)

@@ -20,8 +20,13 @@ _OTHER = (
     r"STR|DEX|WIL|SKILL|Skill|Save|SV|Dam|Dmg|DMG|Damage|LV"
 )
 _STATISTIC = re.compile(
-    rf"\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|"
+    rf"(?=[A-Zhd\d])\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|"
     r"(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b|AL:? [LNC][GNE]?\b)"
+)
+# These two are quick to look for, and rule out most lines.
+_DIGIT_OR_ALIGNMENT = re.compile(r"[\dL]")
+_ANY_LABEL = re.compile(
+    r"[AHCPDMSLRT](?:[CDPpAVRGFK]|rmo|it [DP]|tamina|KILL|kill|lasse d|oints de|eP|reature|TAMINA)|hp|Init"
 )
 # A short book runs its stat blocks together: "Orcs: HD1 AC6. Boar: HD3 AC6."
 _NEXT_IN_A_RUN = re.compile(r"[.;] ((?:[A-Z][a-z-]+ ){0,2}[A-Z][a-z-]+): (?=(?:HD|AC|HP):? ?\d)")
@@ -73,12 +78,15 @@ def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
     lines = [line for page in pages for line in body_lines(page)]
     last_statistics = -_LINES_OF_A_BLOCK
     awaits_statistics = False
-    for at in [at for at, line in enumerate(lines) if _may_hold_statistics(line.text)]:
-        if rated := _RATED_HEADING.match(lines[at].text):
+    for at in [at for at, line in enumerate(lines) if _DIGIT_OR_ALIGNMENT.search(line.text)]:
+        text = lines[at].text
+        if not _ANY_LABEL.search(text):
+            continue
+        if rated := text[-1].isdecimal() and _RATED_HEADING.match(text):
             if name := _heading_name(rated[1] or lines[at - 1].text):
                 awaits_statistics = True
                 yield StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]))
-        elif first := _STATISTIC.search(lines[at].text):
+        elif first := _STATISTIC.search(text):
             if _opens_a_block(lines, at):
                 block = _named_block(lines, at, first.start(), last_statistics)
                 if block and not awaits_statistics:
@@ -88,15 +96,6 @@ def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
             for found in _NEXT_IN_A_RUN.finditer(join_lines(lines[max(0, at - 1) : at + 1])):
                 if name := _checked(found[1].split()):
                     yield StatBlock(name, None)
-
-
-_ANY_LABEL = re.compile(
-    r"[AHCPDMSLRT](?:[CDPpAVRGFK]|rmo|it [DP]|tamina|KILL|kill|lasse d|oints de|eP|reature|TAMINA)|hp|Init"
-)
-
-
-def _may_hold_statistics(text: str) -> bool:
-    return _ANY_LABEL.search(text) is not None
 
 
 def _opens_a_block(lines: list[Line], at: int) -> bool:

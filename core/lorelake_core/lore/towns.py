@@ -34,7 +34,9 @@ class Town:
 def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     """Of the places that these paragraphs call a settlement, the one named soonest and most."""
     text = "\n".join(paragraph.text for paragraph in found)
-    telling = (part.text for part in found if _may_name_a_settlement(part.text))
+    plain_texts = [plain(paragraph.text) for paragraph in found]
+    used = list(filter("\n".join(plain_texts).__contains__, _SETTLEMENTS))
+    telling = (part.text for part, its in zip(found, plain_texts, strict=True) if any(map(its.__contains__, used)))
     introductions = Counter(_settlement_names(Passage("\n".join(telling), language)))
     if not introductions:
         return Town()
@@ -49,10 +51,6 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     services = {token_key(word): word for word in stated if token_key(word) in _SERVICES}
     prose = next((text for text in about if len(text.split()) > 6), "")
     return Town(name, shorten(prose, _DESCRIPTION_CHARS), tuple(services.values()))
-
-
-def _may_name_a_settlement(text: str) -> bool:
-    return any(map(plain(text).__contains__, _SETTLEMENTS))
 
 
 def _settlement_names(passage: Passage) -> Iterator[str]:

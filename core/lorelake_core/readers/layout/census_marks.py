@@ -38,8 +38,9 @@ _CROSS_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?#?{_KEYS})(?![\w'�
 _KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
+_LEADER_START = re.compile(r"[.…·_]\s?[.…·_]")  # much quicker to look for than the whole leader
 _MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
-_END_OF_A_KEY = re.compile(r"[.)](?<=\d.) [A-Z]")  # much quicker to look for than the whole key
+_END_OF_A_KEY = re.compile(r"[.)](?:(?<= \d.)|(?<= \d\d.)) [A-Z]")  # much quicker to look for than the whole key
 _LEADS_TO_A_KEY = re.compile(rf"\b(?:to|in|from|of|see)(?: {KEY_WORD})?$")
 _CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
 
@@ -123,7 +124,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
     labels: list[Label] = []
     for number, line in enumerate(page.lines):
         text = line.text
-        if not text.isascii():
+        if text[:1] >= "①":
             text = _CIRCLED.sub(lambda circled: f"({unicodedata.normalize('NFKC', circled.group())})", text)
         found = _OPENING.match(text)
         if not found or line.role != "body":
@@ -131,7 +132,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
         position = Position(page.page, number)
         title = text[found.end() :].strip()
         form = (found["before"].strip().lower(), found["after"].strip()[:1].replace("–", "-").replace("—", "-"))
-        if _CONTENTS_LEADER.search(title):
+        if _LEADER_START.search(title) and _CONTENTS_LEADER.search(title):
             marks.contents.extend(Mention(page.page, key, _CONTENTS_LEADER.sub("", title)) for key in _keys(found))
         elif _is_prose(found, title, page.lines, number):
             continue

@@ -63,10 +63,11 @@ def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
         if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
             continue
         entries = list(_entry_samples(document, openings))
+        share_of_places = _share_of_places(entries)
         echoes = list(find_echoes(openings, marks))
-        if median(map(len, entries)) >= MIN_ENTRY_CHARS and _share_of_places(entries) >= MIN_PLACE_SHARE:
+        if median(map(len, entries)) >= MIN_ENTRY_CHARS and share_of_places >= MIN_PLACE_SHARE:
             runs.append(KeyRun(openings, [KEY_SEQUENCE, *echoes]))
-        elif echoes and _share_of_places(entries):
+        elif echoes and share_of_places:
             runs.append(KeyRun(openings, echoes))
     return runs
 
@@ -149,11 +150,11 @@ def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]
         end = start + ENTRY_SAMPLE_LINES
         if following and following.page == page:
             end = min(end, following.line)
-        yield " ".join(line.text for line in document.pages[page - 1].lines[start:end])
+        yield " ".join([line.text for line in document.pages[page - 1].lines[start:end]])
 
 
 def _share_of_places(entries: list[str]) -> float:
-    return sum(bool(place_words(entry)) for entry in entries) / len(entries)
+    return sum(any(map(_place_word, entry.split())) for entry in entries) / len(entries)
 
 
 def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:

@@ -20,7 +20,8 @@ _ONE_KEY = r"""(?:
 _THROUGH = r"\s?[-–]\s?|\s(?:to|through|bis|à|a|al)\s"
 _AND = r"\.?\s?[,&/+]\s?(?:and\s|&\s)?|\.?\s(?:and|et|und|y|e)\s"
 _HEAD = re.compile(
-    rf"""[•▪■●◆►▸*]?\s?
+    rf"""(?![A-Za-z][a-z]+[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
+    [•▪■●◆►▸*]?\s?
     (?:(?P<word>(?i:{"|".join(listed("key_word"))}))\s)?
     (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?
     (?P<first>{_ONE_KEY})
@@ -82,7 +83,7 @@ def find_candidates(book: Book) -> list[Candidate]:
     for at, line in enumerate(book.lines):
         if at in book.drawn:
             continue
-        text = _uncircled(line.text)
+        text = line.text if line.text.isascii() else _uncircled(line.text)
         if book.is_scanned(at) and (misread := _MISREAD_NUMBER.match(text)) and not misread[0].isdigit():
             if misread[0] in ("I", "O", "S") and (head := _HEAD.match(text)):  # these may be letters after all
                 found += _at_line_start(book, at, text, head)

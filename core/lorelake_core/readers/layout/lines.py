@@ -17,11 +17,12 @@ _TITLE = 1.9
 _LONGEST_HEADING = 70
 _LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
+_DRAWING_SIGN = re.compile(r"[\u2500-\u259f#+]")  # several times as quick to look for
 _BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
 _STATISTIC = re.compile(r"^\d+ |\b[A-Z]{2,3}:? \d")
 _CAPITALS_LEAD = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ .'’–—-]{4,}(?::|$)")
 _TITLE_CASE = re.compile(r"[A-ZÀ-Þ][a-zà-ÿ'’]+(?: (?:(?:of|the|and|in) )*[A-ZÀ-Þ][a-zà-ÿ'’]+){1,4}")
-_BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])[-\u00ad]\n(?=[a-zà-ÿ])")
+_BROKEN_WORD = re.compile(r"[-\u00ad](?<=[a-zà-ÿ].)\n(?=[a-zà-ÿ])")
 
 
 class Style(NamedTuple):
@@ -62,10 +63,15 @@ class Book:
         self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
         self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
         self._body = self._body_styles()
+        self._larger_from = {
+            page: body.size * (_LARGER_IN_OCR if page in self._scanned else _LARGER)
+            for page, body in self._body.items()
+        }
         self.labels: dict[int, set[str]] = defaultdict(set)  # page -> the keys that stand alone on it
         self.drawn: set[int] = set()  # lines that belong to a map rather than to the text
         self._find_map_lines()
-        self.headings = [at for at in range(len(self.lines)) if self._is_heading(at)]
+        self.headings = list(filter(self._is_heading, range(len(self.lines))))
+        self.heading_set = set(self.headings)
 
     def is_scanned(self, at: int) -> bool:
         return self.page_of[at] in self._scanned
@@ -75,8 +81,7 @@ class Book:
         return _OCR_STYLE if self.is_scanned(at) else Style(line.font, round(line.size * 2) / 2, line.is_bold)
 
     def is_larger(self, at: int) -> bool:
-        factor = _LARGER_IN_OCR if self.is_scanned(at) else _LARGER
-        return self.lines[at].size >= factor * self._body[self.page_of[at]].size
+        return self.lines[at].size >= self._larger_from[self.page_of[at]]
 
     def stands_out(self, at: int) -> bool:
         """Whether the line opens in type that is larger or bolder than the prose round it, or in another face."""
@@ -126,7 +131,7 @@ class Book:
 
     def opening(self, start: int, end: int, most_lines: int = 6) -> str:
         """The first lines of a passage, which are enough to tell what it is about."""
-        return " ".join(line.text for line in self.lines[start : min(end, start + most_lines)])
+        return " ".join([line.text for line in self.lines[start : min(end, start + most_lines)]])
 
     def prose(self, places: list[int]) -> str:
         """These lines as text: one paragraph a line, with broken words mended."""
@@ -138,10 +143,10 @@ class Book:
                 paragraphs.append([])
             paragraphs[-1].append(self.lines[at].text)
             previous = paragraph
-        return "\n".join(_BROKEN_WORD.sub("", "\n".join(lines)).replace("\n", " ") for lines in paragraphs)
+        return "\n".join([_BROKEN_WORD.sub("", "\n".join(lines)).replace("\n", " ") for lines in paragraphs])
 
     def _body_styles(self) -> dict[int, Style]:
-        chars: dict[int, Counter[tuple[str, float, bool]]] = defaultdict(Counter)
+        chars: dict[int, dict[tuple[str, float, bool], int]] = defaultdict(lambda: defaultdict(int))
         for page, line in zip(self.page_of, self.lines, strict=True):
             chars[page][line.font, line.size, line.is_bold] += line.lead_chars or len(line.text)
         styles = {}
@@ -161,7 +166,7 @@ class Book:
                 elif not self._heads_text(at):
                     loose[self.page_of[at]].append(line)
                     self.drawn.add(at)
-            elif _DRAWING.search(line.text):
+            elif _DRAWING_SIGN.search(line.text) and _DRAWING.search(line.text):
                 self.labels[self.page_of[at]].update(re.findall(r"\b(?:\d{1,2}|[A-Z])\b", line.text))
                 self.drawn.add(at)
         for page, lines in loose.items():

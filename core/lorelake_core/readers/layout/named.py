@@ -24,12 +24,11 @@ _SHORTEST_ENTRY_CHARS = 60
 def find_titles(book: Book, keyed: list[Candidate]) -> list[Candidate]:
     """Each heading that has no key, on a line of its own or run into its paragraph."""
     keyed_lines = {candidate.at for candidate in keyed if not candidate.form.endswith("_")}
-    headings = set(book.headings)
     titles = []
     for at, line in enumerate(book.lines):
         if not line.text[0].isupper() or at in keyed_lines:
             continue
-        if at in headings:
+        if at in book.heading_set:
             name, form = ("" if at and wraps(book, at - 1) else heading_text(book, at).partition("(")[0]), "title"
         elif (line.bold_chars or line.text[:4].isupper()) and (lead := _RUN_IN.match(line.text)):
             is_marked = 0 <= lead.end() - line.bold_chars + 1 <= 2 or lead[1].isupper()
@@ -81,7 +80,7 @@ def _is_set_like(book: Book, title: Candidate, keyed: Start) -> bool:
     if book.is_scanned(title.at):
         return title.form == "run-in title" or book.lines[title.at].text.endswith(":")
     is_alike = book.style(keyed.at) == title.style and keyed.name.isupper() == title.rest.isupper()
-    return is_alike and bool(book.headings_between(keyed.at, keyed.at + 1)) == (title.form == "title")
+    return is_alike and (keyed.at in book.heading_set) == (title.form == "title")
 
 
 def _is_room(book: Book, title: Candidate) -> bool:

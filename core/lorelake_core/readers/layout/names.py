@@ -6,7 +6,7 @@ from lorelake_core.readers.layout.keys import Candidate
 from lorelake_core.readers.layout.lines import Book
 
 _LONGEST_NAME_WORDS = 8
-_NAME_END = re.compile(r"(?<!\bSt)(?<!\bDr)(?<!\bMr)(?<!\b[Ll]vl)[.!?](?:\s|$)|:|\s[-–—]\s|\s?\(|;")
+_NAME_END = re.compile(r"[.!?](?<!\bSt.)(?<!\bDr.)(?<!\bMr.)(?<!\b[Ll]vl.)(?:\s|$)|:|\s[-–—]\s|\s?\(|;")
 _CAPITALS = re.compile(r"[^a-zà-ÿ]{4,}?(?=\s+(?:[AI]\s+)?\S*[a-zà-ÿ]|$)")
 _NEXT_INLINE_KEY = re.compile(r"\s\(?\d{1,2}[.):]")
 # How hard the fight is, which several publishers print in the heading.
@@ -29,7 +29,7 @@ def heading_text(book: Book, at: int) -> str:
 
 def wraps(book: Book, at: int) -> bool:
     """Whether the next line carries on the heading on this one."""
-    if not book.headings_between(at, at + 1) or not book.headings_between(at + 1, at + 2):
+    if at not in book.heading_set or at + 1 not in book.heading_set:
         return False
     line, below = book.lines[at], book.lines[at + 1]
     is_alike = book.style(at) == book.style(at + 1) and line.text.isupper() == below.text.isupper()
@@ -56,7 +56,7 @@ def _printed_name(book: Book, candidate: Candidate) -> str:
     if not rest:
         if candidate.has_key_word and book.lines[at].text.split()[0].casefold() not in ("area", "room"):
             return tidy(line.text)  # "Tower A" is a name as well as a key
-        return tidy(book.lines[at + 1].text) if book.headings_between(at + 1, at + 2) else ""
+        return tidy(book.lines[at + 1].text) if at + 1 in book.heading_set else ""
     if not line.text.endswith(rest):
         if candidate.form == "..(_)":
             return tidy(rest)

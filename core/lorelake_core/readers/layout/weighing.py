@@ -99,7 +99,7 @@ def weigh_runs(book: Book, runs: list[Run], town: str) -> list[Verdict]:
 
 
 def _share(flags: Iterable[object]) -> float:
-    values = [bool(flag) for flag in flags]
+    values = list(map(bool, flags))
     return sum(values) / len(values) if values else 0.0
 
 

@@ -1,13 +1,12 @@
 """Tells what the words of a heading or an entry mean, by the lists in vocabulary.toml."""
 
-import re
 import tomllib
-import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 from importlib.resources import files
 
 from lorelake_core.survey.index import AreaKind
+from lorelake_core.word_splitting import letter_runs, without_accents
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
     files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
@@ -15,8 +14,6 @@ _LISTS: dict[str, dict[str, str]] = tomllib.loads(
 _KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
 PLACE = frozenset({*_KINDS, "entrance"})
 
-_WORD = re.compile(r"[^\W\d_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _SHORTEST_COMPOUND_PART = 3
 
 
@@ -42,9 +39,7 @@ ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in
 
 def words_of(text: str) -> list[str]:
     """The words of a text, in lower case and without accents."""
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(text.casefold())
+    return letter_runs(without_accents(text).casefold())
 
 
 @lru_cache(maxsize=50_000)
@@ -61,7 +56,7 @@ def word_meanings(word: str) -> frozenset[str]:
 
 def meanings(text: str) -> frozenset[str]:
     """The lists that any word of the text is in."""
-    return frozenset().union(*map(word_meanings, words_of(text)))
+    return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
 
 
 def main_meanings(name: str) -> frozenset[str]:
@@ -73,7 +68,8 @@ def main_meanings(name: str) -> frozenset[str]:
 
 def area_kind(name: str, text: str) -> AreaKind:
     """What sort of place this is, by its name or else by the first place that its text speaks of."""
-    for found in (main_meanings(name), meanings(name)):
+    for read in (main_meanings, meanings):
+        found = read(name)
         for kind in _KINDS:
             if kind in found:
                 return kind

@@ -1,0 +1,17 @@
+"""Keeps Python's cycle collector out of work that makes many small objects and hardly any cycles."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Nearly all that reading a book makes is freed when it ends, so scanning it meanwhile finds nothing."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
