@@ -1,6 +1,7 @@
 """LAKE/lorelake.toml: the library's paths and the settings of a run."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -27,7 +28,7 @@ SETTINGS_FILE = "lorelake.toml"
 CREATURES_FILE = "creatures.toml"
 
 _NEW_FILE = "# The library of this lake, and the settings of every run. Relative paths start from this folder.\n"
-_ESCAPED_PATH = "file://"  # TOML cannot hold a name that is not Unicode
+_ESCAPED_PATH = "file://"  # for a name that is not Unicode, or has control characters
 _PATH_LISTS = ("paths", "forgotten")
 
 Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -143,7 +144,7 @@ def _editing(store: Store) -> Iterator[Any]:
 
 def _read(store: Store) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(decode_text(store.read(SETTINGS_FILE)))
+        return tomlkit.parse(re.sub(r"\r\n?", "\n", decode_text(store.read(SETTINGS_FILE))))
     except (FileNotFoundError, NotADirectoryError):
         return tomlkit.parse(_NEW_FILE)
     except TOMLKitError as error:
@@ -168,18 +169,19 @@ def _validate(store: Store, values: Mapping[str, Any]) -> _Written:
 
 
 def _encode_path(path: Path) -> str:
-    try:
-        return str(path).encode().decode()
-    except UnicodeEncodeError:
+    if re.search(r"[\x00-\x1f\ud800-\udfff]", str(path)):
         return _ESCAPED_PATH + quote_from_bytes(os.fsencode(path))
+    return str(path)
 
 
 def _decode_path(store: Store, text: str) -> Path:
+    if not text.strip() or re.search(r"[\x00-\x1f]", text):
+        raise InputError(
+            f"{store}/{SETTINGS_FILE}: {text!r} is not a path. Mend it; a Windows path needs 'single quotes'."
+        )
     if text.startswith(_ESCAPED_PATH):
         text = os.fsdecode(unquote_to_bytes(text.removeprefix(_ESCAPED_PATH)))
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for an unknown user)
-    if not text.strip() or "\0" in text:
-        raise InputError(f"{store}/{SETTINGS_FILE}: {text!r} is not a path. Change or remove it.")
     if not path.is_absolute() and store.local is not store:
         raise InputError(
             f"{store}/{SETTINGS_FILE}: {text} is relative, and a lake in S3 has no folder to start from. "
