@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALLED := .venv/installed
+EXTRAS ?= dev
+COMMA := ,
+INSTALLED := .venv/installed-$(subst $(COMMA),-,$(EXTRAS))
+CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v $(client))))
 
-.PHONY: demo test lint docs constraints
+.PHONY: demo test lint docs seaweedfs constraints
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
 
 demo: $(INSTALLED)
@@ -33,6 +36,13 @@ lint: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/python docs/build_tables.py
 
-# Pins what is installed now. Upgrade packages in .venv first, then run this.
+# The S3 server that tests/s3 starts. Without it they are skipped.
+seaweedfs: .venv/seaweedfs/bin/weed
+
+.venv/seaweedfs/bin/weed:
+	$(if $(CONDA),,$(error SeaweedFS comes from conda-forge. Install micromamba, mamba or conda, or put `weed` on the PATH))
+	$(CONDA) create --quiet --yes --prefix "$(CURDIR)/.venv/seaweedfs" --override-channels --channel conda-forge seaweedfs=4.18
+
+# Pins what is installed now. Upgrade packages in .venv first, with every extra, then run this.
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable --exclude uv > constraints.txt
