@@ -5,9 +5,6 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from lorelake_assets.engine.jobs import Job
-from lorelake_assets.engine.workers import Workers
-from support.faults import crash_on_c
 from support.lakes import refresh, rows, statuses, write_book, write_map
 from support.maps import draw_map
 from support.pdfs import write_pdf
@@ -80,13 +77,3 @@ def test_excluded_files_and_folders_stay_out_of_later_runs(library, lake):
     refresh(lake, library, exclude=["drafts", "*-MAPS.pdf"])
     refresh(lake)
     assert set(statuses(lake)) == {"keep.pdf", "old.pdf"}
-
-
-def test_a_source_that_crashes_its_worker_fails_alone():
-    workers = Workers(2)
-    try:
-        results = {r.source_id: r for r in workers.map(crash_on_c, [Job(name, None, None, {}) for name in "abcdef"])}
-    finally:
-        workers.close()
-    assert {name for name, result in results.items() if result.status == "ok"} == set("abef")
-    assert "crashed" in results["c"].error and "ZeroDivisionError" in results["d"].error

@@ -14,6 +14,7 @@ from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.additions import add_to_library
 from lorelake_assets.names import Names
 from lorelake_assets.wiring import ALL_BUCKETS_TAGS, wire
+from lorelake_warehouse.connection import open_database
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 from support.maps import catalog, draw_map, save_image, save_json
@@ -21,6 +22,7 @@ from support.pdfs import heading, write_pdf
 
 REPOSITORY = Path(__file__).parents[2]
 EXAMPLES = REPOSITORY / "examples"
+COMPARED_TABLES = [name for name in TABLES if name not in ("ledger", "changes")]  # those two tell of past runs
 ROOMS = ("Entrance Hall", "Guard Room", "Flooded Cellar", "Old Chapel", "Crypt", "Store Room", "Throne Room")
 ROOM_TEXT = (
     "The floor of this chamber is thick with dust, and a door in the north wall stands open. "
@@ -80,7 +82,15 @@ def statuses(lake):
 
 def contents(lake):
     """Every table's rows, for comparing two lakes."""
-    return {name: rows(lake, f"from {name} order by all") for name in TABLES if name != "ledger"}
+    with lorelake.open(lake).connect() as connection:
+        return {name: connection.sql(f"from {name} order by all").fetchall() for name in COMPARED_TABLES}
+
+
+def published_contents(lake):
+    """The same, as other tools read them from LAKE/current."""
+    with open_database() as database:
+        files = {name: str(Path(lake, "current", name, "*.parquet")) for name in COMPARED_TABLES}
+        return {name: database.read_parquet(glob).order("all").fetchall() for name, glob in files.items()}
 
 
 def command(*arguments, module="lorelake", cwd=None, **environment):

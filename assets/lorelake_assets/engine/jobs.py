@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
+from lorelake_core.collector import collector_paused
 from lorelake_core.errors import InputError
 from lorelake_warehouse.arrow import arrow_schema, from_rows
 from lorelake_warehouse.declaration import Table
@@ -53,12 +54,15 @@ class Result:
 Compute = Callable[[Job], Output]
 
 
+@collector_paused()
 def perform(compute: Compute, job: Job) -> Result:
     """A failing source becomes a result with a cause, so that the rest are still read."""
     try:
         return pack(job.source_id, compute(job))
     except InputError as error:
         return failure(job, str(error))
+    except MemoryError:
+        return failure(job, "The machine ran out of memory on it. Run with --retry and fewer --workers.")
     except OSError as error:
         return failure(job, f"It could not be read: {error.strerror or error}. Check the file and its drive.")
     except Exception as error:
