@@ -97,7 +97,8 @@ def _assets(
         has_buckets = is_partitioned and (context.has_partition_key or context.has_partition_key_range)
         # Overlapping runs take turns at a step, so the second finds the work done.
         with run.store.lock(step_name):
-            count = fill(run, writer, context.partition_keys if has_buckets else BUCKETS)
+            with writer:
+                count = fill(run, writer, context.partition_keys if has_buckets else BUCKETS)
             for spec in specs:
                 yield dg.MaterializeResult(asset_key=spec.key, value=writer, metadata={"sources_read": count})
 

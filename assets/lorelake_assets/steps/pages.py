@@ -16,7 +16,7 @@ OCR = "ocr"
 
 def read_pages(job: Job) -> Output:
     settings = job.settings.model_copy(update={"ocr": False}) if job.settings.text_first else job.settings
-    document = read_pdf(Path(job.file.exact["path"]), ocr=settings.ocr)
+    document = read_pdf(Path(job.file.exact["path"]), ocr=settings.ocr, max_pages=settings.max_pages)
     is_waiting = any(page.is_unread for page in document.pages)
     return Output(document_rows(job.source_id, document), waiting_for=_need(settings) if is_waiting else None)
 
