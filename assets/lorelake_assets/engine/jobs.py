@@ -11,6 +11,7 @@ from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
 from lorelake_core.collector import collector_paused
 from lorelake_core.errors import InputError
+from lorelake_core.stops import is_interrupt
 from lorelake_warehouse.arrow import arrow_schema, from_rows
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.ledger import Status
@@ -59,14 +60,20 @@ def perform(compute: Compute, job: Job) -> Result:
     """A failing source becomes a result with a cause, so that the rest are still read."""
     try:
         return pack(job.source_id, compute(job))
-    except InputError as error:
-        return failure(job, str(error))
-    except MemoryError:
-        return failure(job, "The machine ran out of memory on it. Run with --retry and fewer --workers.")
-    except OSError as error:
-        return failure(job, f"It could not be read: {error.strerror or error}. Check the file and its drive.")
     except Exception as error:
-        return failure(job, f"lorelake failed on it with {type(error).__name__}: {error}. Please report this.")
+        if is_interrupt(error):  # a library wrapped it, and the file is not to blame
+            raise KeyboardInterrupt from error
+        return failure(job, _cause(error))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory on it. Run with --retry and fewer --workers."
+    if isinstance(error, OSError):
+        return f"It could not be read: {error.strerror or error}. Check the file and its drive."
+    return f"lorelake failed on it with {type(error).__name__}: {error}. Please report this."
 
 
 def failure(job: Job, cause: str) -> Result:
