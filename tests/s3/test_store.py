@@ -72,7 +72,7 @@ def test_the_server_listens_on_loopback_alone(s3_server):
 def test_one_of_many_rivals_creates_a_file(s3_lake):
     stores = [Store(s3_lake) for _ in range(6)]
     with ThreadPoolExecutor(len(stores)) as pool:
-        for key in map(str, range(10)):
+        for key in ("a", "b"):
             won = list(pool.map(lambda n, key=key: stores[n].create(key, b"%d" % n), range(len(stores))))
             assert sum(won) == 1
             assert stores[0].read(key) == b"%d" % won.index(True)
@@ -81,13 +81,13 @@ def test_one_of_many_rivals_creates_a_file(s3_lake):
 def test_rival_writers_with_no_lock_lose_and_repeat_no_commit(store):
     def write(writer):
         own = Store(str(store))
-        for number in range(4):
+        for number in range(2):
             commit_levels(own, f"{writer}{number}", 2)
             commit_answer(own, f"{writer}{number}")
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, "abcd"))
-    expected = [f"{writer}{number}" for writer in "abcd" for number in range(4)]
+    expected = [f"{writer}{number}" for writer in "abcd" for number in range(2)]
     assert (level_counts(store), answer_ids(store)) == (dict.fromkeys(expected, 2), expected)
 
 

@@ -72,7 +72,8 @@ def plain_errors() -> Iterator[None]:
 
 def _first_lines(error: Exception) -> str:
     """DuckDB's message and suggestions on one line, without its echo of the query or a Python traceback."""
-    message = " ".join(re.split(r"\nLINE |\nAt:\n", str(error))[0].split())
+    text = str(error).split("\nLINE ")[0].strip()
+    message = " ".join((text.splitlines()[-1] if "Traceback (most recent call last)" in text else text).split())
     return message if message.endswith((".", "?", "!")) else f"{message}."
 
 
