@@ -34,3 +34,9 @@ def bind_anthology(path: Path, repeats: int = 4) -> Path:
 def page_count(path: Path) -> int:
     with pymupdf.open(path) as book:
         return len(book)
+
+
+def is_mostly_text(path: Path) -> bool:
+    """False for a scan, whose pages give a text extractor nothing to do."""
+    with pymupdf.open(path) as book:
+        return 2 * sum(bool(page.get_text().strip()) for page in book) > len(book)

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
-from lorelake_core.word_splitting import letter_or_digit_runs
+from lorelake_core.word_splitting import letter_or_digit_runs, per_word
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WITHOUT_DECOMPOSITION = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
@@ -82,7 +81,7 @@ def _fold_letters(text: str) -> str:
     return text
 
 
-@lru_cache(maxsize=2**16)
+@per_word
 def _fold_plural(word: str) -> str:
     word = _IRREGULAR_PLURALS.get(word, word)
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):

@@ -1,9 +1,13 @@
-"""Splits text into words as a regular expression would, but several times as fast."""
+"""Quick ways to go through every word of a book."""
 
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import TypeVar
 
+_Answer = TypeVar("_Answer")
+
+MOST_WORDS_REMEMBERED = 100_000
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -11,8 +15,21 @@ def without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
+def per_word(function: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
+    """Remembers a function of one word. A hit is a bare dictionary look-up, and so quicker than `lru_cache`."""
+
+    class Answers(dict[str, _Answer]):
+        def __missing__(self, word: str) -> _Answer:
+            if len(self) >= MOST_WORDS_REMEMBERED:
+                self.clear()
+            answer = self[word] = function(word)
+            return answer
+
+    return Answers().__getitem__
+
+
 def _splitter(letter: str) -> Callable[[str], list[str]]:
-    """A function that finds every run of characters in this class, by turning all others into spaces."""
+    """Finds every run of this class of characters, several times as fast as `re.findall`."""
     other_beyond_ascii = re.compile(rf"[^\x00-\x7f](?<!{letter})")
     spaces = bytes(code if code > 0x7F or re.match(letter, chr(code)) else ord(" ") for code in range(256))
 

@@ -1,6 +1,6 @@
 """Where a book's or a map's reading disagrees with a second one."""
 
-from dataclasses import asdict
+from dataclasses import fields
 
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
@@ -19,13 +19,14 @@ from lorelake_warehouse.tables.questions import QUESTIONS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 from lorelake_warehouse.tables.scenes import INSTANCES, OFF_PALETTE_COLOURS, SCENE_CLASSES, SCENES
 
+_COLUMNS = (*(field.name for field in fields(Dispute)), "status")
 _MAP_TABLES = (SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS, QUESTIONS)
 
 
 def find_disputes(job: Job) -> Output:
     disputes = _of_book(job) if job.file.kind == "module" else _of_scene(job)
     by_id = {dispute.identify(job.source_id): dispute for dispute in disputes}
-    rows = [asdict(dispute) | {"dispute_id": key, "status": dispute.status} for key, dispute in by_id.items()]
+    rows = [{name: getattr(one, name) for name in _COLUMNS} | {"dispute_id": key} for key, one in by_id.items()]
     return Output({DISPUTES: rows})
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
+from itertools import repeat
 from typing import Any
 
 import pyarrow as pa
@@ -45,7 +46,8 @@ def fingerprints(snapshot: Snapshot) -> dict[str, str]:
 
 def load_document(job: Job) -> Document:
     data = job.data(PAGE_LINES)
-    lines = map(Line._make, zip(*(column_values(data, name) for name in Line._fields), strict=True))
+    values = zip(*(column_values(data, name) for name in Line._fields), strict=True)
+    lines = map(tuple.__new__, repeat(Line), values)  # `Line._make`, without a Python call for each line
     lines_by_page = defaultdict(list)
     for page, line in zip(column_values(data, "page"), lines, strict=True):
         lines_by_page[page].append(line)

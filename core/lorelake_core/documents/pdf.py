@@ -22,6 +22,7 @@ from lorelake_core.documents.order import reading_order
 from lorelake_core.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines
 from lorelake_core.documents.pictures import decorations, has_room_for_drawing, picture_share
 from lorelake_core.documents.styles import is_bold_span, styled_line
+from lorelake_core.heartbeat import beat
 
 
 def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None) -> Document:
@@ -65,6 +66,7 @@ def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer]) -> None:
         if layer.is_unread:
             with suppress(OcrError):
                 layers[index] = recognise(pdf[index], layer, engine)
+                beat()
             gc.collect(0)  # the caller may have paused the collector, and a page's pixels are large
     mark_furniture(layers)
 

@@ -53,10 +53,11 @@ def _covered(layer: Layer, boxes: Iterable[Box]) -> float:
     """The share of the grid's cells that the boxes touch. Each row of cells is the bits of one integer."""
     rows = [0] * GRID
     across, down = GRID / max(layer.width, 1), GRID / max(layer.height, 1)
-    for x0, y0, x1, y1 in boxes:
-        left, right = max(int(x0 * across), 0), min(int(x1 * across) + 1, GRID)
+    corners = {(int(x0 * across), int(y0 * down), int(x1 * across), int(y1 * down)) for x0, y0, x1, y1 in boxes}
+    for first_column, top, last_column, bottom in corners:
+        left, right = max(first_column, 0), min(last_column + 1, GRID)
         if left < right:
             cells = (1 << right) - (1 << left)
-            for row in range(max(int(y0 * down), 0), min(int(y1 * down) + 1, GRID)):
+            for row in range(max(top, 0), min(bottom + 1, GRID)):
                 rows[row] |= cells
-    return sum(row.bit_count() for row in rows) / GRID**2
+    return sum(map(int.bit_count, rows)) / GRID**2

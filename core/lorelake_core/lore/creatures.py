@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_core.word_splitting import letter_or_digit_runs, without_accents
+from lorelake_core.word_splitting import letter_or_digit_runs, per_word, without_accents
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
@@ -101,24 +101,25 @@ def plain(text: str) -> str:
 
 
 def plain_words(text: str) -> list[str]:
-    return letter_or_digit_runs(plain(_POSSESSIVE.sub("", text)))
+    return letter_or_digit_runs(plain(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
 
 
 def main_word_at(words: list[str]) -> int:
     return next((at for at, word in enumerate(words) if at and word in LINKS), len(words)) - 1
 
 
-@lru_cache(maxsize=100_000)
+@per_word
 def singular(word: str) -> str:
     """Of one plain word."""
-    if known := _listed_forms().get(word):
+    forms = _listed_forms()
+    if known := forms.get(word):
         return known
     for many, one in _ENGLISH_ENDINGS if word.endswith(("s", "men")) else ():
         if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
             stem = word.removesuffix(many) + one
-            return _listed_forms().get(stem, stem)
+            return forms.get(stem, stem)
     for cut in range(3, len(word) - 5):  # a German compound changes as its last part does: "Riesenratten"
-        if known := _listed_forms().get(word[cut:]):
+        if known := forms.get(word[cut:]):
             return word[:cut] + known
     return word
 

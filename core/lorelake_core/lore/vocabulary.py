@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections import Counter
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from lorelake_core.documents.model import Document
 from lorelake_core.lore.creatures import plain, singular
+from lorelake_core.word_splitting import per_word
 
 _FILE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 
@@ -31,7 +32,7 @@ def tokens_of(text: str) -> list[str]:
     return tokens[:-1]
 
 
-@lru_cache(maxsize=100_000)
+@per_word
 def token_key(token: str) -> str:
     """The form in which tokens are compared: plain and singular."""
     return singular(plain(token).replace("’", "'"))

@@ -27,7 +27,7 @@ _THROUGH = r"[-–]|\s(?:to|bis|à|al?|–|-)\s"
 _AND = r",\s?(?:and\s|&\s)?|\s?[&/+]\s?|\s(?:and|und|et|y|e)\s"
 _KEYS = rf"(?P<first>{KEY})(?P<more>(?:(?:{_THROUGH}|{_AND}){KEY}(?![\w'’]))*)"
 _OPENING = re.compile(
-    rf"""(?![A-Za-z][a-z]+\ [a-z])                     # most lines are prose, and fail fast here
+    rf"""(?![A-Za-z][a-z]++(?:\ [A-Z]?[a-z]|[,.']))    # most lines are prose, and fail fast here
     [•▪■●◆►*]?\s*
     (?P<before>{KEY_WORD}\s+\#?|[(\[\#]\s?|)           # `Room 4`, `(4`, `#4`
     {_KEYS}                                            # `4`, `4 to 7`, `4, 5 and 6`
@@ -124,7 +124,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
     labels: list[Label] = []
     for number, line in enumerate(page.lines):
         text = line.text
-        if text[:1] >= "①":
+        if text >= "①":  # by its first character
             text = _CIRCLED.sub(lambda circled: f"({unicodedata.normalize('NFKC', circled.group())})", text)
         found = _OPENING.match(text)
         if not found or line.role != "body":
@@ -199,7 +199,7 @@ def _keys(found: re.Match[str]) -> Iterator[Key]:
     if last is None:
         return
     yield last
-    for further in _FURTHER_KEY.finditer(found["more"]):
+    for further in _FURTHER_KEY.finditer(found["more"]) if found["more"] else ():
         key = parse_key(further["key"])
         if key is None or key.series != last.series or key <= last:
             return

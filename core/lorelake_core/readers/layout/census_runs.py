@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median
 
 from lorelake_core.documents.model import Document, Line
 from lorelake_core.readers.layout.census_marks import Marks, Opening, Position
+from lorelake_core.word_splitting import per_word
 
 KEY_SEQUENCE = "key_sequence"
 
@@ -85,7 +85,7 @@ def place_words(text: str) -> list[str]:
     return list(filter(None, map(_place_word, text.split())))
 
 
-@lru_cache(maxsize=1 << 16)
+@per_word
 def _place_word(token: str) -> str:
     word = token.lower().strip(_PUNCTUATION)
     return word if word.endswith(_COMPOUNDS) else _PLACE_FORMS.get(word, "")
@@ -165,7 +165,7 @@ def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
     labelled = {label.key for label in marks.labels if label.position.page in nearby}
     if len(keys & labelled) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
         yield "map_labels"
-    listed = {(mention.key, mention.text.casefold()[: len("Pit")]) for mention in marks.contents}
+    listed = {(one.key, one.text.casefold()[: len("Pit")]) for one in marks.contents if one.key in keys}
     titles = {(opening.key, opening.title.casefold()[: len("Pit")]) for opening in openings}
     if len(titles & listed) >= MIN_ECHO_SHARE * len(titles):
         yield "contents"

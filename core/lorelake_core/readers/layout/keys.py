@@ -20,7 +20,7 @@ _ONE_KEY = r"""(?:
 _THROUGH = r"\s?[-–]\s?|\s(?:to|through|bis|à|a|al)\s"
 _AND = r"\.?\s?[,&/+]\s?(?:and\s|&\s)?|\.?\s(?:and|et|und|y|e)\s"
 _HEAD = re.compile(
-    rf"""(?![A-Za-z][a-z]+[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
+    rf"""(?![A-Za-z][a-z]++[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
     [•▪■●◆►▸*]?\s?
     (?:(?P<word>(?i:{"|".join(listed("key_word"))}))\s)?
     (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?

@@ -21,7 +21,8 @@ def place_maps(book: Book, sites: list[Site]) -> None:
         start, end = site.areas[0].page, site.areas[-1].page
         for level in site.levels:
             own_pages = range(level.areas[0].page, level.areas[-1].pages[-1] + 1)
-            labelled = [page for page in book.labels if _shows_keys(book, page, level)]
+            keys = [area.label for area in level.areas]
+            labelled = [page for page, labels in book.labels.items() if _shows_keys(labels, keys)]
             choices = (
                 [page for page in labelled if _distance(page, level) <= 1]
                 or [page for page in maps if _distance(page, level) <= 1]
@@ -44,10 +45,8 @@ def _picture_share(book: Book, page: int) -> float:
     return book.document.pages[page - 1].picture_share
 
 
-def _shows_keys(book: Book, page: int, level: Level) -> bool:
-    if len(book.labels[page]) < _FEWEST_LABELS:
-        return False
-    return 2 * sum(area.label in book.labels[page] for area in level.areas) >= len(level.areas)
+def _shows_keys(labels: set[str], keys: list[str]) -> bool:
+    return len(labels) >= _FEWEST_LABELS and 2 * sum(map(labels.__contains__, keys)) >= len(keys)
 
 
 def _looks_like_map(book: Book, page: int) -> bool:

@@ -2,11 +2,10 @@
 
 import tomllib
 from collections import defaultdict
-from functools import lru_cache
 from importlib.resources import files
 
 from lorelake_core.survey.index import AreaKind
-from lorelake_core.word_splitting import letter_runs, without_accents
+from lorelake_core.word_splitting import letter_runs, per_word, without_accents
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
     files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
@@ -42,7 +41,7 @@ def words_of(text: str) -> list[str]:
     return letter_runs(without_accents(text).casefold())
 
 
-@lru_cache(maxsize=50_000)
+@per_word
 def word_meanings(word: str) -> frozenset[str]:
     found = set(_WHOLE_WORDS.get(word, ()))
     if word.endswith("s"):
