@@ -13,7 +13,7 @@ from lorelake_warehouse.manifest import GRACE_SECONDS, manifest_numbers, read_la
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.claude import PAID_ANSWERS
 from lorelake_warehouse.tables.indexes import LEVELS
-from support.commits import answer_ids, commit_answer, commit_levels, level_counts
+from support.commits import answer_ids, commit_answer, commit_levels, files_of, let_pass, level_counts
 
 HOUR = 60 * 60
 
@@ -23,17 +23,6 @@ def store(lake, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     create_lake(Store(lake))
     return Store(lake)
-
-
-def files_of(store):
-    return [path for path in store.root.rglob("*") if path.is_file()]
-
-
-def let_pass(store, seconds):
-    """Ages the files. Those in current/ may be links, which must not age twice."""
-    for path in files_of(store):
-        if not path.is_relative_to(store.path("current")):
-            os.utime(path, (path.stat().st_mtime - seconds,) * 2)
 
 
 def is_whole(store, manifest):

@@ -1,5 +1,7 @@
 """Commits a few rows as a step would, with no pipeline."""
 
+import os
+
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
@@ -28,3 +30,14 @@ def commit_answer(store, call_id, answer="{}"):
 
 def answer_ids(store):
     return sorted(call_id for (call_id,) in rows(str(store), "select call_id from paid_answers"))
+
+
+def files_of(store):
+    return [path for path in store.root.rglob("*") if path.is_file()]
+
+
+def let_pass(store, seconds):
+    """Ages the files. Those in current/ may be links, which must not age twice."""
+    for path in files_of(store):
+        if not path.is_relative_to(store.path("current")):
+            os.utime(path, (path.stat().st_mtime - seconds,) * 2)
