@@ -96,3 +96,38 @@ def test_an_untouched_file_is_not_hashed_again(library, lake, shelve, monkeypatc
     monkeypatch.delattr(hashlib, "file_digest")
     scan(lake)
     assert files(lake) == {"a.pdf": None}
+
+
+def test_a_file_whose_attributes_change_as_it_is_hashed_is_read_at_once(library, lake, book, monkeypatch):
+    (library / "keep.pdf").write_bytes(book)
+    digest = hashlib.file_digest
+
+    def fetch_from_the_cloud(*arguments):
+        time.sleep(0.02)  # past one tick of the disk's clock
+        (library / "keep.pdf").chmod(0o600)
+        return digest(*arguments)
+
+    monkeypatch.setattr(hashlib, "file_digest", fetch_from_the_cloud)
+    run_steps(lake, library)
+    assert states(lake) == {"keep.pdf": "ok"}
+
+
+@pytest.mark.parametrize("replacement", [b"%PDF-1.7 cut", bytes(10**6)], ids=["broken", "too-large"])
+def test_last_good_rows_outlast_a_missing_drive_but_not_a_deletion(library, lake, tmp_path, book, replacement):
+    (library / "keep.pdf").write_bytes(book)
+    write_map(library / "town.png")
+    run_steps(lake, library)
+    areas = table(lake, "areas")
+    (library / "keep.pdf").write_bytes(replacement)
+    for change in (
+        lambda: None,
+        lambda: library.rename(tmp_path / "away"),
+        lambda: (tmp_path / "away").rename(library),
+    ):
+        change()
+        run_steps(lake, max_file_mb=0.5)
+        books = {(row["status"], row["is_last_good"]) for row in table(lake, "sources") if row["kind"] == "module"}
+        assert areas and table(lake, "areas") == areas and books == {("ok", True), ("failed", False)}
+    (library / "keep.pdf").unlink()
+    run_steps(lake)
+    assert not table(lake, "areas")

@@ -1,3 +1,5 @@
+import json
+import sys
 from contextlib import suppress
 
 import pytest
@@ -8,7 +10,7 @@ from lorelake_core.errors import InputError
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.engine import files, scan
-from support.lakes import RunRecord
+from support.lakes import RunRecord, command
 
 
 def test_a_file_cut_off_anywhere_or_deleted_loses_nothing(library, lake, tmp_path, shelve):
@@ -67,3 +69,11 @@ def test_an_entry_that_is_no_path_is_refused(lake, entry):
     (lake / "lorelake.toml").write_text(f"paths = [{entry}]")
     with pytest.raises(InputError, match=r"lorelake\.toml.*is not a path"):
         load_settings(Store(lake))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, names do not depend on the locale")
+def test_a_run_in_an_ascii_locale_finds_the_same_files(lake, tmp_path, shelve):
+    scan(lake, shelve(tmp_path / "Höhlen", "Höhle.pdf"))
+    locale = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
+    done = command("estimate", "--lake", lake, "--workers", 1, "--format", "json", **locale)
+    assert json.loads(done.stdout)[0]["book"] == "Höhle.pdf" and "missing" not in done.stderr

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lorelake_assets.library.paths import composed, mount_point, shown_path
 from lorelake_assets.library.scan import Found, Kind
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.library.stamps import may_change_unseen, stamp_of, stat_all
+from lorelake_assets.library.stamps import may_change_unseen, stamp_of, stat_all, was_written
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import Catalog, load_catalog
 from lorelake_core.scenes.side_files import SideFiles
@@ -94,10 +94,9 @@ class Identifier:
                 return known._replace(error=None) if known.error else known
             if self.is_too_large(stats):
                 return _unread(found, self._size_fault(found, stats))
-            file = self._read(found, stamp, stats)
-            if self.look(found)[0] == stamp:
+            if file := self._read(found, stats):
                 return file
-            cause = f"{file.name} is still being written. The next run reads it once it is whole."
+            cause = f"{Path(path).name} is still being written. The next run reads it once it is whole."
         except OSError as error:
             name = shown_path(Path(error.filename or found.path).name)
             cause = f"{name} cannot be read: {error.strerror}. Check its permissions and its drive, then run again."
@@ -114,10 +113,14 @@ class Identifier:
             f"{self._max_file_mb:,g} MB. Split it, or raise max_file_mb in lorelake.toml."
         )
 
-    def _read(self, found: Found, stamp: str, stats: list[os.stat_result]) -> LibraryFile:
+    def _read(self, found: Found, stats: list[os.stat_result]) -> LibraryFile | None:
+        """None if it changed meanwhile."""
         inputs: dict[str, Any] = _exact_paths(found)
         is_unsure = may_change_unseen(stats)
         source_id = self._scene_id(inputs) if found.kind == "scene" else _file_digest(found.path)
+        stamp, stats_after = self.look(found)
+        if was_written(stats, stats_after):
+            return None
         if drive := self._mount_point(found.path.rpartition(os.sep)[0] + os.sep):
             inputs["drive"] = drive
         stamp += " unsure" if is_unsure else ""  # so that the next scan hashes it again

@@ -6,6 +6,8 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
+_STRAY_BYTES = sys.getfilesystemencodeerrors()
+
 
 def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
@@ -13,7 +15,7 @@ def composed(text: str) -> str:
 
 def shown_path(path: str) -> str:
     """The path as valid Unicode."""
-    return path if path.isascii() else os.fsencode(path).decode(sys.getfilesystemencoding(), "backslashreplace")
+    return path if path.isascii() else path.encode(errors=_STRAY_BYTES).decode(errors="backslashreplace")
 
 
 def path_key(path: str) -> str:

@@ -181,6 +181,10 @@ def _decode_path(store: Store, text: str) -> Path:
         )
     if text.startswith(_ESCAPED_PATH):
         text = os.fsdecode(unquote_to_bytes(text.removeprefix(_ESCAPED_PATH)))
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:  # a scheduler may start a run in an ASCII locale
+        text = os.fsdecode(text.encode())
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for an unknown user)
     if not path.is_absolute() and store.local is not store:
         raise InputError(

@@ -17,6 +17,12 @@ def stamp_of(stats: Iterable[os.stat_result]) -> str:
     return ",".join([f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}" for stat in stats])
 
 
+def was_written(before: Iterable[os.stat_result], after: Iterable[os.stat_result]) -> bool:
+    """Change times are left out: a cloud drive moves them when it fetches a file to be read."""
+    pairs = zip(before, after, strict=True)
+    return any((old.st_size, old.st_mtime_ns) != (new.st_size, new.st_mtime_ns) for old, new in pairs)
+
+
 def may_change_unseen(stats: Iterable[os.stat_result]) -> bool:
     """On a disk that counts whole seconds, a copy can go on filling a file without moving its times."""
     now_ns = time.time_ns()

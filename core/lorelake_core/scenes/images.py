@@ -18,6 +18,7 @@ MAX_MEGAPIXELS = 300  # admits 16,384 px square
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP")
 _TIFF_MARKS = (b"II", b"MM")
+_MAX_PADDING_BYTES = 2**16
 _STANDARD_ERROR = 2
 # Pillow's own limit, warning filters and standard error all belong to the whole process.
 _DECODING = threading.Lock()
@@ -58,6 +59,8 @@ def _decode(file: BufferedReader, name: str, max_megapixels: float) -> Image.Ima
                     f"{name} has too many pixels: {image.width:,} by {image.height:,} is over the limit of "
                     f"{max_megapixels:g} megapixels. Scale it down, cut it up or raise max_megapixels."
                 )
+            if image.format == "PNG" and _is_unfilled_png(file):
+                raise EOFError
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
     except InputError:
@@ -71,6 +74,15 @@ def _decode(file: BufferedReader, name: str, max_megapixels: float) -> Image.Ima
     except Exception as error:  # each of Pillow's decoders has its own ways to fail
         raise InputError(f"{name} is cut short or damaged. Copy or export it again.") from error
     return image
+
+
+def _is_unfilled_png(file: BufferedReader) -> bool:
+    """Some copies first make room for the whole file. Pillow would decode its zeros as pixels."""
+    position = file.tell()
+    file.seek(max(file.seek(0, os.SEEK_END) - _MAX_PADDING_BYTES, 0))
+    end = file.read()
+    file.seek(position)
+    return end.endswith(bytes(8)) and b"IEND" not in end
 
 
 @contextmanager
