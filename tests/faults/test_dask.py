@@ -1,0 +1,103 @@
+import os
+import socket
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from lorelake_assets.engine import cluster as cluster_module
+from lorelake_assets.engine.workers import Workers
+from lorelake_core.errors import InputError
+from lorelake_warehouse.errors import LakeError
+from support.cluster import recording_relay, running_cluster
+from support.faults import act, descendants, have_ended, jobs_that, start_run, wait_until
+from support.lakes import contents
+
+pytest.importorskip("distributed", reason="needs the `dask` extra: pip install '.[dask]'")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The last tests kill it, piece by piece."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)  # for `act`
+        with running_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+            yield cluster
+
+
+def results(address, jobs):
+    with closing(Workers(None, address)) as workers:
+        return {result.source_id: result.error for result in workers.map(act, jobs)}
+
+
+def test_the_cluster_of_these_tests_listens_on_loopback_alone(cluster):
+    sockets = [s for p in (cluster.scheduler, *cluster.workers) for s in psutil.Process(p.pid).net_connections()]
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_a_crash_or_a_hang_fails_alone_and_costs_the_cluster_no_worker(cluster, tmp_path):
+    errors = results(cluster.address, jobs_that("crash", "hang", "rest", folder=tmp_path, max_seconds_per_file=1))
+    assert "crashed" in errors["crash-0"] and "more than 1 s" in errors["hang-1"] and errors["rest-2"] is None
+    assert [worker.poll() for worker in cluster.workers] == [None, None]
+
+
+def test_a_library_that_the_workers_cannot_see_stops_the_run(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # a relative path is here for the run, and not for the workers
+    Path("keep.pdf").touch()
+    with pytest.raises(LakeError, match=r"cannot read keep\.pdf. Mount the library"):
+        results(cluster.address, jobs_that("raise", path="keep.pdf"))
+
+
+def test_workers_with_other_code_are_refused(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_own_code", lambda: "newer")
+    with pytest.raises(LakeError, match="another version of lorelake"):
+        results(cluster.address, jobs_that("rest"))
+
+
+def test_a_wrong_address_gets_a_plain_cause(monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        with pytest.raises(LakeError, match="No Dask scheduler answers"):
+            results(f"127.0.0.1:{port}", jobs_that("rest"))
+        with pytest.raises(InputError, match="tcp://HOST:8786"):
+            results(f"http://127.0.0.1:{port}", jobs_that("rest"))
+
+
+def test_with_a_worker_killed_midway_the_tables_are_those_of_a_local_run(cluster, undisturbed, lake):
+    from distributed import Client
+
+    key, victim = "a-key-that-must-stay-here", cluster.workers[0]
+    with recording_relay(cluster.address) as (address, sent), Client(cluster.address, set_as_default=False) as client:
+        [name] = [name for name, pid in client.run(os.getpid).items() if pid == victim.pid]
+        with start_run(undisturbed.library, "--lake", lake, "--dask", address, ANTHROPIC_API_KEY=key) as run:
+            wait_until(lambda: client.processing()[name] or run.poll() is not None)
+            children = descendants(victim)
+            victim.kill()
+            assert run.poll() is None, run.communicate()
+            said = run.communicate()[1]
+    assert run.returncode == 0, said
+    assert contents(lake) == undisturbed.contents
+    wait_until(lambda: have_ended(children), seconds=20)
+    traffic = b"".join(sent)
+    assert b"village.png" in traffic and key.encode() not in traffic
+
+
+def test_a_cluster_that_loses_all_its_workers_stops_the_run(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "MAX_SECONDS_WITHOUT_WORKERS", 0)
+    for worker in cluster.workers:
+        worker.kill()
+    with pytest.raises(LakeError, match="has no workers"):
+        results(cluster.address, jobs_that("rest"))
+
+
+def test_a_scheduler_that_dies_stops_the_run(cluster, monkeypatch):
+    def jobs():
+        yield from jobs_that("rest")
+        cluster.scheduler.kill()
+
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 1)
+    with pytest.raises(LakeError, match="stopped working"):
+        results(cluster.address, jobs())
