@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
-from operator import attrgetter
 
 from lorelake_core.readers.layout.keys import Candidate, Key, inline_candidates
 from lorelake_core.readers.layout.lines import Book
@@ -19,7 +18,6 @@ _FEWEST_INLINE_KEYS = 4
 _PLURAL = re.compile(r"(?i)[^\d:(.,]{2,40}(?:s|men|folk)\s*(?:$|[:(.,])")
 _STATISTICS = re.compile(r"\b(?:AC|HD|HP|hp|RK|TW|CA|DV|DG|PV|Armou?r Class|Hit Dice):? \d")
 _INLINE_LEAD = re.compile(r"(?:^|:\s*)\(?1[.):]\s?[A-ZÀ-Þ]")
-_AT = attrgetter("at")
 
 
 @dataclass(eq=False, slots=True)
@@ -40,11 +38,11 @@ class Run:
 
     @property
     def start(self) -> int:
-        return min(map(_AT, self.members))
+        return min([member.at for member in self.members])
 
     @property
     def end(self) -> int:
-        return max(map(_AT, self.members))
+        return max([member.at for member in self.members])
 
     @property
     def is_keyed(self) -> bool:
