@@ -9,6 +9,7 @@ import typer
 
 from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh
 from lorelake._cli.output import say
+from lorelake._cli.stops import plain_stops
 from lorelake_core.errors import InputError, ProviderError
 from lorelake_warehouse.errors import LakeError
 
@@ -63,7 +64,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="lorelake")
+        with plain_stops():
+            app(prog_name="lorelake")
     except InputError as error:
         _fail(str(error), WRONG_CALL)
     except (LakeError, ProviderError) as error:
