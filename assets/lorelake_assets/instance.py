@@ -1,5 +1,6 @@
 """The Dagster instance in LAKE/dagster, which records a lake's runs."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,14 @@ _SETTINGS_FILE = "dagster/dagster.yaml"
 _SETTINGS = b"""\
 telemetry:
   enabled: false
+nux:
+  enabled: false
+retention:
+  schedule: {purge_after_days: 30}
+  sensor: {purge_after_days: {skipped: 1, success: 30, failure: 7}}
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
 # One file for all runs, where the default is one for each.
 event_log_storage:
   module: dagster._core.storage.event_log
@@ -52,15 +61,30 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
 
 
 def dagster_home(store: Store) -> Path:
-    if not store.path(_SETTINGS_FILE).exists():
-        store.write(_SETTINGS_FILE, _SETTINGS)
-    return store.path(_SETTINGS_FILE).parent
+    if not store.local.path(_SETTINGS_FILE).exists():
+        store.local.write(_SETTINGS_FILE, _SETTINGS)
+    return store.local.path(_SETTINGS_FILE).parent
 
 
 def open_instance(store: Store) -> dg.DagsterInstance:
     # Two first runs would both try to create the databases.
-    with store.lock("dagster"):
-        home = str(dagster_home(store))
-        event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": home}}
+    with store.local.lock("dagster"):
+        home = dagster_home(store)
+        # Dagster makes its tables one by one, and would take a database that a killed run left half made for whole.
+        unfinished = home / "unfinished"
+        if unfinished.exists() or not (home / "history" / "runs.db").exists():
+            unfinished.touch()
+            _delete_databases(home)
+        event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": str(home)}}
         overrides = {"event_log_storage": event_log, "compute_logs": _NO_CAPTURE}
-        return dg.DagsterInstance.local_temp(home, overrides=overrides)
+        instance = dg.DagsterInstance.local_temp(str(home), overrides=overrides)
+        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+        unfinished.unlink(missing_ok=True)
+        return instance
+
+
+def _delete_databases(home: Path) -> None:
+    for folder in ("history", "schedules"):
+        shutil.rmtree(home / folder, ignore_errors=True)
+    for path in home.glob("*.db*"):
+        path.unlink()

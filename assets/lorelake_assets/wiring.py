@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 
 from lorelake_assets.assets import build_assets
+from lorelake_assets.buckets import range_tags
 from lorelake_assets.checks import build_checks
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.refresh import BUCKETS
@@ -14,15 +15,15 @@ from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.names import Names
+from lorelake_assets.presence import present
 from lorelake_io.parquet import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.store import Store
 
-# One run over every bucket, in place of sixteen.
-ALL_BUCKETS_TAGS = {
-    "dagster/asset_partition_range_start": BUCKETS[0],
-    "dagster/asset_partition_range_end": BUCKETS[-1],
-}
+[ALL_BUCKETS_TAGS] = range_tags(BUCKETS)  # one run over every bucket, in place of sixteen
+TEXT_FIRST_TAG = "lorelake/text_first"  # the run leaves new scans to a second one
+FIRST_RUN_TAG = "lorelake/first_run"  # the id of the run whose work this one continues
+MORE_BUCKETS_TAG = "lorelake/more_buckets"  # a run over another range follows
 
 
 class _LoggedProgress(Progress):
@@ -43,13 +44,16 @@ def wire(
 
     @dg.resource(description=f"The settings and worker processes of a run over {store}.")
     def run_resource(context: dg.InitResourceContext) -> Iterator[Run]:
-        settings = load_settings(store, overrides)
+        run_id, tags = (context.run.run_id, context.run.tags) if context.run else ("", {})
+        settings = load_settings(store, {"text_first": TEXT_FIRST_TAG in tags, **(overrides or {})})
         create_lake(store)
-        tags = context.run.tags if context.run else {}
-        identity = RunIdentity(context.run.run_id if context.run else "", tags.get("dagster/backfill"))
-        workers = Workers(settings.workers)
+        identity = RunIdentity(
+            tags.get(FIRST_RUN_TAG, run_id), tags.get("dagster/backfill"), is_last_range=MORE_BUCKETS_TAG not in tags
+        )
+        workers = Workers(settings.workers, settings.dask)
         try:
-            yield Run(store, settings, workers, progress or _LoggedProgress(dg.get_dagster_logger()), identity)
+            with present(store, run_id):
+                yield Run(store, settings, workers, progress or _LoggedProgress(dg.get_dagster_logger()), identity)
         finally:
             workers.close()
 

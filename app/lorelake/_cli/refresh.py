@@ -49,9 +49,17 @@ def run(
     model: ModelOption = None,
     effort: EffortOption = None,
     redo: Annotated[bool, typer.Option("--redo", help="Buy Claude's answers again.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Try the files that failed again.")] = False,
+    buckets: Annotated[
+        str | None,
+        typer.Option(metavar="0-3,a", help="Read only the sources whose ids start with these digits, from 0 to f."),
+    ] = None,
     window_pages: WindowPagesOption = None,
     world_size: WorldSizeOption = None,
     workers: WorkersOption = None,
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read the files on the Dask cluster with this scheduler.")
+    ] = None,
     lake: LakeOption = None,
 ) -> None:
     """Add folders or files to the lake's library, and read whatever is new or changed.
@@ -67,8 +75,10 @@ def run(
     """
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._cli.summary import print_summary
+    from lorelake_assets.buckets import parse_buckets
     from lorelake_assets.library.additions import add_to_library
-    from lorelake_assets.library.settings import absolute, load_settings
+    from lorelake_assets.library.paths import absolute
+    from lorelake_assets.library.settings import load_settings
 
     started_at = time.monotonic()
     store = Store(lake)
@@ -79,11 +89,14 @@ def run(
         batch=batch,
         claude=given(model=model, effort=effort),
         redo=redo,
+        retry=retry,
+        dask=dask,
         named_paths=tuple(str(absolute(path.expanduser())) for path in paths or []),
         window_pages=window_pages,
         world_size=parse_world_size(world_size),
         workers=workers,
     )
+    chosen_buckets = None if buckets is None else parse_buckets(buckets)
     _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 
@@ -93,7 +106,7 @@ def run(
     progress = ConsoleProgress()
     try:
         with progress:
-            failed_checks = materialize(store, overrides, progress)
+            failed_checks = materialize(store, overrides, progress, chosen_buckets)
     finally:
         for notice in progress.notices:
             say(notice)

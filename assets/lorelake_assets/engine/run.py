@@ -11,8 +11,9 @@ from lorelake_warehouse.store import Store
 
 @dataclass(frozen=True)
 class RunIdentity:
-    run_id: str
+    run_id: str  # the Dagster runs of one `lorelake run` share the first one's
     backfill_id: str | None = None
+    is_last_range: bool = True  # of the buckets that were asked for
 
     def budget(self, has_own_cap: bool) -> str:
         """Runs with the same budget share one cap. A night lasts from noon to noon, in local time."""
