@@ -35,7 +35,6 @@ class ParquetIOManager(dg.IOManager):
         context.add_output_metadata(
             {
                 "dagster/row_count": read_latest(self._store).row_count(table.name),
-                "dagster/column_schema": column_schema(table),
                 "dagster/uri": f"{self._store}/current/{table.name}",
             }
         )

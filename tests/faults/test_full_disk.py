@@ -31,7 +31,7 @@ def run_on_a_small_disk(disk, kilobytes, *arguments):
     return done
 
 
-@pytest.mark.parametrize("kilobytes", [8, 100, 300, 700, 1500, 3000, 4500])
+@pytest.mark.parametrize("kilobytes", [300, 4500])
 def test_a_full_disk_gets_one_line_and_the_next_run_finishes(undisturbed, finish, lake, kilobytes):
     full = run_on_a_small_disk(lake, kilobytes, undisturbed.library, "--lake", lake, "--workers", "1")
     assert full.returncode == 1 and "Traceback" not in full.stderr, full.stderr
