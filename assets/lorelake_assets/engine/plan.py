@@ -1,18 +1,21 @@
 """Compares the ledgers with the library, to find the rows that are out of date."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lorelake_assets.engine.last_good import last_good_sources
 from lorelake_assets.engine.step import Attachments, Step
 from lorelake_assets.library.files import files_by_source
-from lorelake_assets.library.identity import short_digest
+from lorelake_assets.library.identity import LibraryFile, short_digest
 from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import fingerprints
 from lorelake_warehouse.ledger import LedgerEntry
+from lorelake_warehouse.manifest import Manifest, Segment
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.library import FILES
 
 
 class Task(NamedTuple):
@@ -21,12 +24,18 @@ class Task(NamedTuple):
     input_bytes: int
 
 
+# Every step of a run starts from the same files.
+@lru_cache(maxsize=1)
+def _files_by_source(store: Store, segments: tuple[Segment, ...]) -> dict[str, LibraryFile]:
+    return files_by_source(Snapshot(store, Manifest(steps={FILES.name: segments})))
+
+
 class Plan:
     def __init__(self, steps: Sequence[Step], snapshot: Snapshot, settings: Settings) -> None:
         self.steps = steps
         self.snapshot = snapshot
         self.settings = settings
-        present = files_by_source(snapshot)
+        present = _files_by_source(snapshot.store, snapshot.manifest.segments(FILES.name))
         self.last_good = last_good_sources(steps, snapshot, present)
         self.files = present | self.last_good
         self._attachments: dict[Step, Attachments] = {}
