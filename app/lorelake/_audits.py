@@ -1,16 +1,22 @@
-"""The audits that a lake offers."""
+"""The audits that a lake offers: lorelake's, and the user's own, which take the place of any with the same name."""
+
+from contextlib import AbstractContextManager, nullcontext
 
 import lorelake_sql
+from lorelake_assets.own_audits import own_audits
 from lorelake_core.errors import InputError
-from lorelake_sql import Query
+from lorelake_warehouse.store import Store
 
 
-def all_audits() -> dict[str, Query]:
-    return lorelake_sql.load_all("audits")
+def audit_descriptions(store: Store) -> dict[str, str]:
+    built_in = {name: query.description for name, query in lorelake_sql.load_all("audits").items()}
+    return built_in | {name: audit.description for name, audit in own_audits(store).items()}
 
 
-def find_audit(name: str) -> Query:
-    audits = all_audits()
-    if name not in audits:
-        raise InputError(f"There is no audit named {name!r}. The audits are: {', '.join(audits)}.")
-    return audits[name]
+def running_audit(store: Store, name: str) -> AbstractContextManager[str]:
+    """Gives the audit's query."""
+    if own := own_audits(store).get(name):
+        return own.running()
+    if built_in := lorelake_sql.load_all("audits").get(name):
+        return nullcontext(built_in.text)
+    raise InputError(f"There is no audit named {name!r}. The audits are: {', '.join(audit_descriptions(store))}.")

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from lorelake._audits import find_audit
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.store import Store
@@ -92,8 +91,11 @@ class Lake:
             return cast("pl.DataFrame", connection.table("counted").pl())
 
     def audit(self, name: str = "disputes") -> "pl.DataFrame":
-        """The rows of one audit."""
-        return self.sql(find_audit(name).text)
+        """The rows of one audit: lorelake's, or one of yours in LAKE/audits."""
+        from lorelake._audits import running_audit
+
+        with running_audit(self._store, name) as query:
+            return self.sql(query)
 
 
 def open(path: str | os.PathLike[str] | None = None) -> Lake:

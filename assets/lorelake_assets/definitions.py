@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import dagster as dg
 
-from lorelake_assets.names import Names
+from lorelake_assets.automation import build_automation
+from lorelake_assets.names import NIGHTLY, SCHEDULE_VARIABLE, Names
 from lorelake_assets.wiring import wire
 from lorelake_warehouse.store import Store
 
@@ -13,13 +14,22 @@ __all__ = ["build_definitions", "defs"]
 
 
 def build_definitions(
-    lake: str | os.PathLike[str] | None = None, key_prefix: str | Sequence[str] = ()
+    lake: str | os.PathLike[str] | None = None,
+    key_prefix: str | Sequence[str] = (),
+    *,
+    schedule: str = NIGHTLY,
+    automate: bool = False,
 ) -> dg.Definitions:
     """The definitions of one lake, for `Definitions.merge`. They leave the host's executor and IO manager alone.
 
-    `lake` defaults to $LORELAKE_LAKE, else ./lake. `key_prefix` goes before every asset key.
+    `lake` defaults to $LORELAKE_LAKE, else ./lake. `key_prefix` goes before every asset key. `schedule` is a cron
+    line in local time. The schedule and sensors start switched on if `automate` is true.
     """
-    return wire(Store(lake), Names(key_prefix))
+    store, names = Store(lake), Names(key_prefix)
+    return dg.Definitions.merge(wire(store, names), build_automation(store, names, schedule, is_on=automate))
 
 
-defs = dg.Definitions.merge(build_definitions(), dg.Definitions(executor=dg.in_process_executor))
+defs = dg.Definitions.merge(
+    build_definitions(schedule=os.environ.get(SCHEDULE_VARIABLE) or NIGHTLY, automate=True),
+    dg.Definitions(executor=dg.in_process_executor),
+)

@@ -7,6 +7,9 @@ import dagster as dg
 
 from lorelake_warehouse.declaration import Table
 
+NIGHTLY = "0 3 * * *"
+SCHEDULE_VARIABLE = "LORELAKE_SCHEDULE"
+
 
 class Names:
     """Every name carries the prefix, so that a host's own definitions, or a second lake's, never clash with ours."""

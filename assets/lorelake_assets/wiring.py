@@ -15,6 +15,7 @@ from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.names import Names
+from lorelake_assets.own_checks import build_own_checks
 from lorelake_assets.presence import present
 from lorelake_io.parquet import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
@@ -40,7 +41,7 @@ class _LoggedProgress(Progress):
 def wire(
     store: Store, names: Names, overrides: Mapping[str, Any] | None = None, progress: Progress | None = None
 ) -> dg.Definitions:
-    """Nothing touches the lake until a run starts, and each run reads its settings afresh."""
+    """Only the audits are read now. Nothing is written until a run starts, and each run reads its settings afresh."""
 
     @dg.resource(description=f"The settings and worker processes of a run over {store}.")
     def run_resource(context: dg.InitResourceContext) -> Iterator[Run]:
@@ -67,7 +68,7 @@ def wire(
     )
     return dg.Definitions(
         assets=assets,
-        asset_checks=[build_checks(names)],
+        asset_checks=[build_checks(names), *build_own_checks(store, names)],
         jobs=[job],
         resources={names.run_resource: run_resource, names.io_manager: ParquetIOManager(store)},
     )

@@ -1,17 +1,27 @@
 """`sql` and `audit`."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import lorelake_sql
-from lorelake._audits import all_audits, find_audit
+from lorelake._audits import audit_descriptions, running_audit
 from lorelake._cli.options import Format, FormatOption, LakeOption
 from lorelake._cli.output import plural, print_json, print_rows, say
+from lorelake._values import printable
+from lorelake_assets.own_audits import own_audits
 from lorelake_core.errors import InputError
+from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.store import Store
 
+if TYPE_CHECKING:
+    from lorelake_warehouse.connection import Rows
+
 USUAL_AUDITS = ("disputes", "failures", "coverage")
+OCCASIONAL_AUDITS = ("missing",)  # shown only when they have rows, as the user's own are
 
 
 def sql(
@@ -34,40 +44,69 @@ def sql(
 
 def audit(
     name: Annotated[str | None, typer.Argument(help="One audit. Default: disputes, failures and coverage.")] = None,
-    check: Annotated[bool, typer.Option("--check", help="Exit with 1 on an open dispute or a failed source.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit with 1 on an open dispute, a failed source or a row in your audits.")
+    ] = False,
     list_audits: Annotated[bool, typer.Option("--list", help="List the audits.")] = False,
     lake: LakeOption = None,
     row_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show what needs a look: open disputes, failed files and coverage.
 
+    Each SQL file in LAKE/audits is an audit too.
+
     \b
     Examples:
       lorelake audit
+      lorelake audit changes
       lorelake audit failures --format json
       lorelake audit --check
     """
     from lorelake_warehouse.connection import connect, fetch
 
+    store = Store(lake)
+    descriptions = audit_descriptions(store)
     if list_audits:
-        print_rows(["name", "description"], [(q.name, q.description) for q in all_audits().values()], row_format)
+        print_rows(["name", "description"], list(descriptions.items()), row_format)
         return
     if name is None and row_format is Format.CSV:
-        raise InputError(f"A CSV holds one table. Name one audit: {', '.join(all_audits())}.")
-    audits = [find_audit(each) for each in ([name] if name else USUAL_AUDITS)]
-    with connect(Store(lake)) as connection:
-        results = {query: fetch(connection, query.text) for query in audits}
-        [totals] = fetch(connection, lorelake_sql.load("views", "totals").text).records()
+        raise InputError(f"A CSV holds one table. Name one audit: {', '.join(descriptions)}.")
+    manifest = read_existing(store)
+    own = own_audits(store) if check or not name else {}
+    results: dict[str, Rows] = {}
+    errors = []
+    with connect(store, manifest) as shared:
+        [totals] = fetch(shared, lorelake_sql.load("views", "totals").text).records()
+        for each in dict.fromkeys([*([name] if name else USUAL_AUDITS + OCCASIONAL_AUDITS), *own]):
+            try:
+                # A user's file may create or drop things, so it gets a connection of its own.
+                opened = connect(store, manifest) if each in own else nullcontext(shared)
+                with opened as connection, running_audit(store, each) as query:
+                    results[each] = fetch(connection, query)
+            except LakeError as error:
+                if each == name or each not in own:
+                    raise
+                errors.append(f"warning: {error}")
     if name:
-        print_rows(*results[audits[0]], row_format)
-    elif row_format is Format.JSON:
-        print_json([{"audit": query.name, **row} for query, rows in results.items() for row in rows.records()])
+        print_rows(*results[name], row_format)
     else:
-        for query, rows in results.items():
-            print(f"{query.name.upper()}: {query.description}" + ("" if rows.values else " None."))
+        _print_audits(results, descriptions, row_format)
+    for message in errors:
+        say(message)
+    failed_own = [each for each in own if each not in results or results[each].values]
+    if check and (totals["open_disputes"] or totals["failed"] or failed_own):
+        counts = f"{plural(totals['open_disputes'], 'open dispute')}, {plural(totals['failed'], 'failed source')}."
+        say(counts + (f" Your audits that do not pass: {', '.join(failed_own)}." if failed_own else ""))
+        raise typer.Exit(1)
+
+
+def _print_audits(results: Mapping[str, "Rows"], descriptions: Mapping[str, str], row_format: Format) -> None:
+    if row_format is Format.JSON:
+        print_json([{"audit": name, **row} for name, rows in results.items() for row in rows.records()])
+        return
+    for name, rows in results.items():
+        if rows.values or name in USUAL_AUDITS:
+            print(printable(f"{name.upper()}: {descriptions[name]}" + ("" if rows.values else " None.")))
             if rows.values:
                 print_rows(*rows, row_format)
             print()
-    if check and (totals["open_disputes"] or totals["failed"]):
-        say(f"{plural(totals['open_disputes'], 'open dispute')}, {plural(totals['failed'], 'failed source')}.")
-        raise typer.Exit(1)

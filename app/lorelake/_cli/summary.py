@@ -1,7 +1,6 @@
 """What a run says when it ends."""
 
 import lorelake_sql
-from lorelake._audits import find_audit
 from lorelake._cli.output import plural
 from lorelake._values import printable
 from lorelake_warehouse.connection import connect, fetch
@@ -13,7 +12,7 @@ MAX_FAILURES_LISTED = 20
 def print_summary(store: Store, read_count: int, seconds: float) -> None:
     with connect(store) as connection:
         [totals] = fetch(connection, lorelake_sql.load("views", "totals").text).records()
-        failures = fetch(connection, find_audit("failures").text).values
+        failures = fetch(connection, lorelake_sql.load("audits", "failures").text).values
 
     def counted(*nouns: str) -> str:
         return ", ".join(plural(totals[f"{noun}s"], noun) for noun in nouns)
