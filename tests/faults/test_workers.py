@@ -75,6 +75,14 @@ def test_workers_that_cannot_start_stop_the_run_and_blame_no_file(monkeypatch):
     workers.close()
 
 
+def test_ctrl_c_that_a_library_wrapped_blames_no_file():
+    def interrupted(job):
+        raise ImportError("initialization failed") from KeyboardInterrupt()
+
+    with pytest.raises(KeyboardInterrupt):
+        list(Workers(1).map(interrupted, jobs_that("rest")))
+
+
 def test_a_hung_worker_and_its_child_do_not_outlive_a_killed_run(tmp_path):
     script = (
         "import pathlib, sys; from lorelake_assets.engine.workers import Workers; from support.faults import *; "
