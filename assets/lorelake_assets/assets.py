@@ -5,6 +5,7 @@ from functools import partial
 
 import dagster as dg
 
+from lorelake_assets.changes import record_changes
 from lorelake_assets.claude.buying import buy_answers
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.refresh import BUCKETS, refresh
@@ -19,6 +20,7 @@ from lorelake_io.writer import StepWriter
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.changes import CHANGES
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
 from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES
 from lorelake_warehouse.tables.library import FILES, SOURCES
@@ -39,6 +41,7 @@ def build_assets(names: Names) -> list[dg.AssetsDefinition]:
         ),
         _assets(names, [CLAUDE_CALLS, PAID_ANSWERS], [PAGES, DOCUMENTS, LAYOUT_ANSWERS], _fill_calls),
         _assets(names, [SOURCES], [FILES, *(step.tables[0] for step in STEPS)], _fill_sources),
+        _assets(names, [CHANGES], [SOURCES], record_changes),
     ]
 
 

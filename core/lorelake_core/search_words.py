@@ -90,3 +90,9 @@ def _fold_plural(word: str) -> str:
         if word.endswith(letters):
             word = ending.sub(replacement, word)
     return word
+
+
+def folding_rules() -> dict[str, object]:
+    """The tables behind `fold_words`, for the report's search to fold words alike in a browser."""
+    endings = [(ending.pattern, replacement.replace("\\", "$")) for _, ending, replacement in _ENDINGS]
+    return {"letters": _WITHOUT_DECOMPOSITION, "plurals": _IRREGULAR_PLURALS, "endings": endings}

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh
+from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh, ui
 from lorelake._cli.output import say
 from lorelake._cli.stops import plain_stops
 from lorelake_core.errors import InputError, ProviderError
@@ -31,6 +31,7 @@ for command in (
     maps.catalog,
     generate.generate,
     export.export,
+    ui.ui,
 ):
     app.command()(command)
 

@@ -2,6 +2,7 @@
 
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables import (
+    changes,
     claude,
     disputes,
     documents,
@@ -16,7 +17,19 @@ from lorelake_warehouse.tables import (
 
 TABLES: dict[str, Table] = {
     table.name: table
-    for subject in (library, documents, claude, readings, indexes, search, scenes, placements, questions, disputes)
+    for subject in (
+        library,
+        documents,
+        claude,
+        readings,
+        indexes,
+        search,
+        scenes,
+        placements,
+        questions,
+        disputes,
+        changes,
+    )
     for table in vars(subject).values()
     if isinstance(table, Table)
 }
