@@ -4,13 +4,14 @@ import datetime
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
 # Control codes but for newline and tab, and the marks that reverse the direction of the text after them.
-_CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_SEPARATOR = re.compile('[",;\t\n]')
 
 
 def json_value(value: Any) -> Any:
@@ -41,11 +42,32 @@ def cell_text(value: Any) -> str:
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
+def is_formula(text: str) -> bool:
+    return _FORMULA_START.match(text) is not None
+
+
 def csv_cell(value: Any) -> str:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
     text = cell_text(value)
-    return printable(f"'{text}" if isinstance(value, str) and _FORMULA_START.match(text) else text)
+    return printable(f"'{text}" if isinstance(value, str) and is_formula(text) else text)
+
+
+def csv_line(cells: Iterable[str], delimiter: str = ",") -> str:
+    """Quotes whatever any spreadsheet might split at, since the second half could be a formula."""
+    fields = ('"{}"'.format(cell.replace('"', '""')) if _SEPARATOR.search(cell) else cell for cell in cells)
+    return delimiter.join(fields) or '""'
+
+
+def json_document(value: Any) -> str:
+    """Every value is unchanged, and its control codes are JSON's own escapes."""
+    text = json.dumps(json_value(value), ensure_ascii=False, indent=2)
+    return _CONTROL_CODES.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def printable(text: str) -> str:
     return _CONTROL_CODES.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def printable_line(text: str) -> str:
+    """A line break in a file's name would otherwise pass for a line of ours."""
+    return printable(text).replace("\n", "\\n")

@@ -37,6 +37,10 @@ OutOption = Annotated[
     Path,
     typer.Option("--out", metavar="DIR", help="Where to write. Earlier outputs are replaced; your own files stay."),
 ]
+OnlyOption = Annotated[
+    list[str] | None,
+    typer.Option("--only", metavar="NAME", help="Only this book or map: its title, file, folder or id. Repeatable."),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 WorkersOption = Annotated[
     int | None, typer.Option(min=1, help="Worker processes; 1 works in this process. Default: one for each core.")

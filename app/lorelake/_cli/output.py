@@ -1,15 +1,16 @@
 """Prints rows to standard output, and everything else to standard error."""
 
-import csv
-import json
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 from lorelake._cli.options import Format
-from lorelake._values import cell_text, csv_cell, json_value, printable
+from lorelake._values import cell_text, csv_cell, csv_line, json_document, printable, printable_line
+from lorelake._wording import page_range as page_range
+from lorelake._wording import plural as plural
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
 MAX_TABLE_ROWS = 1000
@@ -20,7 +21,17 @@ Row = Sequence[Any]
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(printable_line(message), file=sys.stderr)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    print("\n".join(map(printable_line, lines)).rstrip())
+
+
+def say_kept(edited: Sequence[Path]) -> None:
+    if edited:
+        others = f" and {plural(len(edited) - 1, 'other file')}" if len(edited) > 1 else ""
+        say(f"Kept your edits to {edited[0]}{others}. Delete an edited file to have it written afresh.")
 
 
 def is_attended() -> bool:
@@ -31,19 +42,8 @@ def confirm(question: str) -> bool | None:
     """None if nobody is at a terminal."""
     if not is_attended():
         return None
-    print(printable(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
+    print(printable_line(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def page_range(pages: Sequence[int]) -> str:
-    if len(pages) < 2:
-        return f"page {pages[0]}" if pages else "no page"
-    is_unbroken = pages[-1] - pages[0] == len(pages) - 1
-    return f"pages {pages[0]}–{pages[-1]}" if is_unbroken else f"pages {', '.join(map(str, pages))}"
 
 
 def print_rows(columns: Sequence[str], rows: Sequence[Row], row_format: Format) -> None:
@@ -51,14 +51,13 @@ def print_rows(columns: Sequence[str], rows: Sequence[Row], row_format: Format) 
         names = _distinct(columns)
         print_json([dict(zip(names, row, strict=True)) for row in rows])
     elif row_format is Format.CSV:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerows([csv_cell(value) for value in row] for row in (columns, *rows))
+        sys.stdout.writelines(csv_line(map(csv_cell, row)) + "\n" for row in (columns, *rows) if columns)
     elif columns:
         _print_table(columns, rows)
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(json_value(value), ensure_ascii=False, indent=2))
+    print(json_document(value))
 
 
 def _print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import BinaryIO
 
 from filelock import FileLock
 
@@ -15,7 +16,7 @@ RECORD_NAME = ".lorelake-outputs.json"
 _STAGING_NAME = ".lorelake-staging"
 _LOCK_NAME = ".lorelake-lock"
 
-# For each command that wrote here, its files' digests by their names.
+# For each command that wrote here, its files' digests by their names. A file being replaced has two, with a space.
 Record = dict[str, dict[str, str]]
 
 
@@ -24,60 +25,97 @@ class OutputFolder:
 
     def __init__(self, root: Path, writer: str) -> None:
         self.root = root
+        self.edited: list[Path] = []  # once published: files that stay as the user left them, in place of new ones
+        self.removed_count = 0  # once published: earlier files that are no longer made
         self._writer = writer
         self._staging = root / _STAGING_NAME
+        self._record = self._read_record()
+        self._earlier = self._record.get(writer, {})
         self._digests: dict[str, str] = {}
+        self._kept: dict[str, str] = {}
 
     def __len__(self) -> int:
-        return len(self._digests)
+        return len(self._digests | self._kept)
+
+    @property
+    def earlier_names(self) -> list[str]:
+        return list(self._earlier)
 
     def write(self, name: str, content: bytes | str) -> None:
         """`name` is relative, with forward slashes. Parts made of users' text come from `safe_name`."""
+        with self.open(name) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        """As `write`, for a file too large to hold in memory."""
         if not _is_relative(name) or name in self._digests:
             raise ValueError(f"{name!r} is not a new name inside the output folder")
-        data = content.encode() if isinstance(content, str) else content
-        self._staged(len(self._digests)).write_bytes(data)
-        self._digests[name] = _digest(data)
+        staged = self._staged(len(self._digests))
+        self._digests[name] = ""
+        with staged.open("wb") as file:
+            yield file
+        self._digests[name] = _digest(staged)
+
+    def keep(self, name: str) -> bool:
+        """Carries over a file that this writer made last time, without reading it. False if it is gone."""
+        is_there = name in self._earlier and (self.root / name).is_file()
+        if is_there:
+            self._kept[name] = self._earlier[name]
+        return is_there
 
     def _staged(self, number: int) -> Path:
         return self._staging / str(number)
 
     def _publish(self) -> None:
-        record = self._read_record()
-        old = record.get(self._writer, {})
-        own_names = {name.casefold(): name for names in record.values() for name in names}
-        for name in self._digests:
-            self._check_free(name, own_names.get(name.casefold()))
+        owners: dict[str, list[tuple[str, str]]] = {}
+        for names in self._record.values():
+            for name, digests in names.items():
+                owners.setdefault(name.casefold(), []).extend((name, digest) for digest in digests.split())
+        final, meanwhile, moves = self._kept | self._digests, dict(self._earlier), []
+        for number, (name, digest) in enumerate(self._digests.items()):
+            path, present = self.root / name, self._present_digest(name)
+            if present == digest and name in self._earlier:
+                continue
+            owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self.root / own)]
+            if present in (None, digest, *owned) or (owned and not path.stat().st_size):  # as a power cut leaves it
+                meanwhile[name] = f"{present or ''} {digest}".strip()
+                moves.append((self._staged(number), path))
+            elif not owned:
+                raise _in_the_way(path)
+            else:
+                final[name] = " ".join(sorted(set(owned)))
+                self.edited.append(path)
         # Recorded first, so that the next run can finish whatever a crash leaves undone.
-        self._write_record(record | {self._writer: old | self._digests})
-        for name in old.keys() - self._digests.keys():
-            self._remove_unless_edited(name, old[name])
-        for number, name in enumerate(self._digests):
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            self._staged(number).replace(self.root / name)
-        self._write_record(record | {self._writer: self._digests})
+        self._write_record(meanwhile)
+        for name in self._earlier.keys() - final.keys():
+            self._remove_unless_edited(name)
+        for staged, path in moves:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged.replace(path)
+        self._write_record(final)
 
-    def _check_free(self, name: str, own_name: str | None) -> None:
+    def _present_digest(self, name: str) -> str | None:
         path = self.root / name
         for parent in PurePosixPath(name).parents[:-1]:
             folder = self.root / parent
             if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
                 raise _in_the_way(folder)
         if path.is_file():
-            is_own = own_name is not None and (self.root / own_name).exists() and path.samefile(self.root / own_name)
-            if not is_own and _digest(path.read_bytes()) != self._digests[name]:
-                raise _in_the_way(path)
-        elif path.exists() or path.is_symlink():
+            return _digest(path)
+        if path.exists() or path.is_symlink():
             raise _in_the_way(path)
+        return None
 
-    def _remove_unless_edited(self, name: str, digest: str) -> None:
+    def _remove_unless_edited(self, name: str) -> None:
         path = self.root / name
         if (
             path.is_file()
             and path.resolve().is_relative_to(self.root.resolve())
-            and _digest(path.read_bytes()) == digest
+            and _digest(path) in self._earlier[name].split()
         ):
             path.unlink()
+            self.removed_count += 1
             with suppress(OSError):  # stops at the first folder that holds something else
                 for parent in PurePosixPath(name).parents[:-1]:
                     (self.root / parent).rmdir()
@@ -85,11 +123,12 @@ class OutputFolder:
     def _read_record(self) -> Record:
         try:
             record = json.loads((self.root / RECORD_NAME).read_bytes())
-            return {writer: {n: d for n, d in names.items() if _is_relative(n)} for writer, names in record.items()}
+            return {by: {n: str(d) for n, d in names.items() if _is_relative(n)} for by, names in record.items()}
         except (FileNotFoundError, ValueError, AttributeError):
             return {}  # with no record, every file counts as the user's
 
-    def _write_record(self, record: Record) -> None:
+    def _write_record(self, digests: dict[str, str]) -> None:
+        record = self._record | {self._writer: digests}
         staged = self._staging / RECORD_NAME
         staged.write_text(json.dumps(record, indent=2, sort_keys=True) + "\n", encoding="utf-8")
         staged.replace(self.root / RECORD_NAME)
@@ -99,14 +138,11 @@ class OutputFolder:
 def output_folder(root: Path, writer: str) -> Iterator[OutputFolder]:
     """Replaces what `writer` last put in `root` with what it writes now, or changes nothing if the block fails.
 
-    A file that lorelake did not write is never overwritten or removed.
+    A file that lorelake did not write, or that was edited since, is never overwritten or removed.
     """
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError) as error:
-        raise InputError(f"{root} cannot be a folder, since a file is in its way. Choose another --out.") from error
-    folder = OutputFolder(root, writer)
+    make_folder(root)
     with FileLock(root / _LOCK_NAME):
+        folder = OutputFolder(root, writer)
         folder._staging.mkdir(exist_ok=True)
         try:
             yield folder
@@ -115,13 +151,25 @@ def output_folder(root: Path, writer: str) -> Iterator[OutputFolder]:
             shutil.rmtree(folder._staging, ignore_errors=True)
 
 
+def make_folder(path: Path, option: str = "--out") -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise InputError(f"{path} cannot be a folder, since a file is in its way. Choose another {option}.") from error
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    return path.exists() and other.exists() and path.samefile(other)
+
+
 def _is_relative(name: str) -> bool:
     path = PureWindowsPath(name)  # which knows both kinds of slash, and drives
     return bool(path.parts) and not path.anchor and ".." not in path.parts
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _in_the_way(path: Path) -> InputError:

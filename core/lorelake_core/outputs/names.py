@@ -9,7 +9,8 @@ from lorelake_core.scenes.files import printable
 # Leaves room for a prefix, a suffix and a parent folder within Windows's 260 characters.
 MAX_NAME_BYTES = 80
 
-_ILLEGAL = re.compile('[<>:"/\\\\|?*\N{REPLACEMENT CHARACTER}]')
+# What Windows forbids, and the marks that would show the rest of a name backwards.
+_ILLEGAL = re.compile('[<>:"/\\\\|?*\N{REPLACEMENT CHARACTER}\u202a-\u202e\u2066-\u2069]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from lorelake_core.errors import InputError
+from lorelake_core.outputs.folder import make_folder
 from lorelake_core.outputs.json_text import json_text
 from lorelake_core.villages.art import RENDERER_VERSION
 from lorelake_core.villages.making import QuestionFiles
@@ -84,10 +85,7 @@ class Dataset:
 @contextmanager
 def open_dataset(root: Path, recipe: Recipe) -> Iterator[Dataset]:
     """Starts a dataset, or takes up one of the same recipe. Nothing in the folder is overwritten or removed."""
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError) as error:
-        raise InputError(f"{root} cannot be a folder, since a file is in its way. Choose another --out.") from error
+    make_folder(root)
     try:
         lock = FileLock(root / _LOCK_NAME).acquire(blocking=False)
     except Timeout as error:
