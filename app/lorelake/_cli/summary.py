@@ -13,6 +13,7 @@ def print_summary(store: Store, read_count: int, seconds: float) -> None:
     with connect(store) as connection:
         [totals] = fetch(connection, lorelake_sql.load("views", "totals").text).records()
         failures = fetch(connection, lorelake_sql.load("audits", "failures").text).values
+        changes: dict[str, int] = dict(fetch(connection, lorelake_sql.load("changes", "counts").text).values)
 
     def counted(*nouns: str) -> str:
         return ", ".join(plural(totals[f"{noun}s"], noun) for noun in nouns)
@@ -30,6 +31,10 @@ def print_summary(store: Store, read_count: int, seconds: float) -> None:
         lines.append(f"  {plural(totals['open_disputes'], 'open dispute')}: see `lorelake audit`")
     if totals["pending"]:
         lines.append(f"  {plural(totals['pending'], 'source')} still to read: run again")
+    if changes:
+        counts = [f"{changes[kind]:,} {kind}" for kind in ("added", "changed", "removed") if kind in changes]
+        counts += [plural(changes["disputed"], "new dispute")] if "disputed" in changes else []
+        lines.append(f"Since the run before: {', '.join(counts)}. See `lorelake audit changes`.")
     if failures:
         lines.append(f"{plural(len(failures), 'source')} failed:")
         lines += [f"  {path}: {error}" for path, error in failures[:MAX_FAILURES_LISTED]]

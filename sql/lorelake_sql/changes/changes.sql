@@ -17,7 +17,7 @@ differences as (
         null as dispute_id,
         case
             when arrived.status != 'ok' then concat_ws(': ', arrived.status, sources.error)
-            when change = 'changed' then 'new content'
+            when arrived.path in (select departed.path from departed) then 'new content'
         end as detail
     from arrived
     inner join sources on arrived.source_id = sources.source_id
