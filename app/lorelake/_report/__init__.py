@@ -1,0 +1,1 @@
+"""A static site of the lake, which opens from disk."""

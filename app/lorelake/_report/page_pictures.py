@@ -1,0 +1,46 @@
+"""Pictures of a book's pages."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lorelake_assets.library.identity import LibraryFile
+from lorelake_core.errors import InputError
+
+# The small type of a one-page dungeon can still be read when it is enlarged.
+PAGE_SIDE_PX = 1800
+_QUALITY = 60
+_EFFORT = 2  # of 6: higher takes twice as long, to save a twentieth
+
+
+class View(NamedTuple):
+    page: int
+    long_side_px: int = PAGE_SIDE_PX
+    clip: tuple[float, float, float, float] | None = None  # in points from the top left of the page as displayed
+
+
+def page_picture(source_id: str, page: int) -> str:
+    return f"pictures/{source_id}/{page}.webp"
+
+
+def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
+    """A WebP picture for each view."""
+    import pymupdf  # a build with nothing to draw never pays for these
+    from PIL import Image
+
+    from lorelake_core.documents.opening import open_pdf
+
+    if not file.is_as_scanned():
+        raise InputError("The file is away, or has changed since it was read. Bring it back, and use `lorelake run`.")
+    with open_pdf(Path(file.exact["path"])) as pdf:
+        for view in views:
+            page = pdf[view.page - 1]
+            clip = page.rect if view.clip is None else pymupdf.Rect(view.clip) & page.rect
+            clip = page.rect if clip.is_empty else clip
+            scale = view.long_side_px / max(clip.width, clip.height, 1)
+            pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, clip=clip)
+            encoded = io.BytesIO()
+            picture = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
+            picture.save(encoded, "WEBP", quality=_QUALITY, method=_EFFORT)
+            yield encoded.getvalue()
