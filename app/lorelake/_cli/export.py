@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from lorelake import _exports
-from lorelake._cli.options import LakeOption, OutOption, given
-from lorelake._cli.output import plural, say
-from lorelake._values import printable
+from lorelake._cli.options import LakeOption, OnlyOption, OutOption, given
+from lorelake._cli.output import print_lines, say, say_kept
+from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
 # A lost folder of pictures would otherwise print a line for each.
@@ -28,6 +28,10 @@ class Coordinates(StrEnum):
 def export(
     kind: Annotated[str, typer.Option("--to", metavar="KIND", help=f"One of: {', '.join(_exports.KINDS)}.")],
     out: OutOption,
+    only: OnlyOption = None,
+    decimal_comma: Annotated[
+        bool, typer.Option("--decimal-comma", help="For csv: write 1,5 and separate cells with semicolons.")
+    ] = False,
     annotation: Annotated[
         Annotation | None, typer.Option(help="For trace: what marks each counted object. Default: boxes.")
     ] = None,
@@ -44,13 +48,22 @@ def export(
 
     \b
     Examples:
+      lorelake export --to markdown --out ~/vault/Adventures
+      lorelake export --to csv --out build/tables
+      lorelake export --to osr-forge --only "salt stair" --out build/forge
       lorelake export --to extracted --out build/maps
       lorelake export --to trace --out build/questions --coordinates 0-1000
     """
-    options = given(annotation=annotation, coordinates=coordinates, shard_size=shard_size)
-    exported = _exports.export(Store(lake), kind, out, **options)
+    options = given(
+        annotation=annotation, coordinates=coordinates, shard_size=shard_size, decimal_comma=decimal_comma or None
+    )
+    exported = _exports.export(Store(lake), kind, out, only or (), **options)
     for line in exported.skipped[:_MAX_SKIPPED_LINES]:
         say(f"Left out {line}")
     if len(exported.skipped) > _MAX_SKIPPED_LINES:
         say(f"Left out {len(exported.skipped) - _MAX_SKIPPED_LINES:,} more, {len(exported.skipped):,} in all.")
-    print(printable(f"Wrote {plural(exported.total, exported.noun)} to {out}."))
+    say_kept(exported.edited)
+    if exported.removed_count:
+        say(f"Removed {plural(exported.removed_count, 'file')} of the last export that this one does not have.")
+    written = " and ".join(plural(count, noun) for noun, count in exported.counts.items() if count)
+    print_lines([f"Wrote {written} to {out}."])

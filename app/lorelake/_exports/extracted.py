@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lorelake._exports import Exported
-from lorelake._exports.sources import finished_sources, unfinished_sources
+from lorelake._exports.sources import Selection
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_from_rows
@@ -12,13 +12,12 @@ from lorelake_core.outputs.extracted_json import SourceNames
 from lorelake_core.outputs.folder import OutputFolder
 from lorelake_core.outputs.scene_files import FinishedMap, scene_files
 from lorelake_core.scenes.world import SceneConfig
-from lorelake_warehouse.snapshot import Snapshot
 
 
-def write(snapshot: Snapshot, folder: OutputFolder) -> Exported:
-    files = files_by_source(snapshot)
-    total = 0
-    for source in finished_sources(snapshot, "scene", (*SCENE_TABLES, *PLAN_TABLES)):
+def write(selection: Selection, folder: OutputFolder) -> Exported:
+    files = files_by_source(selection.snapshot)
+    written = []
+    for source in selection.finished((*SCENE_TABLES, *PLAN_TABLES)):
         if source.source_id not in files:
             continue  # a run under way has found it gone
         inputs, rows_of = files[source.source_id].exact, source.rows.__getitem__
@@ -30,5 +29,6 @@ def write(snapshot: Snapshot, folder: OutputFolder) -> Exported:
         )
         for name, content in scene_files(finished):
             folder.write(f"{source.output_name}/{name}", content)
-        total += 1
-    return Exported(total, "map", unfinished_sources(snapshot, "scene"))
+        written.append(source.output_name)
+    selection.keep_unchosen(folder, written)
+    return Exported({"map": len(written)}, selection.unfinished())

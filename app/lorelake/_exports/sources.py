@@ -1,52 +1,75 @@
 """The sources that an export writes, their rows and their names."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from lorelake._chosen import chosen_sources
+from lorelake_core.outputs.folder import OutputFolder
 from lorelake_core.outputs.names import distinct_names, safe_name
 from lorelake_warehouse.arrow import split_by_source
+from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import SOURCES
 
 # A file of the lake holds many sources, so they are read in batches rather than one by one.
 _BATCH_SOURCES = 64
+FINISHED = ("ok", "empty")
 
 Row = dict[str, Any]
 
 
 class Source(NamedTuple):
     source_id: str
+    path: str
     output_name: str  # legal on any disk, and unlike every other source's
     rows: dict[Table, list[Row]]
 
 
-def finished_sources(snapshot: Snapshot, kind: str, tables: Sequence[Table]) -> Iterator[Source]:
-    """Each `ok` source of a kind, in the order of their paths, with its rows of `tables`."""
-    listed = _listed(snapshot, kind)
-    names = _output_names([PurePath(row["path"]) for row in listed])
-    ready = [(row["source_id"], name) for row, name in zip(listed, names, strict=True) if row["status"] == "ok"]
-    for start in range(0, len(ready), _BATCH_SOURCES):
-        batch = dict(ready[start : start + _BATCH_SOURCES])
-        data = {table: split_by_source(snapshot.read_sources(table, batch.keys())) for table in tables}
-        for source_id, name in batch.items():
-            rows = {table: found[source_id].to_pylist() for table, found in data.items() if source_id in found}
-            yield Source(source_id, name, {table: rows.get(table, []) for table in tables})
+class Selection:
+    """One state of a lake, and its sources of some kinds: those that `names` fit, or else all."""
 
+    def __init__(self, snapshot: Snapshot, kinds: Sequence[str], names: Sequence[str]) -> None:
+        self.snapshot = snapshot
+        self.is_partial = bool(names)
+        listed = [row for row in snapshot.read(SOURCES).sort_by("path").to_pylist() if row["kind"] in kinds]
+        # Named before any is left out, so that a source's files are called the same in every export.
+        for row, name in zip(listed, _output_names([PurePath(row["path"]) for row in listed]), strict=True):
+            row["output_name"] = name
+        if names:
+            with self.connect() as connection:
+                chosen = chosen_sources(connection, names, kinds)
+            listed = [row for row in listed if row["source_id"] in chosen]
+        self.sources: list[Row] = listed
 
-def unfinished_sources(snapshot: Snapshot, kind: str) -> list[str]:
-    unfinished = (row for row in _listed(snapshot, kind) if row["status"] in ("failed", "pending"))
-    return [f"{row['path']}: {unfinished_cause(row)}" for row in unfinished]
+    def connect(self) -> Connection:
+        return connect(self.snapshot.store, self.snapshot.manifest)
+
+    def finished(self, tables: Sequence[Table]) -> Iterator[Source]:
+        """Each source that is read, in the order of their paths, with its rows of `tables`."""
+        ready = [row for row in self.sources if row["status"] in FINISHED]
+        for start in range(0, len(ready), _BATCH_SOURCES):
+            batch = {row["source_id"]: row for row in ready[start : start + _BATCH_SOURCES]}
+            data = {table: split_by_source(self.snapshot.read_sources(table, batch.keys())) for table in tables}
+            for source_id, row in batch.items():
+                rows = {table: of[source_id].to_pylist() if source_id in of else [] for table, of in data.items()}
+                yield Source(source_id, row["path"], row["output_name"], rows)
+
+    def unfinished(self) -> list[str]:
+        return [f"{row['path']}: {unfinished_cause(row)}" for row in self.sources if row["status"] not in FINISHED]
+
+    def keep_unchosen(self, folder: OutputFolder, written_folders: Iterable[str]) -> None:
+        """Where each source has a folder of its own, an export of a few leaves the others' in place."""
+        written = {name.casefold() for name in written_folders}
+        for name in folder.earlier_names if self.is_partial else ():
+            if name.partition("/")[0].casefold() not in written:
+                folder.keep(name)
 
 
 def unfinished_cause(source: Row) -> str:
     return source["error"] or "It is still to be read. Use `lorelake run`."
-
-
-def _listed(snapshot: Snapshot, kind: str) -> list[Row]:
-    return sorted((row for row in snapshot.read(SOURCES).to_pylist() if row["kind"] == kind), key=lambda r: r["path"])
 
 
 def _output_names(paths: Sequence[PurePath]) -> list[str]:

@@ -9,23 +9,22 @@ from pathlib import Path
 
 import lorelake_sql
 from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
-from lorelake._exports.sources import Row, unfinished_cause
+from lorelake._exports.sources import Row, Selection, unfinished_cause
 from lorelake._exports.trace_shards import Example, Shard, write_card, write_shard
 from lorelake_core.errors import InputError
 from lorelake_core.outputs.folder import OutputFolder
 from lorelake_core.outputs.names import safe_name
 from lorelake_core.villages.recipe import SPLITS
 from lorelake_core.villages.truth import Annotation, Coordinates, Truth
-from lorelake_warehouse.connection import connect, plain_errors
+from lorelake_warehouse.connection import plain_errors
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.snapshot import Snapshot
 
 _DOMAIN, _SCENE = "illustrations", "pixel_village"
 _BATCH_ROWS = 256
 
 
 def write(
-    snapshot: Snapshot,
+    selection: Selection,
     folder: OutputFolder,
     annotation: Annotation = "boxes",
     coordinates: Coordinates = "pixels",
@@ -33,28 +32,24 @@ def write(
 ) -> Exported:
     skipped: list[str] = []
     shards: list[Shard] = []
-    for split, questions in groupby(_exportable(snapshot, skipped), key=lambda row: str(row["split"])):
+    for split, questions in groupby(_exportable(selection, skipped), key=lambda row: str(row["split"])):
         examples = (_example(row, annotation, coordinates) for row in questions)
         for number, first in enumerate(examples):
             shards.append(write_shard(folder, split, number, chain([first], islice(examples, shard_size - 1))))
-    if not shards:
-        # An error, so that an earlier export stays.
-        raise LakeError(
-            f"No question can be exported: {len(skipped):,} left out, such as {skipped[0]}"
-            if skipped
-            else f"The lake at {snapshot.store} has no questions. Use `lorelake generate`, then `lorelake run` on it."
-        )
+    if not shards and not skipped:
+        place = "Those maps have" if selection.is_partial else f"The lake at {selection.snapshot.store} has"
+        raise LakeError(f"{place} no questions. Use `lorelake generate`, then `lorelake run` on it.")
     scale = "in pixels" if coordinates == "pixels" else "on a scale of 0 to 1000"
     summary = f"Made by lorelake, and each confirmed by a second count. Annotations are {annotation}, {scale}."
     write_card(folder, shards, summary)
-    return Exported(sum(shard.rows for shard in shards), "question", skipped)
+    return Exported({"question": sum(shard.rows for shard in shards)}, skipped)
 
 
-def _exportable(snapshot: Snapshot, skipped: list[str]) -> Iterator[Row]:
+def _exportable(selection: Selection, skipped: list[str]) -> Iterator[Row]:
     """Each sound question with its `picture` and a `uid`. A line about each other one is added to `skipped`."""
     digests: set[str] = set()
     folded_uids: set[str] = set()
-    for row in _generated_maps(snapshot):
+    for row in _generated_maps(selection):
         try:
             _check_sound(row)
             if row["image_sha256"] in digests:  # a second copy could fall in another split
@@ -71,11 +66,12 @@ def _exportable(snapshot: Snapshot, skipped: list[str]) -> Iterator[Row]:
         yield {**row, "uid": uid, "picture": picture}
 
 
-def _generated_maps(snapshot: Snapshot) -> Iterator[Row]:
-    with connect(snapshot.store, snapshot.manifest) as connection, plain_errors():
+def _generated_maps(selection: Selection) -> Iterator[Row]:
+    chosen = {row["source_id"] for row in selection.sources}
+    with selection.connect() as connection, plain_errors():
         connection.execute("set threads = 1; set memory_limit = '256MB'")  # a larger sort goes through the disk
         for batch in connection.sql(lorelake_sql.load("exports", "questions").text).to_arrow_reader(_BATCH_ROWS):
-            yield from batch.to_pylist()
+            yield from (row for row in batch.to_pylist() if row["source_id"] in chosen or not selection.is_partial)
 
 
 def _check_sound(row: Row) -> None:

@@ -1,0 +1,73 @@
+"""The tables, as CSV files that a spreadsheet opens with every value intact."""
+
+import codecs
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import lorelake_sql
+from lorelake._chosen import NOUNS
+from lorelake._exports import Exported
+from lorelake._exports.cells import spreadsheet_cell
+from lorelake._exports.sources import FINISHED, Selection
+from lorelake._values import csv_line
+from lorelake_core.outputs.folder import OutputFolder
+from lorelake_warehouse.connection import Connection, plain_errors
+from lorelake_warehouse.tables import TABLES
+
+# What Excel holds: rows under a header, and UTF-16 units in a cell.
+MAX_ROWS = 1_048_575
+MAX_CELL_UNITS = 32_767
+
+_TABLES_BY_KIND = {
+    "module": ("modules", "dungeons", "levels", "areas", "monsters", "area_monsters", "pages"),
+    "scene": (
+        *("scenes", "scene_classes", "instances", "terrain_boxes", "off_palette_colours", "side_counts"),
+        *("placements", "road_nodes", "road_links", "water_levels", "questions"),
+    ),
+}
+_BATCH_ROWS = 2048
+
+
+def write(selection: Selection, folder: OutputFolder, decimal_comma: bool = False) -> Exported:
+    finished = [row for row in selection.sources if row["status"] in FINISHED]
+    totals = Counter(row["kind"] for row in finished)
+    with selection.connect() as connection, plain_errors():
+        for name in ("sources", "disputes", *(name for kind in totals for name in _TABLES_BY_KIND[kind])):
+            source_ids = [row["source_id"] for row in (selection.sources if name == "sources" else finished)]
+            columns = [*(() if name == "sources" else ["source_name"]), *TABLES[name].column_names]
+            _write_table(folder, name, columns, _rows(connection, name, columns, source_ids), decimal_comma)
+    return Exported({noun: totals[kind] for kind, noun in NOUNS.items()}, selection.unfinished())
+
+
+def _rows(connection: Connection, table: str, columns: list[str], source_ids: list[str]) -> Iterator[tuple[Any, ...]]:
+    query = lorelake_sql.load("exports", "table_rows").text
+    for batch in connection.sql(query, params={"table": table, "source_ids": source_ids}).to_arrow_reader(_BATCH_ROWS):
+        yield from zip(*(batch[name].to_pylist() for name in columns), strict=True)
+
+
+def _write_table(
+    folder: OutputFolder, table: str, columns: list[str], rows: Iterator[tuple[Any, ...]], decimal_comma: bool
+) -> None:
+    delimiter = ";" if decimal_comma else ","
+    for part, first_rows in enumerate(chain([list(islice(rows, 1))], ([row] for row in rows)), start=1):
+        sheet = table if part == 1 else f"{table}-{part}"
+        with folder.open(f"{sheet}.csv") as file:
+            # Without the mark, Excel reads the file in the system's old code page.
+            file.write(codecs.BOM_UTF8 + f"{csv_line(columns, delimiter)}\r\n".encode())
+            for number, row in enumerate(chain(first_rows, islice(rows, MAX_ROWS - 1)), start=2):
+                cells = [spreadsheet_cell(value, decimal_comma) for value in row]
+                for index, cell in enumerate(cells):
+                    if len(cell) > MAX_CELL_UNITS // 2:
+                        cells[index] = _fitted(folder, f"long-cells/{sheet}-{number}-{columns[index]}.txt", cell)
+                file.write(f"{csv_line(cells, delimiter)}\r\n".encode())
+
+
+def _fitted(folder: OutputFolder, overflow_name: str, cell: str) -> str:
+    units = cell.encode("utf-16-le")
+    if len(units) <= 2 * MAX_CELL_UNITS:
+        return cell
+    folder.write(overflow_name, cell)
+    ending = f"… [whole in {overflow_name}]"
+    return units[: 2 * (MAX_CELL_UNITS - len(ending))].decode("utf-16-le", errors="ignore") + ending

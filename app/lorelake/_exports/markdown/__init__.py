@@ -1,0 +1,124 @@
+"""An Obsidian vault of linked notes for books, dungeons and monsters."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+
+from lorelake._exports import Exported
+from lorelake._exports.books import Book, read_books
+from lorelake._exports.markdown.bestiary import Bestiary
+from lorelake._exports.markdown.dungeons import DungeonNote
+from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
+from lorelake._exports.sources import Row, Selection
+from lorelake._wording import plural
+from lorelake_assets.library.files import files_by_source
+from lorelake_assets.library.identity import LibraryFile
+from lorelake_core.errors import InputError
+from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.survey.pictures import render_pages
+from lorelake_warehouse.tables.indexes import MODULES, MONSTERS
+
+
+def write(selection: Selection, folder: OutputFolder) -> Exported:
+    vault = _Vault(selection, folder)
+    shelf = sorted(vault.add(book) for book in read_books(selection))
+    for name, text in vault.bestiary.files():
+        folder.write(name, text)
+    opening = f"{plural(len(shelf), 'book')}. Their creatures are in the [[Bestiary]]."
+    folder.write("Library.md", note_text({"tags": ["index"]}, [opening, bullets(line for _, line in shelf)]))
+    return Exported({"book": len(shelf)}, selection.unfinished() + vault.skipped)
+
+
+class _Vault:
+    def __init__(self, selection: Selection, folder: OutputFolder) -> None:
+        self._folder = folder
+        self._files = files_by_source(selection.snapshot)
+        self._notes = _book_notes(selection.snapshot.read(MODULES).to_pylist(), self._files)
+        self.bestiary = Bestiary(selection.snapshot.read(MONSTERS).to_pylist())
+        self.skipped: list[str] = []
+
+    def add(self, book: Book) -> tuple[str, str]:
+        """Writes the book's notes. Returns its place in the library's list, and its lines there."""
+        note, system = self._notes[book.source.source_id], book.module["system"] or ""
+        titles = [dungeon["name"] or dungeon["dungeon_id"] for dungeon in book.dungeons]
+        dungeons = [
+            DungeonNote(dungeon, Note(f"Dungeons/{note.path.partition('/')[2]}/{name}", title))
+            for dungeon, title, name in zip(book.dungeons, titles, note_names(titles), strict=True)
+        ]
+        maps, placed = self._write_maps(book), set()
+        for dungeon in dungeons:
+            warning = _warning(row for row in book.open_disputes if row["dungeon_id"] == dungeon.dungeon["dungeon_id"])
+            self._folder.write(
+                f"{dungeon.note.path}.md", dungeon.text(note, system, self.bestiary.notes, maps, warning)
+            )
+            for slug, links in dungeon.places().items():
+                self.bestiary.add_lair(slug, f"{dungeon.note.link()}, from {note.link()}", links)
+                placed.add(slug)
+        for slug in {monster["slug"] for monster in book.monsters} - placed:
+            self.bestiary.add_mention(slug, note)
+        lines = [f"{dungeon.note.link()}: {', '.join(dungeon.facts())}" for dungeon in dungeons]
+        self._folder.write(f"{note.path}.md", self._book_text(book, lines))
+        heading = note.link() + (f" · {escaped(system)}" if system else "")
+        return note.path.casefold(), "\n    - ".join([heading, *lines])
+
+    def _book_text(self, book: Book, dungeon_lines: list[str]) -> str:
+        module, file = book.module, self._files.get(book.source.source_id)
+        properties = {
+            "tags": ["book"],
+            "title": label(module["title"]),
+            "system": label(module["system"] or ""),
+            "pages": module["page_count"],
+        }
+        dungeon_ids = {dungeon["dungeon_id"] for dungeon in book.dungeons}
+        monsters = sorted(self.bestiary.notes[monster["slug"]].link() for monster in book.monsters)
+        town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
+        blocks = [
+            f"Open [{escaped(file.name)}]({_address(file)})" if file else "",
+            paragraphs(module["description"]),
+            _warning(row for row in book.open_disputes if row["dungeon_id"] not in dungeon_ids),
+            section("Dungeons", bullets(dungeon_lines) or "No keyed site was found."),
+            section("Hooks", bullets(map(escaped, module["hooks"]))),
+            section("Town", *town, bullets(map(escaped, module["town_services"]))),
+            section("Monsters", ", ".join(monsters)),
+        ]
+        return note_text(properties, blocks)
+
+    def _write_maps(self, book: Book) -> dict[int, str]:
+        """The path of each map's picture, by page. One that is named after the book's bytes is drawn only once."""
+        source_id, file = book.source.source_id, self._files.get(book.source.source_id)
+        pages = {page for dungeon in book.dungeons for level in dungeon["levels"] for page in level["map_pages"]}
+        paths = {page: f"Maps/{source_id}-{page}.jpg" for page in sorted(pages)}
+        missing = [page for page, path in paths.items() if not self._folder.keep(path)]
+        if not missing:
+            return paths
+        try:
+            if file is None or not file.is_as_scanned():
+                raise InputError("it has moved or changed; use `lorelake run`, then export again")
+            pictures = render_pages(Path(file.exact["path"]), missing)
+        except InputError as error:
+            self.skipped.append(f"the maps of {book.source.path}: {error}.")
+            return {page: path for page, path in paths.items() if page not in missing}
+        for page, picture in zip(missing, pictures, strict=True):
+            self._folder.write(paths[page], picture.data)
+        return paths
+
+
+def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, Note]:
+    """A note is called by its book's title, with the file's name where books share one."""
+    paths = {row["source_id"]: files[row["source_id"]].path if row["source_id"] in files else "" for row in modules}
+    modules = sorted(modules, key=lambda row: paths[row["source_id"]])
+    stems = [PurePath(paths[row["source_id"]]).stem for row in modules]
+    titles = [row["title"].strip() or stem for row, stem in zip(modules, stems, strict=True)]
+    uses = Counter(title.casefold() for title in titles)
+    titles = [t if uses[t.casefold()] == 1 else f"{t} ({stem})" for t, stem in zip(titles, stems, strict=True)]
+    named = zip(modules, titles, note_names(titles), strict=True)
+    return {row["source_id"]: Note(f"Books/{name}", title) for row, title, name in named}
+
+
+def _warning(disputes: Iterable[Row]) -> str:
+    lines = [f"> - {escaped(dispute['message'])}" for dispute in disputes]
+    return "\n".join(["> [!warning]- Check against the book", *lines]) if lines else ""
+
+
+def _address(file: LibraryFile) -> str:
+    return Path(file.exact["path"]).as_uri()

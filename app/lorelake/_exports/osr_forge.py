@@ -1,0 +1,45 @@
+"""Each book's survey.json, where osr-forge's work folder for that book would hold it."""
+
+import json
+
+from lorelake._exports import Exported
+from lorelake._exports.books import Book, read_books
+from lorelake._exports.sources import Row, Selection
+from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
+
+_SCHEMA_VERSION = 1
+
+
+def write(selection: Selection, folder: OutputFolder) -> Exported:
+    skipped, work_folders = selection.unfinished(), []
+    for book in read_books(selection):
+        if not any(level["areas"] for dungeon in book.dungeons for level in dungeon["levels"]):
+            skipped.append(f"{book.source.path}: It has no keyed site, and osr-forge needs one.")
+            continue
+        work_folders.append(f"{book.source.output_name}.forge")
+        survey = {"schema_version": _SCHEMA_VERSION} | _index(book).model_dump(mode="json")
+        folder.write(f"{work_folders[-1]}/stages/survey.json", json.dumps(survey, ensure_ascii=False, indent=2) + "\n")
+    selection.keep_unchosen(folder, work_folders)
+    return Exported({"book": len(work_folders)}, skipped)
+
+
+def _index(book: Book) -> SurveyIndex:
+    module = book.module
+    return SurveyIndex(
+        title=module["title"],
+        description=module["description"],
+        hooks=module["hooks"],
+        town=SurveyTown(**{name: module[f"town_{name}"] for name in SurveyTown.model_fields}),
+        dungeons=tuple(
+            SurveyDungeon(id=dungeon["dungeon_id"], name=dungeon["name"], levels=tuple(map(_level, dungeon["levels"])))
+            for dungeon in book.dungeons
+        ),
+        monster_names=tuple(monster["name"] for monster in book.monsters),
+        census_disputes=tuple(dispute["message"] for dispute in book.open_disputes),
+    )
+
+
+def _level(level: Row) -> SurveyLevel:
+    areas = (SurveyArea(**{name: area[name] for name in SurveyArea.model_fields}) for area in level["areas"])
+    return SurveyLevel(number=level["level"], map_pages=level["map_pages"], areas=tuple(areas))
