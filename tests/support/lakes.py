@@ -60,12 +60,13 @@ class RunRecord(Progress):
 
 
 def refresh(lake, *paths, exclude=(), tags=ALL_BUCKETS_TAGS, **settings):
-    """As `lorelake run`, in this process and without recording Dagster's events on disk."""
+    """As `lorelake run`, in this process and without storing Dagster's events, which is most of a small run's time."""
     store, names, record = Store(lake), Names(), RunRecord()
     add_to_library(store, paths, exclude)
     job = wire(store, names, {"workers": 1, **settings}, record).resolve_job_def(names.job)
     quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
     with dg.DagsterInstance.ephemeral() as instance:
+        instance.event_log_storage.store_event = lambda event: None
         checks = job.execute_in_process(run_config=quiet, instance=instance, tags=tags).get_asset_check_evaluations()
     record.failed_checks = {f"{c.asset_key.path[-1]}.{c.check_name}" for c in checks if not c.passed}
     return record
