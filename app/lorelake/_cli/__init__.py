@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh, ui
+from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh, report, ui
 from lorelake._cli.output import say
 from lorelake._cli.stops import plain_stops
 from lorelake_core.errors import InputError, ProviderError
@@ -30,6 +30,7 @@ for command in (
     maps.extract,
     maps.catalog,
     generate.generate,
+    report.report,
     export.export,
     ui.ui,
 ):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from lorelake._cli.options import LakeOption, OutOption, WorkersOption
-from lorelake._cli.output import plural, say
-from lorelake._values import printable
+from lorelake._cli.options import LakeOption, OnlyOption, OutOption, WorkersOption
+from lorelake._cli.output import print_lines, say, say_kept
+from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
 # A drive that is away would otherwise print a line for each of its books.
@@ -16,10 +16,7 @@ _MAX_UNDRAWN_LINES = 10
 
 def report(
     out: OutOption,
-    books: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[BOOK]...", help="Books or maps, by file, folder or title. Default: the library."),
-    ] = None,
+    only: OnlyOption = None,
     opens: Annotated[bool, typer.Option("--open", help="Open it in your browser.")] = False,
     workers: WorkersOption = None,
     lake: LakeOption = None,
@@ -29,21 +26,22 @@ def report(
     \b
     Examples:
       lorelake report --out report --open
-      lorelake report "salt stair" ~/adventures/winter --out tonight
+      lorelake report --only "salt stair" --only ~/adventures/winter --out tonight
     """
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._report.build import build_report
 
     with ConsoleProgress() as progress:
-        built = build_report(Store(lake), out, books or (), workers, progress)
+        built = build_report(Store(lake), out, only or (), workers, progress)
     for path, cause in sorted(built.undrawn.items())[:_MAX_UNDRAWN_LINES]:
         say(f"warning: Pictures of {path} are missing: {cause}")
     if len(built.undrawn) > _MAX_UNDRAWN_LINES:
         say(f"warning: So are those of {len(built.undrawn) - _MAX_UNDRAWN_LINES:,} more.")
+    say_kept(built.edited)
     book_count = sum(source.kind == "module" for source in built.sources)
     covered = f"{plural(book_count, 'book')} and {plural(len(built.sources) - book_count, 'map')}"
     say(f"The report covers {covered}. Wrote {plural(len(built.made), 'file')}, and kept {built.kept:,}.")
     index = out / "index.html"
-    print(printable(f"Open {index}"))
+    print_lines([f"Open {index}"])
     if opens and not webbrowser.open(index.resolve().as_uri()):
         say("No browser was found, so open it by hand.")

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from lorelake._report import books, library
 from lorelake._report.site import Site
 from lorelake._report.sources import Source, covered_sources
 from lorelake_assets.engine.progress import Progress
@@ -16,13 +17,14 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 _STATIC = Path(__file__).with_name("static")
-_SECTIONS = ()
+_SECTIONS = (books, library)
 
 
 class Built(NamedTuple):
     sources: list[Source]
     made: list[str]  # the files that were rendered
     kept: int  # how many more were still good
+    edited: list[Path]  # the files that stay as the user left them
     undrawn: dict[str, str]  # why a source lacks pictures, by its path
 
 
@@ -50,7 +52,7 @@ def build_report(
     if interrupt:
         raise interrupt
     undrawn = {sources[source_id].path: cause for source_id, cause in site.undrawn.items()}
-    return Built(list(sources.values()), site.cache.made, site.cache.kept, undrawn)
+    return Built(list(sources.values()), site.cache.made, site.cache.kept, folder.edited, undrawn)
 
 
 def _copy_static(site: Site) -> None:

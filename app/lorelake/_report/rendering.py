@@ -7,8 +7,8 @@ import jinja2
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from lorelake._cli.output import page_range, plural
 from lorelake._values import printable
+from lorelake._wording import page_range, party_levels, plural
 
 
 def environment() -> jinja2.Environment:
@@ -22,7 +22,7 @@ def environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    templates.filters.update(link=_link, plural=plural, page_range=page_range)
+    templates.filters.update(link=_link, plural=plural, page_range=page_range, party_levels=party_levels)
     return templates
 
 

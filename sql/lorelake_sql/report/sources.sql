@@ -1,25 +1,17 @@
--- Every book and map with the paths of its copies, by title, leaving a leading article out of the order.
-with copies as (
+-- Every book and map by title, leaving a leading article out of the order.
+with titled as (
     select
-        source_id,
-        list(path) as paths
-    from files
-    group by source_id
+        sources.source_id,
+        sources.kind,
+        sources.name,
+        sources.path,
+        sources.status,
+        sources.error,
+        coalesce(nullif(trim(modules.title), ''), sources.name) as title
+    from sources
+    left join modules using (source_id)
 )
 
-select
-    sources.source_id,
-    sources.kind,
-    sources.name,
-    sources.path,
-    sources.status,
-    sources.error,
-    coalesce(nullif(trim(modules.title), ''), sources.name) as title,
-    coalesce(copies.paths, [sources.path]) as paths
-from sources
-left join modules using (source_id)
-left join copies using (source_id)
-order by
-    regexp_replace(lower(strip_accents(coalesce(nullif(trim(modules.title), ''), sources.name))), '^(the|an?) ', ''),
-    sources.path,
-    sources.source_id
+select *
+from titled
+order by regexp_replace(lower(strip_accents(title)), '^(the|an?) ', ''), path, source_id

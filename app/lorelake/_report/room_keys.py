@@ -1,0 +1,105 @@
+"""A book's rows, arranged as its page shows them: dungeons of levels of areas, with their text in paragraphs."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lorelake._report.site import Row
+from lorelake._wording import area_heading, entry_body
+
+_MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
+_STATS = re.compile(r"\b(?:AC|HD|HP|hp|CA|DV|PV|RK|TP|ML|STR|DEX)\b[ :]*\d")
+_LIST_ITEM = re.compile(r"(?:[-–•▪●◦*]|\d{1,2}[.)]) ")
+_CROSS_REFERENCE = re.compile(r"\b(?:area|room|entry|raum|salle|zone)s? #?([a-z]?\d+[a-z]?)\b", re.IGNORECASE)
+
+
+class Paragraph(NamedTuple):
+    style: str  # prose, stats or item
+    runs: list[tuple[str, str | None]]  # stretches of text, each with the area that it refers to
+
+
+@dataclass
+class Area:
+    area_id: str
+    dungeon_id: str
+    level: int
+    key: str
+    name: str
+    pages: list[int]
+    box: list[float] | None
+    text: str | None
+    monsters: list[Row]
+    search_position: int | None
+    monster_words: str | None
+    disputes: list[Row] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict, repr=False)  # its dungeon's areas by key
+
+    @property
+    def is_keyed(self) -> bool:
+        return len(self.key) <= _MAX_KEY_CHARS and (self.key != self.name or not self.key.isalpha())
+
+    @property
+    def heading(self) -> str:
+        return area_heading(self.key, self.name)
+
+    @property
+    def body(self) -> str:
+        return entry_body(self.text or "", self.key, self.name)
+
+    @property
+    def passage(self) -> list[str]:
+        return [self.area_id, self.heading, self.body, self.monster_words or ""]
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [Paragraph(_style(line), self._runs(line)) for line in self.body.splitlines() if line.strip()]
+
+    def _runs(self, line: str) -> list[tuple[str, str | None]]:
+        runs: list[tuple[str, str | None]] = []
+        start = 0
+        for reference in _CROSS_REFERENCE.finditer(line):
+            if self.links.get(reference[1].lower()) not in (None, self.area_id):
+                runs += [(line[start : reference.start()], None), (reference[0], self.links[reference[1].lower()])]
+                start = reference.end()
+        return [*runs, (line[start:], None)]
+
+
+def arranged(book: Row, areas: list[Area]) -> Row:
+    """Each open dispute goes to the area that it names, else to its dungeon, else to the book."""
+    dungeons = {row["dungeon_id"]: row | {"levels": [], "disputes": [], "area_count": 0} for row in book["dungeons"]}
+    by_level = defaultdict(list)
+    for area in areas:
+        by_level[area.dungeon_id, area.level].append(area)
+    for level in book["levels"]:
+        dungeon, own = dungeons[level["dungeon_id"]], by_level[level["dungeon_id"], level["level"]]
+        dungeon["levels"].append(level | {"areas": own})
+        dungeon["area_count"] += len(own)
+    for dungeon in dungeons.values():
+        _link([area for level in dungeon["levels"] for area in level["areas"]])
+    loose = []
+    for dispute in book["disputes"]:
+        level_areas = by_level[dispute["dungeon_id"], dispute["level"]] if dispute["key"] else []
+        named = [area for area in level_areas if dispute["key"] in (area.key, area.area_id.rpartition("/")[2])]
+        if named:
+            named[0].disputes.append(dispute)
+        elif dispute["dungeon_id"] in dungeons:
+            dungeons[dispute["dungeon_id"]]["disputes"].append(dispute)
+        else:
+            loose.append(dispute)
+    front = {name: value for name, value in book.items() if name not in ("levels", "areas")}
+    return front | {"dungeons": list(dungeons.values()), "disputes": loose, "dispute_count": len(book["disputes"])}
+
+
+def _link(areas: list[Area]) -> None:
+    """A key that two levels share could mean either, so it links to neither."""
+    uses = Counter(area.key.lower() for area in areas)
+    links = {area.key.lower(): area.area_id for area in areas if uses[area.key.lower()] == 1}
+    for area in areas:
+        area.links = links
+
+
+def _style(line: str) -> str:
+    if len(_STATS.findall(line)) >= 2:
+        return "stats"
+    return "item" if _LIST_ITEM.match(line) else "prose"
