@@ -30,8 +30,9 @@ def area_heading(key: str, name: str) -> str:
 
 
 def entry_body(text: str, key: str, name: str) -> str:
-    """An area's entry without its heading, unless that is also the start of its first sentence."""
+    """An area's entry without its heading. A name that goes on as part of a sentence stays."""
     after_key = "" if name in ("", key) else rf"[\s.:)–—-]*{re.escape(name)}"
     ending = r"(?:\)?[.:]+(?:\s+|$)|\)? [–—-] |\)?\n|\)?$|\)? (?=[A-ZÀ-Þ]))"
     heading = re.match(rf"[(#]?{re.escape(key)}{after_key}{ending}", text)
+    heading = heading or re.match(rf"[(#]?{re.escape(key)}[.:)]+\s+", text)
     return text[heading.end() :] if heading else text

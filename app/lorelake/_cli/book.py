@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lorelake._cli.options import EffortOption, Format, MaxUsdOption, ModelOption, given
-from lorelake._cli.output import confirm, page_range, plural, print_json, print_rows, say
+from lorelake._cli.output import confirm, print_json, print_rows, say
 from lorelake._values import printable
+from lorelake._wording import area_heading, page_range, plural
 
 if TYPE_CHECKING:
     from lorelake_core.disputes.judging import JudgedBook
@@ -112,8 +113,7 @@ def _index_branches(index: dict[str, Any]) -> Iterator[Branch]:
 def _level_branch(level: dict[str, Any]) -> Branch:
     areas = []
     for area in level["areas"]:
-        key = area["source_label"] or area["key"]
-        heading = key if area["name"] in ("", key) else f"{key}. {area['name']}"
+        heading = area_heading(area["source_label"] or area["key"], area["name"])
         areas.append(f"{heading} ({area['kind']}, {page_range(area['source_pages'])})")
     maps = f", map on {page_range(level['map_pages'])}" if level["map_pages"] else ""
     return f"Level {level['number']}{maps}", _leaves(areas)

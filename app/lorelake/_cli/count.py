@@ -60,19 +60,20 @@ def count(
 def _check_free(picture: Path) -> None:
     if picture.suffix.casefold() != ".png":
         raise InputError(f"--picture cannot be {picture}. Give a file name that ends in .png.")
-    if picture.exists() and not is_marked(str(picture)):
+    if (picture.exists() or picture.is_symlink()) and not is_marked(str(picture)):
         raise InputError(f"{picture} is in the way, and lorelake did not draw it. Choose another --picture.")
 
 
 def _save_picture(connection: "Connection", counted: dict[str, Any], title: str, picture: Path) -> None:
     from lorelake_assets.steps.scene_rows import measured_map_from_rows
     from lorelake_core.outputs.count_picture import draw_count
+    from lorelake_core.outputs.folder import make_folder
     from lorelake_warehouse.connection import fetch
 
     measured = measured_map_from_rows(
         lambda table: fetch(connection, f"from {table.name} where source_id = ?", [counted["source_id"]]).records()
     )
-    picture.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(picture.parent, "--picture")
     picture.write_bytes(marked_png(draw_count(measured, title, counted)))
     say(f"Drew {picture}.")
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lorelake._cli.options import LakeOption
-from lorelake._cli.output import plural
-from lorelake._values import printable
+from lorelake._cli.output import print_lines
+from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
 
@@ -29,4 +29,4 @@ def forget(
 
     for path, file_count, is_passed_over in forget_paths(Store(lake), paths):
         later = " It lies in a library folder, so later runs will pass over it." if is_passed_over else ""
-        print(printable(f"Forgot {shown_path(path)}: {plural(file_count, 'file')}.{later}"))
+        print_lines([f"Forgot {shown_path(path)}: {plural(file_count, 'file')}.{later}"])

@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from lorelake._cli.options import WorkersOption
-from lorelake._cli.output import plural, say
-from lorelake._values import printable
+from lorelake._cli.output import print_lines, say
+from lorelake._wording import plural
 from lorelake_core.errors import InputError
 
 _LOG_EVERY = 1000
@@ -60,7 +60,7 @@ def generate(
         say(f"{cause}. Give the same command again to resume.")
         raise typer.Exit(1) from error
     earlier = f", and kept {kept:,} from before" if kept else ""
-    print(printable(f"Wrote {plural(made, 'question')} to {out}{earlier}."))
+    print_lines([f"Wrote {plural(made, 'question')} to {out}{earlier}."])
     say(f"To recount them from their maps: lorelake run {out}")
 
 

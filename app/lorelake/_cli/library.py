@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from lorelake._cli.options import Format, FormatOption, LakeOption
-from lorelake._cli.output import page_range, plural, print_rows, say
-from lorelake._values import printable
+from lorelake._cli.output import print_lines, print_rows, say
+from lorelake._wording import area_heading, page_range, party_levels, plural
 from lorelake_warehouse.store import Store
 
 MAX_TEXT_WIDTH = 100
@@ -46,7 +46,7 @@ def search(
     if row_format is not Format.TABLE:
         print_rows(*rows, row_format)
     elif rows.values:
-        _print_lines(line for match in rows.records() for line in _match_lines(match))
+        print_lines(line for match in rows.records() for line in _match_lines(match))
     if total > len(rows.values):
         say(f"These are the best {len(rows.values):,} of {total:,}. --limit 0 prints them all.")
     elif not total:
@@ -73,13 +73,13 @@ def show(
         found = find_dungeon(connection, dungeon, book)
         rows = room_key(connection, found)
     if row_format is Format.TABLE:
-        _print_lines(_room_key_lines(found, rows.records()))
+        print_lines(_room_key_lines(found, rows.records()))
     else:
         print_rows(*rows, row_format)
 
 
 def _match_lines(match: Record) -> Iterator[str]:
-    facts = [plural(match["area_count"], "area"), _party_levels(match)]
+    facts = [plural(match["area_count"], "area"), party_levels(match)]
     yield f"{match['book']} › {match['dungeon']} ({', '.join(facts)})"
     place = [match["key"] and f"key {match['key']}", match["page"] and f"page {match['page']}", match["file"]]
     yield f"  {', '.join(filter(None, place))}"
@@ -89,35 +89,21 @@ def _match_lines(match: Record) -> Iterator[str]:
 
 def _room_key_lines(dungeon: Record, areas: list[dict[str, Any]]) -> Iterator[str]:
     yield dungeon["name"] or dungeon["dungeon_id"]
-    facts = [dungeon["title"], dungeon["file"], dungeon["system"], _party_levels(dungeon), plural(len(areas), "area")]
+    facts = [dungeon["title"], dungeon["file"], dungeon["system"], party_levels(dungeon), plural(len(areas), "area")]
     yield " · ".join(filter(None, facts))
     level = areas[0]["level"] if len({area["level"] for area in areas}) == 1 else None
     for area in areas:
         if area["level"] != level:
             level = area["level"]
-            yield f"\nLEVEL {level}"
-        heading = area["key"] if area["name"] in ("", area["key"]) else f"{area['key']}. {area['name']}"
-        yield f"\n{heading} ({page_range(area['pages'])})"
+            yield from ("", f"LEVEL {level}")
+        yield from ("", f"{area_heading(area['key'], area['name'])} ({page_range(area['pages'])})")
         if area["monsters"]:
             counted = (f"{m['name']} ×{m['count']}" if m["count"] else m["name"] for m in area["monsters"])
             yield from _wrapped(f"Monsters: {', '.join(counted)}")
         yield from _wrapped(area["text"] or "Its entry was not found on the page.")
 
 
-def _party_levels(dungeon: Record) -> str:
-    low, high = dungeon["min_party_level"], dungeon["max_party_level"]
-    if low is None:
-        return "party level not stated" if high is None else f"up to party level {high}"
-    if high is None:
-        return f"party level {low} and up"
-    return f"party level {low}" if low == high else f"party levels {low}–{high}"
-
-
 def _wrapped(text: str) -> Iterator[str]:
     width = min(shutil.get_terminal_size().columns, MAX_TEXT_WIDTH)
     for paragraph in text.splitlines():
         yield from textwrap.wrap(paragraph, width, initial_indent="    ", subsequent_indent="    ")
-
-
-def _print_lines(lines: Iterator[str]) -> None:
-    print(printable("\n".join(lines).rstrip()))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lorelake._cli.options import OutOption, WorldSizeOption, given, parse_world_size
-from lorelake._cli.output import plural, say
-from lorelake._values import printable
+from lorelake._cli.output import print_lines, say, say_kept
+from lorelake._wording import plural
 from lorelake_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ def extract(
     with output_folder(out, writer="extract") as folder:
         for name, content in scene_files(finished):
             folder.write(name, content)
-    print(printable("\n".join([f"Wrote {plural(len(folder), 'file')} to {out}.", *_summary(finished)])))
+    say_kept(folder.edited)
+    print_lines([f"Wrote {plural(len(folder) - len(folder.edited), 'file')} to {out}.", *_summary(finished)])
 
 
 def catalog(
@@ -73,6 +74,7 @@ def catalog(
       lorelake catalog town.png
       lorelake catalog town.png --out town.catalog.json
     """
+    from lorelake_core.outputs.folder import make_folder
     from lorelake_core.outputs.json_text import json_text
     from lorelake_core.scenes.catalog import parse_catalog
     from lorelake_core.scenes.draft import draft_catalog
@@ -84,7 +86,7 @@ def catalog(
     if out is None:
         print(json_text(draft), end="")
     else:
-        out.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(out.parent)
         with out.open("x", encoding="utf-8") as file:
             file.write(json_text(draft))
     _warn(parse_catalog(draft, "The draft").warnings)

@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
-from lorelake._cli.output import confirm, plural, say
+from lorelake._cli.output import confirm, say
+from lorelake._wording import plural
 from lorelake_assets.engine.progress import Progress
 
 

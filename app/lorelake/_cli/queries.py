@@ -9,8 +9,8 @@ import typer
 import lorelake_sql
 from lorelake._audits import audit_descriptions, running_audit
 from lorelake._cli.options import Format, FormatOption, LakeOption
-from lorelake._cli.output import plural, print_json, print_rows, say
-from lorelake._values import printable
+from lorelake._cli.output import print_json, print_lines, print_rows, say
+from lorelake._wording import plural
 from lorelake_assets.own_audits import own_audits
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
@@ -106,7 +106,7 @@ def _print_audits(results: Mapping[str, "Rows"], descriptions: Mapping[str, str]
         return
     for name, rows in results.items():
         if rows.values or name in USUAL_AUDITS:
-            print(printable(f"{name.upper()}: {descriptions[name]}" + ("" if rows.values else " None.")))
+            print_lines([f"{name.upper()}: {descriptions[name]}" + ("" if rows.values else " None.")])
             if rows.values:
                 print_rows(*rows, row_format)
             print()

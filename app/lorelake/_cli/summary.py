@@ -1,8 +1,8 @@
 """What a run says when it ends."""
 
 import lorelake_sql
-from lorelake._cli.output import plural
-from lorelake._values import printable
+from lorelake._cli.output import print_lines
+from lorelake._wording import plural
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.store import Store
 
@@ -40,4 +40,4 @@ def print_summary(store: Store, read_count: int, seconds: float) -> None:
         lines += [f"  {path}: {error}" for path, error in failures[:MAX_FAILURES_LISTED]]
     if len(failures) > MAX_FAILURES_LISTED:
         lines.append("  `lorelake audit failures` lists the rest.")
-    print(printable("\n".join(lines)))
+    print_lines(lines)

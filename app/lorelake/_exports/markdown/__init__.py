@@ -40,7 +40,7 @@ class _Vault:
     def add(self, book: Book) -> tuple[str, str]:
         """Writes the book's notes. Returns its place in the library's list, and its lines there."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
-        titles = [dungeon["name"] or dungeon["dungeon_id"] for dungeon in book.dungeons]
+        titles = [dungeon["name"] or note.title for dungeon in book.dungeons]
         dungeons = [
             DungeonNote(dungeon, Note(f"Dungeons/{note.path.partition('/')[2]}/{name}", title))
             for dungeon, title, name in zip(book.dungeons, titles, note_names(titles), strict=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from lorelake._exports.markdown.text import Note, bullets, escaped, heading_key, label, note_text, section
+from lorelake._exports.markdown.text import Note, bullets, heading_key, label, note_text, paragraphs, section
 from lorelake._exports.sources import Row
 from lorelake._wording import area_heading, entry_body, page_range, party_levels, plural
 
@@ -63,8 +63,8 @@ class DungeonNote:
         yield " · ".join(filter(None, [f"*{page_range(area['source_pages']).capitalize()}*", present]))
         if area["text"] is None:
             yield "*Its entry was not found on the page.*"
-        for paragraph in entry_body(area["text"] or "", _printed_key(area), area["name"]).splitlines():
-            yield _REFERENCE.sub(lambda match: self._linked(match, area), escaped(paragraph))
+        body = paragraphs(entry_body(area["text"] or "", _printed_key(area), area["name"]))
+        yield _REFERENCE.sub(lambda match: self._linked(match, area), body)
 
     def _linked(self, reference: re.Match[str], area: Row) -> str:
         """`area 3` becomes a link if only one area of the dungeon has that key."""

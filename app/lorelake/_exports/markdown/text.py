@@ -13,6 +13,7 @@ _MARKUP = r"[\\`*_\[\]<>#|$^~]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|(?<=:):|&(?=#?\w+;)
 _IN_TEXT = re.compile(rf"{_MARKUP}|^[-+=]")
 _IN_LABEL = re.compile(_MARKUP)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
+_BULLET = re.compile(r"([•◦▪●■‣-])\s+(?=\S)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _TO_FULL_WIDTH = ord("＃") - ord("#")
 _IN_NAMES = str.maketrans({'"': "'", "?": None, "/": "-", ":": "-"})
@@ -70,7 +71,17 @@ def bullets(items: Iterable[str]) -> str:
 
 
 def paragraphs(text: str) -> str:
-    return "\n\n".join(filter(None, map(escaped, text.splitlines())))
+    """The book's own bullets become a list."""
+    blocks: list[str] = []
+    was_item = False
+    for line in filter(str.strip, text.splitlines()):
+        bullet = _BULLET.match(line)
+        if bullet and was_item:
+            blocks[-1] += f"\n{'    ' if bullet[1] == '◦' else ''}- {escaped(line[bullet.end() :])}"
+        else:
+            blocks.append(f"- {escaped(line[bullet.end() :])}" if bullet else escaped(line))
+        was_item = bool(bullet)
+    return "\n\n".join(blocks)
 
 
 def _one_line(text: str) -> str:
