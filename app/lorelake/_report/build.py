@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake._report import books, library
+from lorelake._report import books, disputes, library, maps
 from lorelake._report.site import Site
 from lorelake._report.sources import Source, covered_sources
 from lorelake_assets.engine.progress import Progress
@@ -17,7 +17,7 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 _STATIC = Path(__file__).with_name("static")
-_SECTIONS = (books, library)
+_SECTIONS = (books, maps, disputes, library)
 
 
 class Built(NamedTuple):

@@ -1,0 +1,138 @@
+"""The library's charts of coverage, disputes and cost, as stacked bars."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+from lorelake._report.disputes import kind_name
+from lorelake._report.site import Site
+from lorelake._wording import plural
+
+_MOST_BARS = 6
+
+# Each outcome's words and tone, in the order that they are stacked.
+Outcomes = Mapping[str, tuple[str, str]]
+_UNFINISHED = {"pending": ("still to be read", "warn"), "failed": ("failed", "bad")}
+_COVERAGE: dict[str, Outcomes] = {
+    "books": {"ok": ("with dungeons", "good"), "empty": ("with none", "plain"), **_UNFINISHED},
+    "pages": {
+        "layer": ("with text", "good"),
+        "ocr": ("read by OCR", "other"),
+        "none": ("without text", "plain"),
+        "unread": ("waiting for OCR", "warn"),
+    },
+    "areas": {"placed": ("found on their page", "good"), "unplaced": ("not found", "warn")},
+    "maps": {"ok": ("read", "good"), **_UNFINISHED},
+}
+_DISPUTES: Outcomes = {
+    "overturned": ("overturned", "bad"),
+    "undecided": ("undecided", "warn"),
+    "settled": ("settled by you", "good"),
+    "explained": ("explained", "plain"),
+}
+_COST: Outcomes = {"answered": ("for answers", "other"), "failed": ("for failed calls", "bad")}
+_READERS: Outcomes = {"layout": ("read offline", "good"), "claude": ("read by Claude", "other")}
+
+
+class Part(NamedTuple):
+    words: str
+    tone: str
+    figure: str
+    start: float  # as percentages of the longest bar
+    length: float
+
+
+class Bar(NamedTuple):
+    label: str
+    total: str
+    parts: list[Part]
+    link: str | None
+
+
+class Chart(NamedTuple):
+    title: str
+    headline: str
+    shares: list[Bar]  # each fills the width
+    amounts: list[Bar]  # these have one scale
+
+
+def charts(site: Site) -> list[Chart]:
+    return [_coverage(site), _disputes(site), _cost(site)]
+
+
+def _coverage(site: Site) -> Chart:
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in site.rows("chart_coverage"):
+        totals[row["subject"]][row["outcome"]] = row["total"]
+    bars = [_bar(name.capitalize(), totals[name], outcomes) for name, outcomes in _COVERAGE.items() if totals[name]]
+    files = totals["books"] + totals["maps"]
+    return Chart("Coverage", f"{files['ok'] + files['empty']:,} of {plural(files.total(), 'file')} read", bars, [])
+
+
+def _disputes(site: Site) -> Chart:
+    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in site.rows("chart_disputes"):
+        kinds[row["kind"]][row["outcome"]] = row["total"]
+    ranked = sorted(kinds, key=lambda kind: (-_open(kinds[kind]), -kinds[kind].total()))
+    rows = [
+        (kind_name(kind), kinds[kind], f"disputes.html#{urlencode({'kind': kind, 'status': 'all'})}") for kind in ranked
+    ]
+    every = sum(kinds.values(), Counter[str]())
+    headline = f"{_open(every):,} open, of {every.total():,}" if every else "None"
+    return Chart("Disputes", headline, [], _on_one_scale(rows, "other kind", _DISPUTES, "{:,}".format))
+
+
+def _open(outcomes: Counter[str]) -> int:
+    return outcomes["overturned"] + outcomes["undecided"]
+
+
+def _cost(site: Site) -> Chart:
+    rows = []
+    for row in site.rows("chart_cost"):
+        source = site.sources[row.pop("source_id")]
+        rows.append((source.title, row, quote(source.page) if site.has(source.page) else None))
+    spent = sum(sum(costs.values()) for _, costs, _ in rows)
+    readers = {row["reader"]: row["total"] for row in site.rows("chart_readers")}
+    return Chart(
+        "Cost",
+        f"{_dollars(spent)} on {plural(len(rows), 'book')}" if rows else "Nothing spent",
+        [_bar("Books", readers, _READERS)] if readers else [],
+        _on_one_scale(rows, "other book", _COST, _dollars),
+    )
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.005 else "<$0.01"
+
+
+def _on_one_scale(
+    rows: Sequence[tuple[str, Mapping[str, float], str | None]],
+    noun: str,
+    outcomes: Outcomes,
+    figure: Callable[[float], str],
+) -> list[Bar]:
+    """A bar for each of the first rows, and one for all the rest."""
+    if len(rows) > _MOST_BARS:
+        rest = [values for _, values, _ in rows[_MOST_BARS - 1 :]]
+        summed = {outcome: sum(values.get(outcome, 0) for values in rest) for outcome in outcomes}
+        rows = [*rows[: _MOST_BARS - 1], (plural(len(rest), noun), summed, None)]
+    longest = max((sum(values.values()) for _, values, _ in rows), default=0)
+    return [_bar(label, values, outcomes, longest, figure, link) for label, values, link in rows]
+
+
+def _bar(
+    label: str,
+    values: Mapping[str, float],
+    outcomes: Outcomes,
+    longest: float = 0,
+    figure: Callable[[float], str] = "{:,}".format,
+    link: str | None = None,
+) -> Bar:
+    total, start, parts = sum(values.values()), 0.0, []
+    for outcome, (words, tone) in outcomes.items():
+        if value := values.get(outcome):
+            length = 100 * value / (longest or total)
+            parts.append(Part(words, tone, figure(value), round(start, 2), round(length, 2)))
+            start += length
+    return Bar(label, figure(total), parts, link)

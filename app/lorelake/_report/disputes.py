@@ -1,0 +1,82 @@
+"""The disputes page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote, urlencode
+
+from lorelake._report.class_pictures import ClassPicture, draw_map_crops
+from lorelake._report.drawing import Drawing
+from lorelake._report.evidence import Evidence, map_evidence, page_evidence
+from lorelake._report.page_pictures import draw_pages
+from lorelake._report.site import Row, Site
+from lorelake._report.sources import Source
+
+_SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")
+
+
+def write(site: Site) -> None:
+    disputes = site.rows("disputes")
+    evidence = dict(_evidence(site, disputes))
+    specs: dict[str, Row] = defaultdict(dict)
+    for dispute in disputes:
+        if found := evidence.get(dispute["dispute_id"]):
+            specs[dispute["source_id"]][_crop_name(dispute)] = found.spec
+    site.draw(
+        Drawing(source_id, draw_pages if site.sources[source_id].kind == "module" else draw_map_crops, pictures)
+        for source_id, pictures in specs.items()
+    )
+    disputed = {dispute["source_id"] for dispute in disputes}
+    site.page(
+        "disputes.html",
+        "disputes.html",
+        disputes=[_listed(site, dispute, evidence.get(dispute["dispute_id"])) for dispute in disputes],
+        statuses=Counter(dispute["status"] for dispute in disputes),
+        kinds=[(kind, kind_name(kind)) for kind in sorted({dispute["kind"] for dispute in disputes})],
+        sources=[(source_id, source.title) for source_id, source in site.sources.items() if source_id in disputed],
+    )
+
+
+def kind_name(kind: str) -> str:
+    return kind.replace("_", " ").capitalize()
+
+
+def _evidence(site: Site, disputes: list[Row]) -> Iterator[tuple[str, Evidence]]:
+    by_place = defaultdict(list)
+    for dispute in disputes:
+        by_place[dispute["source_id"], dispute["page"]].append(dispute)
+    for page in site.each_row("disputed_pages"):
+        for dispute in by_place[page["source_id"], page["page"]]:
+            yield dispute["dispute_id"], page_evidence(dispute, page)
+    spots = {row["dispute_id"]: tuple(row["box"]) for row in site.each_row("disputed_spots")}
+    for row in site.each_row("disputed_maps"):
+        picture = ClassPicture.from_row(row)
+        for dispute in by_place[row["source_id"], None]:
+            yield dispute["dispute_id"], map_evidence(dispute, picture, spots.get(dispute["dispute_id"]))
+
+
+def _listed(site: Site, dispute: Row, evidence: Evidence | None) -> Row:
+    source, crop = site.sources[dispute["source_id"]], None
+    if evidence and site.has(_crop_name(dispute)):
+        crop = {"picture": _crop_name(dispute), "shape": evidence.shape, "marks": evidence.marks}
+        crop["caption"] = evidence.caption
+    place = [dispute["dungeon_name"], dispute["page"] and f"page {dispute['page']}", dispute["class_name"]]
+    return {name: dispute[name] for name in (*_SHOWN_AS_IS, "verdict", "status")} | {
+        "heading": kind_name(dispute["kind"]),
+        "title": source.title,
+        "file": source.name,
+        "place": [part for part in place if part and part != source.title],
+        "link": _link(source, dispute) if site.has(source.page) else None,
+        "crop": crop,
+        "commands": [],
+    }
+
+
+def _link(source: Source, dispute: Row) -> str:
+    place = {"page": dispute["page"], "object": dispute["instance_id"]}
+    if not dispute["instance_id"] and dispute["kind"] != "class_missing":
+        place["class"] = dispute["class_name"]
+    return f"{quote(source.page)}#{urlencode({name: value for name, value in place.items() if value})}"
+
+
+def _crop_name(dispute: Row) -> str:
+    return f"pictures/disputes/{dispute['dispute_id']}.{'webp' if dispute['page'] else 'png'}"

@@ -1,0 +1,107 @@
+"""Chooses the part of a page or a map that shows what a dispute is about."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lorelake._report.class_pictures import ClassPicture, MapCrop, PixelBox
+from lorelake._report.page_pictures import View
+from lorelake._report.site import Row
+from lorelake_core.outputs.pen import Box
+
+_SIDE_PX = 900
+_MAP_SIDE_PX = 540
+_SHAPE = 1.5  # a crop's width over its height
+_LEAST_WIDTH_PT, _LEAST_WIDTH_PX = 330, 150
+_MARGIN = 1.15
+_BEFORE_HEADING = 0.25  # an entry runs on from its heading, rightwards and down
+_MOST_MARKS = 8
+_QUOTED = re.compile(r'"(.{4,}?)(?:\.\.\.)?"')
+_FIRST_KEY = re.compile(r"\(keys (\S+) to ")
+
+
+class Evidence(NamedTuple):
+    spec: View | MapCrop
+    shape: float
+    marks: list[list[float]]  # left, top, width and height, as percentages of the crop
+    caption: str
+
+
+def page_evidence(dispute: Row, page: Row) -> Evidence:
+    size = page["width_pt"], page["height_pt"]
+    boxes = _named_boxes(dispute, page)[:_MOST_MARKS]
+    # With no heading to point at, the doubt is about the page as a whole.
+    window = _window(boxes, size, _LEAST_WIDTH_PT, _BEFORE_HEADING) if boxes else (0, 0, *size)
+    return _evidence(View(page["page"], _SIDE_PX, window), window, boxes, f"Page {page['page']}")
+
+
+def map_evidence(dispute: Row, picture: ClassPicture, spot: PixelBox | None) -> Evidence:
+    name = dispute["class_name"] if dispute["class_name"] in picture.names else None
+    if dispute["kind"] == "specks":
+        return Evidence(MapCrop(picture, None, _MAP_SIDE_PX, name), _SHAPE, [], f"{name}, close up")
+    if spot is None:
+        whole = 0, 0, picture.width, picture.height
+        name = None if dispute["kind"] == "class_missing" else name
+        caption = f"{name} in the whole map" if name else "The whole map"
+        return _evidence(MapCrop(picture, whole, _MAP_SIDE_PX, name), whole, [], caption)
+    width = max(_LEAST_WIDTH_PX, 2 * (spot[2] - spot[0]), 2 * _SHAPE * (spot[3] - spot[1]))
+    x0, y0, x1, y1 = map(round, _window([spot], (picture.width, picture.height), width))
+    caption = dispute["instance_id"] or f"Pixel {spot[0]}, {spot[1]}, read as {name}"
+    return _evidence(MapCrop(picture, (x0, y0, x1, y1), _MAP_SIDE_PX, name), (x0, y0, x1, y1), [spot], caption)
+
+
+def _named_boxes(dispute: Row, page: Row) -> list[Box]:
+    """The headings or lines that the dispute names, by the first clue that finds any."""
+    site = [each for each in page["headings"] if each["dungeon_id"] == dispute["dungeon_id"]]
+    level = [each for each in site if dispute["level"] in (None, each["level"])]
+    taken = {round(each["box"][1]) for each in page["headings"]}
+    quoted = [_squeezed(text) for text in _QUOTED.findall(dispute["message"])]
+    listed = _FIRST_KEY.search(dispute["second_reading"])
+    key = dispute["key"] or (listed[1] if listed else None)
+    openings = _openings(key, [line for line in page["lines"] if round(line["box"][1]) not in taken]) if key else []
+    neighbours = dispute["reading"].split(", ") if dispute["kind"] == "key_gap" else []
+    clues = (
+        [each for each in level if each["key"] == dispute["key"]],
+        [each for each in level if each["label"] in neighbours],
+        [line for line in openings + page["lines"] if any(text in _squeezed(line["text"]) for text in quoted)][:1],
+        openings[:1],
+        level,
+    )
+    return [tuple(each["box"]) for each in next(filter(None, clues), [])]
+
+
+def _openings(key: str, lines: Sequence[Row]) -> list[Row]:
+    """The lines that start with a key, those most like a heading first."""
+    opening = re.compile(rf"\W*(?:[^\W\d]{{4,}} +)?{re.escape(key)}(?!\w)", re.IGNORECASE)
+    found = [line for line in lines if opening.match(line["text"])]
+    return sorted(found, key=lambda line: (-round(line["size"]), not line["is_bold"]))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _window(boxes: Sequence[Box], size: tuple[float, float], least_width: float, share: float = 0.5) -> Box:
+    """A box of the crop's shape round all of these, or as many as lie close. `share` of the spare room comes first."""
+    x0, y0, x1, y1 = (
+        outermost(edges) for outermost, edges in zip((min, min, max, max), zip(*boxes, strict=True), strict=True)
+    )
+    width = max(least_width, (x1 - x0) * _MARGIN, (y1 - y0) * _SHAPE * _MARGIN)
+    if len(boxes) > 1 and width > 2 * least_width:
+        return _window(boxes[:-1], size, least_width, share)
+    width, height = min(width, size[0]), min(width / _SHAPE, size[1])
+    left = max(0, min(x0 - (width - (x1 - x0)) * share, size[0] - width))
+    top = max(0, min(y0 - (height - (y1 - y0)) * share, size[1] - height))
+    return left, top, left + width, top + height
+
+
+def _evidence(spec: View | MapCrop, window: Box, boxes: Sequence[Box], caption: str) -> Evidence:
+    left, top, right, bottom = window
+    width, height = right - left, bottom - top
+    shares = [
+        [(x0 - left) / width, (y0 - top) / height, (x1 - x0) / width, (y1 - y0) / height]
+        for x0, y0, x1, y1 in boxes
+        if x1 > left and x0 < right and y1 > top and y0 < bottom
+    ]
+    marks = [[round(100 * share, 1) for share in mark] for mark in shares]
+    return Evidence(spec, round(width / height, 3), marks, caption)

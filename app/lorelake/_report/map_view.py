@@ -1,0 +1,95 @@
+"""What a map's page shows, worked out from its row only if the page has to be rendered."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from lorelake._report.class_pictures import ClassPicture
+from lorelake._report.site import Row
+from lorelake._report.sources import Source
+from lorelake_core.scenes.count_words import what_was_counted
+
+_SIDES = ("left", "right", "above", "below")
+
+
+@dataclass(frozen=True)
+class MapView:
+    row: Row
+    source: Source
+    lake: str
+
+    @cached_property
+    def picture(self) -> ClassPicture:
+        return ClassPicture.from_row(self.row)
+
+    @cached_property
+    def classes(self) -> list[Row]:
+        return list(json.loads(self.row["classes"]))
+
+    @cached_property
+    def objects(self) -> list[Row]:
+        return list(json.loads(self.row["objects"]))
+
+    @cached_property
+    def counts(self) -> list[Row]:
+        """Each side count, then each generated question, with its witnesses."""
+        asked = [*json.loads(self.row["sides"]), *json.loads(self.row["questions"])]
+        return [self._count(number, count) for number, count in enumerate(asked)]
+
+    @property
+    def questions(self) -> list[Row]:
+        return [count for count in self.counts if "split" in count]
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return [side for side in _SIDES if any(count["side"] == side and "split" not in count for count in self.counts)]
+
+    @property
+    def side_table(self) -> list[Row]:
+        """For each class or family that has objects: its count on each side, and how many are on none."""
+        by_target: dict[str, dict[str, Row]] = {}
+        for count in self.counts:
+            if "split" not in count:
+                by_target.setdefault(count["target"], {})[count["side"]] = count
+        totals, table = Counter(each["class_name"] for each in self.objects), []
+        for target, counts in by_target.items():
+            if total := sum(totals[name] for name in self._members(target)):
+                sided = {instance_id for count in counts.values() for instance_id in count["ids"]}
+                table.append({"target": target, "counts": counts, "neither": total - len(sided)})
+        return table
+
+    @property
+    def script_data(self) -> Row:
+        return {
+            "width": self.picture.width,
+            "height": self.picture.height,
+            "slots": list(self.picture.slots.items()),
+            "objects": self.objects,
+            "counts": [{key: count[key] for key in ("ids", "classes", "river", "caption")} for count in self.counts],
+            "commands": [],
+        }
+
+    def _count(self, number: int, count: Row) -> Row:
+        side, territory, on_path = count["side"], count.get("territory"), count.get("on_path", False)
+        trace = {"side": side, "territory": territory, "on_path": on_path, "along_bank": False}
+        counted = what_was_counted(trace | {"target_public_name": count["target"]})
+        roles = ["river"] * bool(side) + ["path"] * on_path
+        ground = [row["class_name"] for row in self.classes if row["role"] in roles]
+        return count | {
+            "number": number,
+            "counted": counted,
+            "ids": count["ids"] or [],
+            "caption": f"{counted}: {len(count['ids'] or []):,}",
+            "classes": [*self._members(count["target"]), *ground, *(self._members(territory) if territory else [])],
+            "river": self._river_bounds if side else None,
+        }
+
+    def _members(self, name: str) -> list[str]:
+        return [row["class_name"] for row in self.classes if name in (row["class_name"], row["family"])]
+
+    @cached_property
+    def _river_bounds(self) -> list[int] | None:
+        rivers = [row for row in self.classes if row["role"] == "river" and row["x0"] is not None]
+        edges = (("x0", min), ("y0", min), ("x1", max), ("y1", max))
+        return [outermost(row[edge] for row in rivers) for edge, outermost in edges] if rivers else None

@@ -1,0 +1,161 @@
+"use strict";
+// A map's page. Objects are drawn as a few paths, and only those in sight get a label, so thousands stay quick.
+
+(() => {
+  const FADED = 0.22;
+  const MOST_LABELS = 150;
+  const WITNESSES_AT_A_TIME = 60;
+  const LABEL_PX = 12;
+  const REACH_PX = 14; // how far from an object a tap still picks it
+
+  const byId = (id) => document.getElementById(id);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const data = JSON.parse(byId("map-data").textContent);
+  const objectsById = new Map(data.objects.map((object) => [object.id, object]));
+  const switches = all("input[data-class]");
+  const countButtons = all("button[data-count]");
+  const palette = new MapPalette(byId("map-pixels"));
+  const viewer = new MapViewer(byId("map-view"), data.width, data.height, { onMove: drawLabels, onTap: pickAt });
+  let visible = [];
+  let witnesses = [];
+  let count = null;
+  let chosen = null;
+
+  const outline = (boxes) => boxes.map(([x0, y0, x1, y1]) => `M${x0} ${y0}H${x1}V${y1}H${x0}z`).join("");
+  const boxesOf = (objects) => objects.map((object) => object.box);
+
+  function draw() {
+    const on = new Set(switches.filter((box) => box.checked).map((box) => box.dataset.class));
+    const opacity = (name) => (!on.has(name) ? 0 : !count || count.classes.includes(name) ? 1 : FADED);
+    palette.paint(data.slots.map(([name, slot]) => [slot, opacity(name)]));
+    visible = data.objects.filter((object) => opacity(object.class_name) === 1);
+    byId("map-boxes").setAttribute("d", byId("show-boxes").checked ? outline(boxesOf(visible)) : "");
+    for (const path of all(".map-witnesses")) path.setAttribute("d", outline(boxesOf(witnesses)));
+    byId("map-river").setAttribute("d", count?.river ? outline([count.river]) : "");
+    byId("map-caption").textContent = count?.caption ?? `${visible.length.toLocaleString("en")} of ${data.objects.length.toLocaleString("en")} objects`;
+    if (chosen && !on.has(chosen.class_name)) choose(null);
+    drawLabels();
+  }
+
+  function drawLabels() {
+    const [left, top, right, bottom] = viewer.box;
+    const size = LABEL_PX / viewer.scale;
+    const labelled = count
+      ? witnesses.map((object, index) => [object.box, `${index + 1}`])
+      : byId("show-boxes").checked && viewer.zoom > 1
+        ? visible.map((object) => [object.box, object.id])
+        : [];
+    const inSight = labelled.filter(([[x0, y0, x1, y1]]) => x1 > left && x0 < right && y1 > top && y0 < bottom);
+    const taken = [];
+    const labels = [];
+    for (const [[x0, y0, x1], text] of inSight.length > MOST_LABELS ? [] : inSight) {
+      const half = text.length * size * 0.3;
+      const [x, y] = [Math.max(half, Math.min((x0 + x1) / 2, data.width - half)), Math.max(y0 - size / 3, size)];
+      if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < size)) continue;
+      taken.push({ x, y, half });
+      const label = document.createElementNS(viewer.svg.namespaceURI, "text");
+      label.setAttribute("transform", `translate(${x} ${y}) scale(${1 / viewer.scale})`);
+      label.textContent = text;
+      labels.push(label);
+    }
+    byId("map-labels").replaceChildren(...labels);
+  }
+
+  function pickAt([x, y]) {
+    const distance = ({ box: [x0, y0, x1, y1] }) => Math.hypot(Math.max(x0 - x, 0, x - x1), Math.max(y0 - y, 0, y - y1));
+    const size = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
+    // A wall's box holds the whole town, so a small object nearby comes before a large one round the spot.
+    const cost = (object) => distance(object) + Math.sqrt(size(object)) / 10;
+    const near = visible.filter((object) => distance(object) * viewer.scale <= REACH_PX);
+    choose(near.sort((one, two) => cost(one) - cost(two))[0] ?? null);
+  }
+
+  function choose(object) {
+    chosen = object;
+    for (const path of all(".map-chosen")) path.setAttribute("d", object ? outline([object.box]) : "");
+    byId("object-details").hidden = !object;
+    byId("object-name").textContent = object?.id ?? "Pick an object on the map";
+    if (!object) return;
+    const metres = (value, less, more) => `${Math.abs(value)} m ${value < 0 ? less : more}`;
+    byId("object-box").textContent = `[${object.box.join(", ")}]`;
+    byId("object-area").textContent = `${object.area_px.toLocaleString("en")} px`;
+    byId("object-place").textContent = `${metres(object.x_m, "west", "east")}, ${metres(object.z_m, "north", "south")}`;
+    byId("object-commands").hidden = !object.pixel;
+    all("#object-commands code").forEach((code, index) => {
+      code.textContent = data.commands[index].join(object.pixel);
+    });
+  }
+
+  function visit(object) {
+    choose(object);
+    viewer.show(object.box);
+  }
+
+  function step(by) {
+    const objects = count ? witnesses : visible;
+    if (!objects.length) return;
+    const at = objects.indexOf(chosen);
+    visit(objects.at(at < 0 ? Math.min(by, 0) : (at + by) % objects.length));
+  }
+
+  function showCount(button) {
+    count = button ? data.counts[button.dataset.count] : null;
+    witnesses = (count?.ids ?? []).map((id) => objectsById.get(id)).filter(Boolean);
+    for (const each of countButtons) each.setAttribute("aria-pressed", each === button);
+    for (const box of switches) box.checked ||= Boolean(count?.classes.includes(box.dataset.class));
+    const panel = byId("witnesses");
+    panel.hidden = !witnesses.length;
+    button?.closest("section").append(panel);
+    byId("witness-list").replaceChildren();
+    listWitnesses();
+    choose(null);
+    draw();
+  }
+
+  function listWitnesses() {
+    const list = byId("witness-list");
+    const start = list.childElementCount;
+    for (const object of witnesses.slice(start, start + WITNESSES_AT_A_TIME)) {
+      const button = lorelake.element("button", { type: "button", onclick: () => visit(object) }, object.id);
+      list.append(lorelake.element("li", {}, button));
+    }
+    byId("more-witnesses").hidden = list.childElementCount === witnesses.length;
+    return list.children[start]?.firstChild;
+  }
+
+  function switchOn(isWanted) {
+    for (const box of switches) box.checked = isWanted(box.dataset.class);
+    showCount(null);
+  }
+
+  function followAddress() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    if (asked.has("class")) switchOn((name) => name === asked.get("class"));
+    if (objectsById.has(asked.get("object"))) visit(objectsById.get(asked.get("object")));
+  }
+
+  const actions = {
+    "zoom-in": () => viewer.zoomBy(1.5),
+    "zoom-out": () => viewer.zoomBy(1 / 1.5),
+    whole: () => viewer.showWhole(),
+    previous: () => step(-1),
+    next: () => step(1),
+    all: () => switchOn(() => true),
+    none: () => switchOn(() => false),
+    only: (button) => switchOn((name) => name === button.dataset.only),
+    more: () => listWitnesses().focus(),
+    count: (button) => {
+      showCount(button.getAttribute("aria-pressed") === "true" ? null : button);
+      viewer.showWhole();
+    },
+  };
+  for (const button of all("button[data-action]")) {
+    button.addEventListener("click", () => actions[button.dataset.action](button));
+  }
+  for (const box of [...switches, byId("show-boxes")]) box.addEventListener("change", draw);
+  lorelake.shortcuts({ j: actions.next, k: actions.previous, Escape: () => showCount(null) });
+  addEventListener("hashchange", followAddress);
+  byId("show-boxes").checked = data.objects.length <= 1500; // more boxes would hide the map
+  draw();
+  followAddress();
+})();
