@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ def write(root, files, writer="test"):
     with output_folder(root, writer) as folder:
         for name, text in files.items():
             folder.write(name, text)
+    return folder
 
 
 def visible(root):
@@ -93,3 +95,38 @@ def test_any_text_makes_a_legal_name(text, name):
 
 def test_names_stay_apart_where_letter_case_is_ignored():
     assert distinct_names(["a/b", "A:B", "a_b-2", "c"]) == ["a_b", "A_B-3", "a_b-2", "c"]
+
+
+def test_an_edited_output_stays_until_it_is_deleted(tmp_path):
+    write(tmp_path, {"a": "1", "b": "1"})
+    (tmp_path / "a").write_text("mine")
+    for text in "23":
+        assert write(tmp_path, {"a": text, "b": text}).edited == [tmp_path / "a"]
+    assert visible(tmp_path) == {"a": "mine", "b": "3"}
+
+    (tmp_path / "a").unlink()
+    write(tmp_path, {"a": "4"})
+    assert visible(tmp_path) == {"a": "4"}
+
+
+def test_files_left_by_a_crash_are_not_taken_for_edits(tmp_path, monkeypatch):
+    write(tmp_path, {"a": "1", "b": "1", "c": "1"})
+    replace = Path.replace
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Path, "replace", lambda path, target: 1 / 0 if target.name == "b" else replace(path, target))
+        write(tmp_path, {"a": "2", "b": "2", "c": "2"})
+    (tmp_path / "c").write_text("")
+
+    assert write(tmp_path, {"a": "3", "b": "3", "c": "3"}).edited == []
+    assert visible(tmp_path) == {"a": "3", "b": "3", "c": "3"}
+
+
+def test_only_its_own_earlier_files_can_be_kept(tmp_path):
+    write(tmp_path, {"a": "1", "gone": "1", "dropped": "1"})
+    (tmp_path / "gone").rename(tmp_path / "theirs")
+    with output_folder(tmp_path, "test") as folder:
+        assert [folder.keep(name) for name in ("a", "gone", "theirs")] == [True, False, False]
+    assert visible(tmp_path) == {"a": "1", "theirs": "1"}
+
+    write(tmp_path, {})
+    assert visible(tmp_path) == {"theirs": "1"}
