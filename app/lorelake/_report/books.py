@@ -12,7 +12,7 @@ _COVER = View(page=1, long_side_px=480)
 
 
 def cover_picture(source_id: str) -> str:
-    return f"pictures/{source_id}/cover.webp"
+    return f"pictures/{source_id}/cover.jpg"
 
 
 def write(site: Site) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from lorelake._report.books import cover_picture
+from lorelake._report.charts import charts
 from lorelake._report.search_index import WORD_FILES, write_words
 from lorelake._report.site import Row, Site
 from lorelake._wording import party_levels
@@ -19,6 +20,7 @@ def write(site: Site) -> None:
         books=books,
         systems=sorted(Counter(book["system"] for book in books if book["system"]).items()),
         monsters=[row["name"] for row in site.rows("monster_names")],
+        charts=charts(site),
         search={"folding": folding_rules(), "word_files": WORD_FILES},
     )
 

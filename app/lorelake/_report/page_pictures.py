@@ -9,9 +9,9 @@ from lorelake_assets.library.identity import LibraryFile
 from lorelake_core.errors import InputError
 
 # The small type of a one-page dungeon can still be read when it is enlarged.
-PAGE_SIDE_PX = 1800
-_QUALITY = 60
-_EFFORT = 2  # of 6: higher takes twice as long, to save a twentieth
+PAGE_SIDE_PX = 1700
+# WebP would be a third smaller, and make the whole build about three times as slow.
+_JPEG_QUALITY = 62
 
 
 class View(NamedTuple):
@@ -21,11 +21,11 @@ class View(NamedTuple):
 
 
 def page_picture(source_id: str, page: int) -> str:
-    return f"pictures/{source_id}/{page}.webp"
+    return f"pictures/{source_id}/{page}.jpg"
 
 
 def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
-    """A WebP picture for each view."""
+    """A JPEG for each view."""
     import pymupdf  # a build with nothing to draw never pays for these
     from PIL import Image
 
@@ -42,5 +42,5 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
             pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, clip=clip)
             encoded = io.BytesIO()
             picture = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
-            picture.save(encoded, "WEBP", quality=_QUALITY, method=_EFFORT)
+            picture.save(encoded, "JPEG", quality=_JPEG_QUALITY, optimize=True)
             yield encoded.getvalue()

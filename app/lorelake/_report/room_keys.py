@@ -11,7 +11,11 @@ from lorelake._wording import area_heading, entry_body
 _MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
 _STATS = re.compile(r"\b(?:AC|HD|HP|hp|CA|DV|PV|RK|TP|ML|STR|DEX)\b[ :]*\d")
 _LIST_ITEM = re.compile(r"(?:[-–•▪●◦*]|\d{1,2}[.)]) ")
-_CROSS_REFERENCE = re.compile(r"\b(?:area|room|entry|raum|salle|zone)s? #?([a-z]?\d+[a-z]?)\b", re.IGNORECASE)
+# "area 6", "#6", and "6: CRYPT"
+_CROSS_REFERENCE = re.compile(
+    r"(?:(?i:\b(?:area|room|entry|raum|salle|zone)s? #?)|#|\b(?=\d+[A-Za-z]?: [A-Z]{3}))([A-Za-z]?\d+[A-Za-z]?)\b"
+)
+_STATS_WITHIN_CHARS = 80  # figures that start later belong to a paragraph of prose
 
 
 class Paragraph(NamedTuple):
@@ -100,6 +104,6 @@ def _link(areas: list[Area]) -> None:
 
 
 def _style(line: str) -> str:
-    if len(_STATS.findall(line)) >= 2:
+    if len(_STATS.findall(line)) >= 2 and _STATS.search(line[:_STATS_WITHIN_CHARS]):
         return "stats"
     return "item" if _LIST_ITEM.match(line) else "prose"

@@ -29,10 +29,12 @@
   function choose(area) {
     chosen?.entry.classList.remove("chosen");
     chosen?.link.removeAttribute("aria-current");
+    const dungeon = area.link.closest("details"), last = (chosen ?? areas[0]).link.closest("details");
+    if (last !== dungeon && !goTo.value) last.open = false;
+    dungeon.open = true;
     chosen = area;
     area.entry.classList.add("chosen");
     area.link.ariaCurrent = "true";
-    area.link.closest("details").open = true;
     area.link.scrollIntoView({ block: "nearest" });
     viewer?.show(area.pages[0], area);
   }
@@ -66,7 +68,7 @@
     if (name.startsWith("page=")) return showPage(Number(name.slice("page=".length)));
     const target = document.getElementById(name);
     const area = target?.matches(".dungeon") ? areaOf(target.querySelector(".area")) : areaOf(target);
-    if (!area) return chosen || viewer?.show();
+    if (!area) return chosen || viewer?.show(areas[0]?.mapPages[0] ?? areas[0]?.pages[0]);
     choose(area);
     target.scrollIntoView();
   }
@@ -107,6 +109,7 @@
       showPage(Number(control.hash.split("=")[1]));
     } else if (control?.matches("[href^='#']")) {
       openPanel("");
+      if (control.hash === location.hash) readAddress();
     } else if (control?.dataset.panel) {
       openPanel(book.dataset.open === control.dataset.panel ? "" : control.dataset.panel);
     } else if (control?.dataset.step) {

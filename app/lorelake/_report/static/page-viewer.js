@@ -31,7 +31,7 @@ lorelake.pageViewer = (viewer, areas) => {
     const page = pages.find((one) => one.page === pageNumber) ?? shown ?? pages[0];
     if (page !== shown) {
       leaf.style.aspectRatio = page.width / page.height;
-      leaf.replaceChildren(element("img", { src: `${viewer.dataset.folder}/${page.page}.webp`, alt: `Page ${page.page}` }));
+      leaf.replaceChildren(element("img", { src: `${viewer.dataset.folder}/${page.page}.jpg`, alt: `Page ${page.page}` }));
     }
     [shown, chosen] = [page, area];
     leaf.querySelectorAll("a").forEach((link) => link.remove());

@@ -1,0 +1,82 @@
+import pymupdf
+import pytest
+
+from support.lakes import rows
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def open_book(tab, example_report):
+    return lambda name, anchor="": tab.goto(f"{(example_report / 'books' / f'{name}.html').as_uri()}#{anchor}")
+
+
+def chosen(tab):
+    return tab.text_content(".area.chosen h3")
+
+
+def test_the_chosen_areas_heading_is_marked_on_its_page(tab, open_book, example_lake):
+    ((area_id, page, box, width),) = rows(
+        example_lake,
+        "select area_id, page, box, width_pt from areas join pages using (source_id) "
+        "where name = 'Drowned Gallery' and page = source_pages[1]",
+    )
+    open_book("the-salt-stair", area_id)
+    assert tab.locator(".area.chosen .chip").all_text_contents() == ["Zombie ×4"]
+    assert tab.get_attribute(".leaf img", "src").endswith(f"/{page}.jpg")
+    picture, mark = (tab.locator(part).bounding_box() for part in (".leaf img", ".leaf .chosen"))
+    scale = picture["width"] / width
+    middle = (mark["x"] + mark["width"] / 2 - picture["x"], mark["y"] + mark["height"] / 2 - picture["y"])
+    assert middle == pytest.approx(((box[0] + box[2]) / 2 * scale, (box[1] + box[3]) / 2 * scale), abs=1)
+
+    tab.click(".leaf a[title='9 Brine Lake']")
+    tab.wait_for_selector(".area.chosen:has-text('Brine Lake')")
+
+
+def test_a_book_is_run_from_the_keyboard(tab, open_book):
+    open_book("the-salt-stair")
+    for keys, area in [("jjj", "3 Weighing Hall"), ("k", "2 The Stair"), ("/9\n", "9 Brine Lake")]:
+        tab.keyboard.type(keys)
+        assert chosen(tab) == area
+    own_page = tab.text_content("#page-number")
+    tab.keyboard.type("m")
+    assert tab.text_content("#page-number") == tab.get_attribute(".area.chosen", "data-map") != own_page
+    tab.keyboard.type("m/potion")
+    assert tab.text_content("#page-number") == own_page
+    assert tab.locator("#outline a:visible").all_text_contents() == ["5Tool Store"]
+
+
+def test_references_to_areas_are_links_and_disputes_are_shown(tab, open_book):
+    open_book("the-salt-stair")
+    assert "the keys jump from 5 to 7" in tab.text_content(".dispute")
+    assert not tab.locator(".area a", has_text="area 6").count()  # it has no entry
+    tab.click(".area a:text('area 8')")
+    tab.wait_for_selector(".area.chosen:has-text('Drowned Gallery')")
+
+
+def test_on_a_phone_the_outline_and_the_page_open_over_the_key(tab, open_book, example_report):
+    tab.set_viewport_size(PHONE)
+    fits = "document.documentElement.scrollWidth <= innerWidth"
+    tab.goto((example_report / "index.html").as_uri())
+    assert tab.evaluate(fits)
+    open_book("the-salt-stair")
+    assert tab.evaluate(fits) and tab.is_hidden("#outline") and tab.is_hidden("#viewer")
+    tab.click("[data-panel=outline]")
+    tab.click("#outline a:has-text('Brine Lake')")
+    tab.click(".area.chosen .folio")
+    assert tab.is_hidden("#outline") and 0 < tab.locator(".leaf .chosen").bounding_box()["y"] < PHONE["height"]
+
+
+def test_printing_gives_the_chosen_dungeons_whole_key_and_no_other(tab, open_book, example_lake):
+    areas = rows(
+        example_lake,
+        "select dungeon_id, areas.name from areas join sources using (source_id) "
+        "where sources.name = 'trouble-at-wickerford.pdf' order by all",
+    )
+    wanted = areas[0][0]
+    assert areas[-1][0] != wanted
+    open_book("trouble-at-wickerford", wanted)
+    with pymupdf.open(stream=tab.pdf(), filetype="pdf") as printed:
+        text = "".join(page.get_text(flags=0) for page in printed)
+    assert [name for _, name in areas if name in text] == [name for dungeon, name in areas if dungeon == wanted]
+    assert "Print the key" not in text and "Library" not in text

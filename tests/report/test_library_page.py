@@ -1,0 +1,110 @@
+import re
+from urllib.parse import unquote
+
+import pytest
+
+import lorelake
+from lorelake._report.build import build_report
+from lorelake_core.search_words import fold_words
+from lorelake_warehouse.store import Store
+from support.engine import run_steps
+from support.lakes import ROOM_TEXT, rows
+from support.pdfs import heading, write_pdf
+
+
+@pytest.fixture
+def shelf(tab, example_report):
+    tab.goto((example_report / "index.html").as_uri())
+    return tab
+
+
+def results(tab, **fields):
+    """The dungeons that the page lists once these fields are filled in."""
+    for name, value in fields.items():
+        (tab.fill if name in ("words", "monster") else tab.select_option)(f"[name={name}]", value)
+    tab.wait_for_selector("#results[aria-busy=false]", state="attached")
+    return tab.locator("#results h2").all_text_contents()
+
+
+def test_every_book_has_its_cover(shelf):
+    assert shelf.locator("#shelf .title").all_text_contents() == [
+        "The Bell Under Harrow Hill",
+        "The Salt Stair",
+        "Trouble at Wickerford",
+    ]
+    assert (
+        shelf.evaluate("Promise.all([...document.querySelectorAll('#shelf img')].map(i => i.decode()))") == [None] * 3
+    )
+
+
+def test_search_reaches_an_areas_text_by_keyboard_and_survives_going_back(shelf):
+    shelf.keyboard.press("/")
+    shelf.keyboard.type("stolen mules")
+    assert results(shelf) == ["The Salt Mine"]
+    assert shelf.locator("#results mark").all_text_contents() == ["stolen", "mule"]
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        shelf.keyboard.press(key)
+    assert shelf.text_content(".area.chosen h3") == "1 Winch House"
+    shelf.go_back()
+    assert results(shelf) == ["The Salt Mine"]
+    shelf.click("#clear")
+    shelf.wait_for_selector("#results", state="hidden")
+    assert shelf.locator("#shelf .title").first.is_visible()
+
+
+def test_a_word_is_found_at_every_letter_typed(shelf):
+    for length in range(1, len("zombies") + 1):
+        assert "The Salt Mine" in results(shelf, words="zombies"[:length])
+    assert results(shelf, words="zombiesque") == []
+    assert "Nothing fits" in shelf.text_content("#tally")
+
+
+def test_the_filters_agree_with_the_search_command(shelf, example_lake):
+    lake, sizes = lorelake.open(example_lake), set()
+    for fields, arguments in [
+        ({"monster": "undead"}, {"monster": "undead"}),
+        ({"monster": "Goblins", "size": "1-12"}, {"monster": "goblins", "max_areas": 12}),
+        ({"size": "1-6"}, {"max_areas": 6}),
+        ({"level": "2"}, {"party_level": 2}),
+        ({"level": "4"}, {"party_level": 4}),
+        ({"system": "Labyrinth Lord"}, {"system": "Labyrinth Lord"}),
+        ({"words": "flooded gallery "}, {"words": "flooded gallery"}),
+    ]:
+        expected = set(lake.search(**arguments, limit=None)["dungeon"])
+        blank = dict.fromkeys(("words", "monster", "size", "level", "system"), "")
+        assert set(results(shelf, **blank | fields)) == expected, fields
+        sizes.add(len(expected))
+    assert len(sizes) > 1
+
+
+def test_the_browser_folds_words_as_the_lake_does(shelf, example_lake):
+    text = " ".join(text for (text,) in rows(example_lake, "select text from pages"))
+    text += (
+        " Wolves, MUMMIES; lizardmen omen fungi Tombeaux Größe Œuvres Ærø ﬁres Crýpts ΘΕΟΣ подземелье 地下 constructor"
+    )
+    script = "text => lorelake.searcher(JSON.parse(document.getElementById('catalogue').textContent)).fold(text)"
+    assert shelf.evaluate(script, text) == fold_words(text)
+
+
+def test_the_chosen_theme_holds_on_other_pages(shelf):
+    paper = "getComputedStyle(document.body).backgroundColor"
+    light = shelf.evaluate(paper)
+    shelf.click("[data-theme-switch]")
+    dark = shelf.evaluate(paper)
+    shelf.click("#shelf a")
+    shelf.wait_for_selector("#book")
+    assert shelf.evaluate(paper) == dark != light
+
+
+def test_markup_in_a_book_or_its_file_name_stays_text(tab, library, lake, tmp_path):
+    markup = '</script><img src=x onerror="alert(1)">'
+    entries = [part for key in (1, 2, 3, 4) for part in (heading(f"{key}. <u>Hall</u>"), f"{markup} {ROOM_TEXT}")]
+    write_pdf(library / "50% #1 & {{7}}'s.pdf", [[heading("The <u>Keep</u> of Tags", size=22), *entries]])
+    run_steps(lake, library)
+    build_report(Store(lake), tmp_path / "report", workers=1)
+    tab.goto((tmp_path / "report" / "index.html").as_uri())
+    assert len(results(tab, words="onerror")) == 1
+    assert markup in tab.text_content("#results") and not tab.locator("u, img[src=x]").count()
+    tab.click("#results ul a")
+    assert markup in tab.text_content(".area.chosen") and not tab.locator("u, img[src=x]").count()
+    assert re.search(r"/books/50% #1 & \{\{7\}\}'s\.html#", unquote(tab.url))
