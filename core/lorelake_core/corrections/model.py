@@ -1,0 +1,202 @@
+"""An entry of corrections.toml. It names things by what is printed or painted, never by a reader's ids."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from lorelake_core.errors import InputError
+
+
+class Action(NamedTuple):
+    changes: str  # "index", "pixels" or "disputes"
+    needs: tuple[str, ...] = ()
+    needs_any: tuple[str, ...] = ()
+    allows: tuple[str, ...] = ()
+
+
+TEXT_FIELDS = ("title", "description", "system", "town_name", "town_description")
+LIST_FIELDS = ("hooks", "town_services")
+DESTINATIONS = ("after", "before", "dungeon", "new_dungeon", "level")
+ACTIONS = {
+    "accept": Action("disputes", ("dispute",)),
+    "add-area": Action("index", ("area",), allows=DESTINATIONS),
+    "rename-area": Action("index", ("area",), ("name", "key")),
+    "move-area": Action("index", ("area",), (*DESTINATIONS, "page")),
+    "drop-area": Action("index", ("area",)),
+    "split-dungeon": Action("index", ("area", "name")),
+    "merge-dungeon": Action("index", ("dungeon", "into"), allows=("level",)),
+    "rename-dungeon": Action("index", ("dungeon", "name")),
+    "drop-dungeon": Action("index", ("dungeon",)),
+    "set": Action("index", needs_any=(*TEXT_FIELDS, *LIST_FIELDS)),
+    "drop-object": Action("pixels", ("object",)),
+    "reclassify-object": Action("pixels", ("object", "class_name")),
+}
+
+
+def _as_text(value: Any) -> Any:
+    """`key = 4` is plain enough. `key = 1.10` is not, since TOML reads it as 1.1."""
+    return str(value) if type(value) is int else value
+
+
+def _not_a_flag(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Word = Annotated[str, Field(pattern=r"\S"), BeforeValidator(_as_text)]
+Number = Annotated[int, Field(ge=1, le=10**6), BeforeValidator(_not_a_flag)]
+Coordinate = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(_not_a_flag)]
+
+
+class _Written(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class AreaRef(_Written):
+    key: Word
+    page: Number | None = None
+    name: Text | None = None
+    heading: Text | None = None  # the printed line that opens its entry; empty if none was found
+    occurrence: Number = 1  # among the page's lines with that very text
+
+    @model_validator(mode="before")
+    @classmethod
+    def _key_alone(cls, value: Any) -> Any:
+        return value if isinstance(value, dict) else {"key": value}
+
+    def __str__(self) -> str:
+        name = f" ({self.name})" if self.name and self.name != self.key else ""
+        return f"area {self.key}{name}" + (f" on page {self.page}" if self.page else "")
+
+
+class DungeonRef(_Written):
+    """With its first and last areas, its name is only for the reader of the file."""
+
+    name: Text = ""
+    areas: Number | None = None
+    first: AreaRef | None = None
+    last: AreaRef | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, value: Any) -> Any:
+        return value if isinstance(value, dict) else {"name": value}
+
+    def __str__(self) -> str:
+        return self.name or f"the dungeon of {self.first}"
+
+
+class ObjectRef(_Written):
+    pixel: tuple[Coordinate, Coordinate]
+    class_name: Word | None = None
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+
+    def __str__(self) -> str:
+        return f"the {self.class_name or 'object'} at {self.pixel[0]},{self.pixel[1]}"
+
+
+class DisputeRef(_Written):
+    """Columns of `disputes`. Those that are given must fit exactly one row."""
+
+    kind: Word
+    page: Number | None = None
+    key: Text | None = None
+    class_name: Text | None = None
+    reading: Text | None = None
+    second_reading: Text | None = None
+    dungeon_id: Text | None = None
+    level: Number | None = None
+    instance_id: Text | None = None
+
+    def __str__(self) -> str:
+        return f"the {self.kind} dispute" + (f" on page {self.page}" if self.page else f" of {self.class_name}")
+
+
+class Correction(_Written):
+    action: str
+    file: Word | None = None
+    fingerprint: Word | None = None
+    dispute: DisputeRef | None = None
+    area: AreaRef | None = None
+    object: ObjectRef | None = None
+    dungeon: DungeonRef | None = None
+    into: DungeonRef | None = None
+    new_dungeon: Word | None = None
+    level: Number | None = None
+    after: AreaRef | None = None
+    before: AreaRef | None = None
+    page: Number | None = None
+    key: Word | None = None
+    name: Text | None = None
+    class_name: Word | None = None
+    title: Text | None = None
+    description: Text | None = None
+    system: Text | None = None
+    town_name: Text | None = None
+    town_description: Text | None = None
+    hooks: tuple[Text, ...] | None = None
+    town_services: tuple[Text, ...] | None = None
+    reason: Word
+
+    @property
+    def changes(self) -> str:
+        return ACTIONS[self.action].changes
+
+    def given(self, *names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+    @property
+    def summary(self) -> str:
+        """What it does, in a line."""
+        verb = self.action.partition("-")[0]
+        subject = self.dispute or self.area or self.object or self.dungeon
+        rest = self.given(*_OUTCOME_WORDS, *TEXT_FIELDS, *LIST_FIELDS)
+        if subject is self.dungeon:
+            rest.pop("dungeon", None)
+        if "after" in rest:
+            rest.pop("before", None)
+        clauses = [f"{_OUTCOME_WORDS.get(name, f'{name} to')} {_shown(value)}" for name, value in rest.items()]
+        if self.action == "split-dungeon":
+            verb = "start a dungeon at"
+        return " ".join(filter(None, [verb, subject and str(subject), ", ".join(clauses)]))
+
+
+_OUTCOME_WORDS = {
+    "into": "into",
+    "dungeon": "to",
+    "new_dungeon": "to the new dungeon",
+    "level": "at level",
+    "after": "after",
+    "before": "before",
+    "page": "to page",
+    "key": "as key",
+    "name": "as",
+    "class_name": "as",
+}
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+Corrections = dict[str, Correction]  # by id, in the file's order
+
+
+class StaleError(InputError):
+    """What a correction names is not there, or not for certain. Nothing has been changed."""
+
+
+class Outcomes(dict[str, str | None]):
+    """Why each correction is stale, by id; None for one that was applied."""
+
+    @contextmanager
+    def trying(self, correction_id: str) -> Iterator[None]:
+        self[correction_id] = None
+        try:
+            yield
+        except StaleError as error:
+            self[correction_id] = str(error)
