@@ -28,7 +28,12 @@ def record_changes(run: Run, writer: StepWriter, _: Collection[str]) -> int:
         return 0
     queries = lorelake_sql.load_all("changes")
     now = datetime.now(UTC).replace(tzinfo=None)
-    parameters = {"run_id": run.identity.run_id, "finished_at": now, "kept_since": now - KEPT_FOR}
+    parameters = {
+        "this_run": run.identity.run_id,
+        "this_backfill": run.identity.backfill_id,
+        "ended_at": now,
+        "kept_since": now - KEPT_FOR,
+    }
     with connect(run.store, snapshot.manifest) as connection:
         new_state = connection.sql(queries["state"].text).to_arrow_table()
         old_state = _read_state(run.store, new_state.schema)

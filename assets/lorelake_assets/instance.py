@@ -17,6 +17,8 @@ telemetry:
   enabled: false
 nux:
   enabled: false
+python_logs:
+  python_log_level: INFO
 retention:
   schedule: {purge_after_days: 30}
   sensor: {purge_after_days: {skipped: 1, success: 30, failure: 7}}

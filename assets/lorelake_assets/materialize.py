@@ -18,6 +18,8 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 _SILENT_CONSOLE = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+# Without this the UI lists the run, but not on its job's page.
+_UI_LOCATION_TAGS = {".dagster/repository": "__repository__@lorelake"}
 
 Overrides = Mapping[str, Any]
 
@@ -27,7 +29,7 @@ def materialize(
 ) -> list[str]:
     """Refreshes every table. Returns the checks that found a table to be wrong, as `table.check`."""
     names = Names()
-    shared_tags: dict[str, str] = {}
+    shared_tags = dict(_UI_LOCATION_TAGS)
     with open_instance(store) as instance:
         # One starting time, or a later pass would `redo` what an earlier one had bought.
         for settings, tags in _passes(store, {**overrides, "loaded_at": now()}, buckets):

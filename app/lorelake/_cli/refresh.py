@@ -1,5 +1,6 @@
 """`run`."""
 
+import gc
 import time
 from enum import StrEnum
 from pathlib import Path
@@ -20,6 +21,7 @@ from lorelake._cli.options import (
     parse_world_size,
 )
 from lorelake._cli.output import is_attended, say
+from lorelake_core.collector import collector_paused
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
@@ -101,7 +103,10 @@ def run(
     add_to_library(store, paths or [], exclude or [])
 
     # Dagster takes a second to import, so mistakes are caught first.
-    from lorelake_assets.materialize import materialize
+    with collector_paused():
+        from lorelake_assets.materialize import materialize
+
+        gc.freeze()  # modules last as long as the process, so the collector need never scan them
 
     progress = ConsoleProgress()
     try:

@@ -1,11 +1,11 @@
 -- The differences between two results of state.sql, after the recent changes of earlier runs.
 with arrived as (
-    select * from new_state
+    select new_state.* from new_state
     where new_state.source_id not in (select old_state.source_id from old_state)
 ),
 
 departed as (
-    select * from old_state
+    select old_state.* from old_state
     where old_state.source_id not in (select new_state.source_id from new_state)
 ),
 
@@ -68,23 +68,25 @@ differences as (
 select
     run_id,
     finished_at,
-    false as is_last_run,
+    is_last_run and coalesce(backfill_id = $this_backfill, false) as is_last_run,
     change,
     source_id,
     path,
     dispute_id,
-    detail
+    detail,
+    backfill_id
 from changes
-where finished_at > $kept_since and run_id != $run_id
+where finished_at > $kept_since and run_id != $this_run
 union all
 select
-    $run_id as run_id,
-    $finished_at as finished_at,
+    $this_run as run_id,
+    $ended_at as finished_at,
     true as is_last_run,
     change,
     source_id,
     path,
     dispute_id,
-    detail
+    detail,
+    $this_backfill as backfill_id
 from differences
 order by finished_at, run_id, source_id, dispute_id
