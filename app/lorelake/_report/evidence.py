@@ -15,6 +15,7 @@ _SHAPE = 1.5  # a crop's width over its height
 _LEAST_WIDTH_PT, _LEAST_WIDTH_PX = 330, 150
 _MARGIN = 1.15
 _BEFORE_HEADING = 0.25  # an entry runs on from its heading, rightwards and down
+_BEFORE_TEXT = 0.1
 _MOST_MARKS = 8
 _QUOTED = re.compile(r'"(.{4,}?)(?:\.\.\.)?"')
 _FIRST_KEY = re.compile(r"\(keys (\S+) to ")
@@ -30,8 +31,7 @@ class Evidence(NamedTuple):
 def page_evidence(dispute: Row, page: Row) -> Evidence:
     size = page["width_pt"], page["height_pt"]
     boxes = _named_boxes(dispute, page)[:_MOST_MARKS]
-    # With no heading to point at, the doubt is about the page as a whole.
-    window = _window(boxes, size, _LEAST_WIDTH_PT, _BEFORE_HEADING) if boxes else (0, 0, *size)
+    window = _window(boxes, size, _LEAST_WIDTH_PT, _BEFORE_HEADING) if boxes else _opening_of(page)
     return _evidence(View(page["page"], _SIDE_PX, window), window, boxes, f"Page {page['page']}")
 
 
@@ -48,6 +48,19 @@ def map_evidence(dispute: Row, picture: ClassPicture, spot: PixelBox | None) -> 
     x0, y0, x1, y1 = map(round, _window([spot], (picture.width, picture.height), width))
     caption = dispute["instance_id"] or f"Pixel {spot[0]}, {spot[1]}, read as {name}"
     return _evidence(MapCrop(picture, (x0, y0, x1, y1), _MAP_SIDE_PX, name), (x0, y0, x1, y1), [spot], caption)
+
+
+def _opening_of(page: Row) -> Box:
+    """With no heading to point at, the top of the text; with no text, the whole page."""
+    if not page["lines"]:
+        return 0, 0, page["width_pt"], page["height_pt"]
+    x0, y0, x1, _ = _around([line["box"] for line in page["lines"]])
+    return _window([(x0, y0, x1, y0)], (page["width_pt"], page["height_pt"]), _LEAST_WIDTH_PT, _BEFORE_TEXT)
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
 
 
 def _named_boxes(dispute: Row, page: Row) -> list[Box]:
@@ -83,9 +96,7 @@ def _squeezed(text: str) -> str:
 
 def _window(boxes: Sequence[Box], size: tuple[float, float], least_width: float, share: float = 0.5) -> Box:
     """A box of the crop's shape round all of these, or as many as lie close. `share` of the spare room comes first."""
-    x0, y0, x1, y1 = (
-        outermost(edges) for outermost, edges in zip((min, min, max, max), zip(*boxes, strict=True), strict=True)
-    )
+    x0, y0, x1, y1 = _around(boxes)
     width = max(least_width, (x1 - x0) * _MARGIN, (y1 - y0) * _SHAPE * _MARGIN)
     if len(boxes) > 1 and width > 2 * least_width:
         return _window(boxes[:-1], size, least_width, share)

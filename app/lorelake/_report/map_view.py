@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lorelake._report.class_pictures import ClassPicture
+from lorelake._report.object_pixels import object_pixels
 from lorelake._report.site import Row
 from lorelake._report.sources import Source
 from lorelake_core.scenes.count_words import what_was_counted
@@ -29,7 +30,9 @@ class MapView:
 
     @cached_property
     def objects(self) -> list[Row]:
-        return list(json.loads(self.row["objects"]))
+        objects = json.loads(self.row["objects"])
+        pixels = object_pixels(self.picture.pixels, objects)
+        return [each | {"pixel": pixel} for each, pixel in zip(objects, pixels, strict=True)]
 
     @cached_property
     def counts(self) -> list[Row]:
@@ -53,7 +56,8 @@ class MapView:
             if "split" not in count:
                 by_target.setdefault(count["target"], {})[count["side"]] = count
         totals, table = Counter(each["class_name"] for each in self.objects), []
-        for target, counts in by_target.items():
+        catalog_order = [row[column] for column in ("class_name", "family") for row in self.classes]
+        for target, counts in sorted(by_target.items(), key=lambda item: catalog_order.index(item[0])):
             if total := sum(totals[name] for name in self._members(target)):
                 sided = {instance_id for count in counts.values() for instance_id in count["ids"]}
                 table.append({"target": target, "counts": counts, "neither": total - len(sided)})
@@ -66,6 +70,7 @@ class MapView:
             "height": self.picture.height,
             "slots": list(self.picture.slots.items()),
             "objects": self.objects,
+            "ground": [row["class_name"] for row in self.classes if row["instance_count"] is None],
             "counts": [{key: count[key] for key in ("ids", "classes", "river", "caption")} for count in self.counts],
             "commands": [],
         }

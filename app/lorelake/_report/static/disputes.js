@@ -2,11 +2,11 @@
 
 (() => {
   const SECOND_READERS = {
-    census: "The census has",
-    page: "The page has",
-    layout: "The layout reader has",
-    catalog: "The catalog suggests",
-    generator: "The generator has",
+    census: "Against the census",
+    page: "Against the page",
+    layout: "Against the layout reading",
+    catalog: "Against the catalog",
+    generator: "Against the generator",
   };
   const VERDICTS = {
     overturned: ["bad", "Overturned: the lake is wrong"],

@@ -2,7 +2,9 @@
 // A map's page. Objects are drawn as a few paths, and only those in sight get a label, so thousands stay quick.
 
 (() => {
+  const PALE = 0.6;
   const FADED = 0.22;
+  const MOST_BOXES = 1500; // at first sight, since more would hide the map
   const MOST_LABELS = 150;
   const WITNESSES_AT_A_TIME = 60;
   const LABEL_PX = 12;
@@ -27,12 +29,14 @@
   function draw() {
     const on = new Set(switches.filter((box) => box.checked).map((box) => box.dataset.class));
     const opacity = (name) => (!on.has(name) ? 0 : !count || count.classes.includes(name) ? 1 : FADED);
-    palette.paint(data.slots.map(([name, slot]) => [slot, opacity(name)]));
+    // Boxes would be lost on dark ground.
+    const isPale = (name) => byId("show-boxes").checked && data.ground.includes(name);
+    palette.paint(data.slots.map(([name, slot]) => [slot, Math.min(opacity(name), isPale(name) ? PALE : 1)]));
     visible = data.objects.filter((object) => opacity(object.class_name) === 1);
     byId("map-boxes").setAttribute("d", byId("show-boxes").checked ? outline(boxesOf(visible)) : "");
     for (const path of all(".map-witnesses")) path.setAttribute("d", outline(boxesOf(witnesses)));
     byId("map-river").setAttribute("d", count?.river ? outline([count.river]) : "");
-    byId("map-caption").textContent = count?.caption ?? `${visible.length.toLocaleString("en")} of ${data.objects.length.toLocaleString("en")} objects`;
+    byId("map-caption").textContent = count?.caption ?? `Objects shown: ${visible.length.toLocaleString("en")}`;
     if (chosen && !on.has(chosen.class_name)) choose(null);
     drawLabels();
   }
@@ -82,7 +86,7 @@
     byId("object-place").textContent = `${metres(object.x_m, "west", "east")}, ${metres(object.z_m, "north", "south")}`;
     byId("object-commands").hidden = !object.pixel;
     all("#object-commands code").forEach((code, index) => {
-      code.textContent = data.commands[index].join(object.pixel);
+      code.textContent = data.commands[index].join(object.pixel?.join(","));
     });
   }
 
@@ -155,7 +159,7 @@
   for (const box of [...switches, byId("show-boxes")]) box.addEventListener("change", draw);
   lorelake.shortcuts({ j: actions.next, k: actions.previous, Escape: () => showCount(null) });
   addEventListener("hashchange", followAddress);
-  byId("show-boxes").checked = data.objects.length <= 1500; // more boxes would hide the map
+  byId("show-boxes").checked = data.objects.length > 0 && data.objects.length <= MOST_BOXES;
   draw();
   followAddress();
 })();
