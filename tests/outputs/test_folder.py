@@ -100,6 +100,7 @@ def test_names_stay_apart_where_letter_case_is_ignored():
 def test_an_edited_output_stays_until_it_is_deleted(tmp_path):
     write(tmp_path, {"a": "1", "b": "1"})
     (tmp_path / "a").write_text("mine")
+    write(tmp_path, {"b": "1"})
     for text in "23":
         assert write(tmp_path, {"a": text, "b": text}).edited == [tmp_path / "a"]
     assert visible(tmp_path) == {"a": "mine", "b": "3"}

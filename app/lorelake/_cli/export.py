@@ -66,4 +66,4 @@ def export(
     if exported.removed_count:
         say(f"Removed {plural(exported.removed_count, 'file')} of the last export that this one does not have.")
     written = " and ".join(plural(count, noun) for noun, count in exported.counts.items() if count)
-    print_lines([f"Wrote {written} to {out}."])
+    print_lines([f"Wrote {written} to {out if out.name else out.absolute()}."])

@@ -14,7 +14,7 @@ _MONTH = (
 _PUNCTUATION = r"[\s.,:/()%$€£¥+-]"
 # Text that some spreadsheet, in some region, takes for another type. Longer text never is.
 _CONVERTED = re.compile(
-    rf"(?=.*\d)(?:\d|{_PUNCTUATION}|{_MONTH}|(?<=[\d.])[et](?=[+-]?\d)|(?<=[\d ])[ap]m\b|(?<=\d )[ap]\b)+"
+    rf"(?=.*\d)(?:\d|{_PUNCTUATION}|{_MONTH}|(?<=[\d.])[et](?=[+-]?\d)|(?<![a-z])[ap]m\b|(?<=\d )[ap]\b)+"
     r"|\s*(?:true|false|#(?:n/a|(?:div/0|null|num|ref|value)!|name\?))\s*",
     re.IGNORECASE,
 )

@@ -54,7 +54,8 @@ class Selection:
             batch = {row["source_id"]: row for row in ready[start : start + _BATCH_SOURCES]}
             data = {table: split_by_source(self.snapshot.read_sources(table, batch.keys())) for table in tables}
             for source_id, row in batch.items():
-                rows = {table: of[source_id].to_pylist() if source_id in of else [] for table, of in data.items()}
+                found = {table: of[source_id].to_pylist() for table, of in data.items() if source_id in of}
+                rows = {table: found.get(table, []) for table in tables}
                 yield Source(source_id, row["path"], row["output_name"], rows)
 
     def unfinished(self) -> list[str]:

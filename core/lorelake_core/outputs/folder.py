@@ -90,6 +90,8 @@ class OutputFolder:
         self._write_record(meanwhile)
         for name in self._earlier.keys() - final.keys():
             self._remove_unless_edited(name)
+            if (self.root / name).is_file():  # still known, so that it is not in the way if it is made again
+                final[name] = self._earlier[name]
         for staged, path in moves:
             path.parent.mkdir(parents=True, exist_ok=True)
             staged.replace(path)

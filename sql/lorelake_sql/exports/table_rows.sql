@@ -6,7 +6,7 @@ with numbered as (
     from query_table($table)
 )
 
-select
+select  -- noqa: AM04
     sources.name as source_name,
     numbered.*
 from numbered
