@@ -47,9 +47,7 @@ def main(scratch: Path) -> bool:
     shutil.rmtree(out, ignore_errors=True)
     first, idle = usage(build), usage(build)
     size_mb = sum(path.stat().st_size for path in out.rglob("*")) / 2**20
-    print(
-        f"first build: {first.cpu_seconds:.0f} CPU seconds, {first.peak_mb:.0f} MB of memory, {size_mb:.0f} MB on disk"
-    )
+    print(f"first build: {first.cpu_seconds:.0f} CPU seconds, peak {first.peak_mb:.0f} MB, {size_mb:.0f} MB on disk")
     copy_books(library, EXAMPLE_BOOKS, 1, first_number=len(list(library.rglob("*.pdf"))))
     wall_seconds(run)
     one_more = usage(build)

@@ -80,7 +80,8 @@ def test_the_filters_agree_with_the_search_command(shelf, example_lake):
 def test_the_browser_folds_words_as_the_lake_does(shelf, example_lake):
     text = " ".join(text for (text,) in rows(example_lake, "select text from pages"))
     text += (
-        " Wolves, MUMMIES; lizardmen omen fungi Tombeaux Größe Œuvres Ærø ﬁres Crýpts ΘΕΟΣ подземелье 地下 constructor"
+        " Wolves, MUMMIES; lizardmen omen fungi Tombeaux Größe Œuvres Ærø ﬁres Crýpts"
+    text += " ΘΕΟΣ подземелье 地下 constructor"
     )
     script = "text => lorelake.searcher(JSON.parse(document.getElementById('catalogue').textContent)).fold(text)"
     assert shelf.evaluate(script, text) == fold_words(text)

@@ -1,11 +1,12 @@
 """Pictures of a book's pages."""
 
+import hashlib
 import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_assets.library.identity import LibraryFile
+from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_core.errors import InputError
 
 # The small type of a one-page dungeon can still be read when it is enlarged.
@@ -31,8 +32,8 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
 
     from lorelake_core.documents.opening import open_pdf
 
-    if not file.is_as_scanned():
-        raise InputError("The file is away, or has changed since it was read. Bring it back, and use `lorelake run`.")
+    if not (file.is_as_scanned() or _has_same_bytes(file)):
+        raise InputError("The file is away, or has changed since it was read. Bring it back, or use `lorelake run`.")
     with open_pdf(Path(file.exact["path"])) as pdf:
         for view in views:
             page = pdf[view.page - 1]
@@ -44,3 +45,12 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
             picture = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
             picture.save(encoded, "JPEG", quality=_JPEG_QUALITY, optimize=True)
             yield encoded.getvalue()
+
+
+def _has_same_bytes(file: LibraryFile) -> bool:
+    """A file that was touched, or restored from a backup, is still the book that was read."""
+    try:
+        with Path(file.exact["path"]).open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()[:ID_LENGTH] == file.source_id
+    except OSError:
+        return False
