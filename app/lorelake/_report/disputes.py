@@ -10,6 +10,7 @@ from lorelake._report.evidence import Evidence, map_evidence, page_evidence
 from lorelake._report.page_pictures import draw_pages
 from lorelake._report.site import Row, Site
 from lorelake._report.sources import Source
+from lorelake_core.corrections.remedies import remedies
 
 _SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")
 
@@ -67,7 +68,7 @@ def _listed(site: Site, dispute: Row, evidence: Evidence | None) -> Row:
         "place": [part for part in place if part and part != source.title],
         "link": _link(source, dispute) if site.has(source.page) else None,
         "crop": crop,
-        "commands": [],
+        "commands": remedies(dispute, str(site.store)),
     }
 
 
@@ -79,4 +80,4 @@ def _link(source: Source, dispute: Row) -> str:
 
 
 def _crop_name(dispute: Row) -> str:
-    return f"pictures/disputes/{dispute['dispute_id']}.{'webp' if dispute['page'] else 'png'}"
+    return f"pictures/disputes/{dispute['dispute_id']}.{'jpg' if dispute['page'] else 'png'}"

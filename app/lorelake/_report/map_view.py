@@ -1,6 +1,7 @@
 """What a map's page shows, worked out from its row only if the page has to be rendered."""
 
 import json
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,8 +73,13 @@ class MapView:
             "objects": self.objects,
             "ground": [row["class_name"] for row in self.classes if row["instance_count"] is None],
             "counts": [{key: count[key] for key in ("ids", "classes", "river", "caption")} for count in self.counts],
-            "commands": [],
+            "commands": [self._correction("drop-object"), self._correction("reclassify-object", "CLASS")],
         }
+
+    def _correction(self, action: str, *more: str) -> list[str]:
+        """What comes before and after the pixel. An object's id would not do, since a correction renumbers the rest."""
+        rest = shlex.join([*more, "--lake", self.lake])
+        return [f"lorelake correct {action} {self.source.source_id} ", f' {rest} --reason "I checked it"']
 
     def _count(self, number: int, count: Row) -> Row:
         side, territory, on_path = count["side"], count.get("territory"), count.get("on_path", False)
