@@ -32,9 +32,8 @@ def test_every_book_has_its_cover(shelf):
         "The Salt Stair",
         "Trouble at Wickerford",
     ]
-    assert (
-        shelf.evaluate("Promise.all([...document.querySelectorAll('#shelf img')].map(i => i.decode()))") == [None] * 3
-    )
+    shelf.wait_for_function("() => [...document.querySelectorAll('#shelf img')].every(image => image.complete)")
+    assert shelf.eval_on_selector_all("#shelf img", "images => images.map(image => image.naturalHeight)") == [480] * 3
 
 
 def test_search_reaches_an_areas_text_by_keyboard_and_survives_going_back(shelf):
@@ -79,10 +78,8 @@ def test_the_filters_agree_with_the_search_command(shelf, example_lake):
 
 def test_the_browser_folds_words_as_the_lake_does(shelf, example_lake):
     text = " ".join(text for (text,) in rows(example_lake, "select text from pages"))
-    text += (
-        " Wolves, MUMMIES; lizardmen omen fungi Tombeaux Größe Œuvres Ærø ﬁres Crýpts"
+    text += " Wolves, MUMMIES; lizardmen omen fungi Tombeaux Größe Œuvres Ærø ﬁres Crýpts"
     text += " ΘΕΟΣ подземелье 地下 constructor"
-    )
     script = "text => lorelake.searcher(JSON.parse(document.getElementById('catalogue').textContent)).fold(text)"
     assert shelf.evaluate(script, text) == fold_words(text)
 
