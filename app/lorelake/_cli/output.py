@@ -9,8 +9,7 @@ from typing import Any
 
 from lorelake._cli.options import Format
 from lorelake._values import cell_text, csv_cell, csv_line, json_document, printable, printable_line
-from lorelake._wording import page_range as page_range
-from lorelake._wording import plural as plural
+from lorelake._wording import plural
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
 MAX_TABLE_ROWS = 1000

@@ -6,9 +6,9 @@ with numbered as (
     from query_table($table)
 )
 
-select  -- noqa: AM04
+select
     sources.name as source_name,
-    numbered.*
+    numbered.*  -- noqa: AM04
 from numbered
 inner join sources using (source_id)
 where sources.source_id in (select unnest($source_ids::varchar[]))
