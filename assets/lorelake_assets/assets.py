@@ -10,7 +10,7 @@ from lorelake_assets.claude.buying import buy_answers
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.refresh import BUCKETS, refresh
 from lorelake_assets.engine.run import Run
-from lorelake_assets.engine.statuses import source_statuses
+from lorelake_assets.engine.statuses import status_tables
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.files import scan_library
 from lorelake_assets.names import Names
@@ -22,6 +22,7 @@ from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.changes import CHANGES
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
+from lorelake_warehouse.tables.corrections import CORRECTIONS
 from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES
 from lorelake_warehouse.tables.library import FILES, SOURCES
 from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
@@ -40,7 +41,7 @@ def build_assets(names: Names) -> list[dg.AssetsDefinition]:
             for step in STEPS
         ),
         _assets(names, [CLAUDE_CALLS, PAID_ANSWERS], [PAGES, DOCUMENTS, LAYOUT_ANSWERS], _fill_calls),
-        _assets(names, [SOURCES], [FILES, *(step.tables[0] for step in STEPS)], _fill_sources),
+        _assets(names, [SOURCES, CORRECTIONS], [FILES, *(step.tables[0] for step in STEPS)], _fill_sources),
         _assets(names, [CHANGES], [SOURCES], record_changes),
     ]
 
@@ -63,10 +64,10 @@ def _fill_calls(run: Run, _: StepWriter, __: Collection[str]) -> int:
 def _fill_sources(run: Run, writer: StepWriter, _: Collection[str]) -> int:
     # A scan that this run left for the next is pending.
     settings = run.settings.model_copy(update={"text_first": False})
-    sources = source_statuses(Plan(STEPS, Snapshot(run.store), settings))
-    writer.put_whole({SOURCES.name: sources})
+    tables = status_tables(Plan(STEPS, Snapshot(run.store), settings))
+    writer.put_whole(tables)
     clean_up(run.store)
-    return len(sources)
+    return len(tables[SOURCES.name])
 
 
 def _assets(

@@ -3,7 +3,7 @@
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.refresh import BUCKETS, refresh
 from lorelake_assets.engine.run import Run, RunIdentity
-from lorelake_assets.engine.statuses import source_statuses
+from lorelake_assets.engine.statuses import status_tables
 from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.additions import add_to_library
 from lorelake_assets.library.files import scan_library, stored_files
@@ -36,7 +36,7 @@ def run_steps(lake, *paths, after_scan=lambda: None, **settings):
         writer = StepWriter(store, step.name)
         refresh(step, STEPS, run, writer, BUCKETS)
         writer.commit()
-    StepWriter(store, "sources").put_whole({"sources": source_statuses(Plan(STEPS, Snapshot(store), run.settings))})
+    StepWriter(store, "sources").put_whole(status_tables(Plan(STEPS, Snapshot(store), run.settings)))
     return record
 
 

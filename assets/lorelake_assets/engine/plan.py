@@ -84,7 +84,7 @@ class Plan:
         return [
             task
             for task in due
-            if not (is_hurried and task.source_id in ledger)
+            if not (is_hurried and task.source_id in ledger and ledger[task.source_id].status != "failed")
             and self.is_stale(step, task, ledger.get(task.source_id))
             and (step.reads or self.files[task.source_id].is_as_scanned())
         ]

@@ -20,12 +20,32 @@ BUCKETS = tuple("0123456789abcdef")  # the first digit of a source's id
 MAX_BATCH_SOURCES = 2000
 
 
-def refresh(step: Step, steps: Sequence[Step], run: Run, writer: StepWriter, buckets: Collection[str]) -> int:
-    """Returns how many sources it read."""
+def refresh(
+    step: Step,
+    steps: Sequence[Step],
+    run: Run,
+    writer: StepWriter,
+    buckets: Collection[str],
+    only: Collection[str] | None = None,
+) -> int:
+    """Returns how many sources it read: of those in these buckets, and among `only` if that is given."""
     plan = Plan(steps, Snapshot(run.store), run.settings)
+    count = _refresh(step, plan, run, writer, buckets, only)
+    if (attached := plan.attachments(step)).is_provisional:
+        writer.commit()
+        plan = Plan(steps, Snapshot(run.store), run.settings)
+        changed = {source_id for source_id, _ in attached.digests.items() ^ plan.attachments(step).digests.items()}
+        _refresh(step, plan, run, writer, buckets, changed)
+    return count
+
+
+def _refresh(
+    step: Step, plan: Plan, run: Run, writer: StepWriter, buckets: Collection[str], only: Collection[str] | None
+) -> int:
     due = plan.due(step)
     writer.drop(plan.snapshot.ledger(step.name).keys() - due.keys())
-    stale = [task for task in plan.stale(step, due.values()) if task.source_id[0] in buckets]
+    chosen = (task for task in due.values() if only is None or task.source_id in only)
+    stale = [task for task in plan.stale(step, chosen) if task.source_id[0] in buckets]
     if stale:
         run.progress.start(step.name, len(stale))
     for result in compute_step(step, plan, run, stale):
@@ -38,7 +58,7 @@ def refresh(step: Step, steps: Sequence[Step], run: Run, writer: StepWriter, buc
     if plan.last_good and stale:
         # Only now is it known which of the files that took their places are good.
         writer.commit()
-        writer.drop(plan.last_good.keys() - Plan(steps, Snapshot(run.store), run.settings).files.keys())
+        writer.drop(plan.last_good.keys() - Plan(plan.steps, Snapshot(run.store), run.settings).files.keys())
     return len(stale)
 
 

@@ -2,14 +2,22 @@
 
 import pyarrow as pa
 
+from lorelake_assets.corrections.statuses import correction_statuses
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.identity import LibraryFile, short_digest
 from lorelake_warehouse.arrow import from_rows
+from lorelake_warehouse.tables.corrections import CORRECTIONS
 from lorelake_warehouse.tables.library import SOURCES
 
 
-def source_statuses(plan: Plan) -> pa.Table:
+def status_tables(plan: Plan) -> dict[str, pa.Table]:
+    """All that the `sources` step writes."""
+    sources = _source_statuses(plan)
+    return {SOURCES.name: sources, CORRECTIONS.name: correction_statuses(plan.snapshot, sources)}
+
+
+def _source_statuses(plan: Plan) -> pa.Table:
     errors: dict[str, str | None] = {}
     pending: set[str] = set()
     empty: set[str] = set()

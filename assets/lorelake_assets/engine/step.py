@@ -23,6 +23,7 @@ class Attachments:
 
     digests: Mapping[str, str] = field(default_factory=dict)  # by source; a new one redoes the step
     load: Callable[[Collection[str]], Mapping[str, Any]] = lambda source_ids: {}
+    is_provisional: bool = False  # the rows that the step is about to write may change them
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

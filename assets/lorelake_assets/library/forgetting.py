@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorelake_assets.engine.plan import Plan
-from lorelake_assets.engine.statuses import source_statuses
+from lorelake_assets.engine.statuses import status_tables
 from lorelake_assets.library.files import files_table, stored_files
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.paths import absolute, shown_path
@@ -61,6 +61,5 @@ def _drop_orphans(store: Store) -> None:
             writer.drop(plan.snapshot.ledger(step.name).keys() - plan.files.keys())
             writer.commit()
     with store.lock(SOURCES.name):
-        sources = source_statuses(Plan(STEPS, Snapshot(store), settings))
-        StepWriter(store, SOURCES.name).put_whole({SOURCES.name: sources})
+        StepWriter(store, SOURCES.name).put_whole(status_tables(Plan(STEPS, Snapshot(store), settings)))
     publish(store, TABLES.values())

@@ -13,6 +13,7 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
+from lorelake_assets.corrections.stored import read_entries
 from lorelake_assets.library.paths import absolute
 from lorelake_assets.library.scan import is_under
 from lorelake_core.claude.journal import now
@@ -73,6 +74,7 @@ def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> S
     """The stored settings under this run's overrides, with absolute paths."""
     stored, flags = _read(store).unwrap(), dict(overrides or {})
     _validate(store, stored)
+    read_entries(store)  # a broken file stops a run before it has changed anything
     unwritten = {name: flags.pop(name) for name in list(flags) if name not in _Written.model_fields}
     unwritten["has_own_cap"] = "max_usd" in flags
     settings = _validate(store, stored | flags | {"claude": stored.get("claude", {}) | flags.get("claude", {})})

@@ -1,18 +1,20 @@
-"""The index in force for each book, normalized, with every entry found on its page."""
+"""The index in force for each book, normalized, with every entry found on its page and the user's corrections made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from lorelake_assets.corrections.matching import corrections_of
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import Reading, load_readings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_core.corrections.books import correct_book
 from lorelake_core.documents.model import Document
 from lorelake_core.lore.monsters import Roster
 from lorelake_core.lore.party_levels import site_party_levels
 from lorelake_core.lore.systems import game_system
 from lorelake_core.readers.entries import Entry, locate_entries
-from lorelake_core.survey.index import SurveyIndex
+from lorelake_core.survey.index import SurveyDungeon
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
@@ -26,15 +28,20 @@ def index_module(job: Job) -> Output:
     roster = Roster(document, reading.survey["monster_names"], job.settings.creatures)
     monsters = [monster._asdict() for monster in roster.monsters.values()]
     index = reading.index(len(document.pages))
-    if index is None:
+    if job.attached:
+        draft, _ = correct_book(document, index, reading.answers, job.attached)
+        dungeons, entries = tuple(draft.finished_dungeons()), draft.entries()
+        module |= draft.fields
+    else:
+        dungeons, entries = (index.dungeons, locate_entries(document, index, reading.answers)) if index else ((), {})
+    if not dungeons:
         return Output({MODULES: [module], MONSTERS: monsters}, status="empty")
-    entries = locate_entries(document, index, reading.answers)
     return Output(
         {
             MODULES: [module],
-            DUNGEONS: _dungeon_rows(document, index),
-            LEVELS: _level_rows(index),
-            AREAS: _area_rows(index, entries),
+            DUNGEONS: _dungeon_rows(document, dungeons),
+            LEVELS: _level_rows(dungeons),
+            AREAS: _area_rows(dungeons, entries),
             MONSTERS: monsters,
             AREA_MONSTERS: _area_monster_rows(roster, entries),
         }
@@ -56,13 +63,12 @@ def _module_row(document: Document, reading: Reading) -> Row:
     }
 
 
-def _dungeon_rows(document: Document, index: SurveyIndex) -> Iterator[Row]:
+def _dungeon_rows(document: Document, dungeons: Sequence[SurveyDungeon]) -> Iterator[Row]:
     pages = [
-        [page for level in dungeon.levels for area in level.areas for page in area.source_pages]
-        for dungeon in index.dungeons
+        [page for level in dungeon.levels for area in level.areas for page in area.source_pages] for dungeon in dungeons
     ]
     party_levels = site_party_levels(document, pages)
-    for position, (dungeon, levels) in enumerate(zip(index.dungeons, party_levels, strict=True), start=1):
+    for position, (dungeon, levels) in enumerate(zip(dungeons, party_levels, strict=True), start=1):
         lowest, highest = levels or (None, None)
         yield {
             "dungeon_id": dungeon.id,
@@ -73,14 +79,14 @@ def _dungeon_rows(document: Document, index: SurveyIndex) -> Iterator[Row]:
         }
 
 
-def _level_rows(index: SurveyIndex) -> Iterator[Row]:
-    for dungeon in index.dungeons:
+def _level_rows(dungeons: Sequence[SurveyDungeon]) -> Iterator[Row]:
+    for dungeon in dungeons:
         for level in dungeon.levels:
             yield {"dungeon_id": dungeon.id, "level": level.number, "map_pages": level.map_pages}
 
 
-def _area_rows(index: SurveyIndex, entries: Mapping[str, Entry]) -> Iterator[Row]:
-    for dungeon in index.dungeons:
+def _area_rows(dungeons: Sequence[SurveyDungeon], entries: Mapping[str, Entry]) -> Iterator[Row]:
+    for dungeon in dungeons:
         for level in dungeon.levels:
             for position, area in enumerate(level.areas, start=1):
                 area_id = f"{dungeon.id}/{level.number}/{area.key}"
@@ -106,7 +112,14 @@ STEP = Step(
     kinds=("module",),
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
-    code=("lorelake_core.lore", "lorelake_core.readers", "lorelake_core.survey", "lorelake_core.word_splitting"),
+    code=(
+        "lorelake_core.corrections",
+        "lorelake_core.lore",
+        "lorelake_core.readers",
+        "lorelake_core.survey",
+        "lorelake_core.word_splitting",
+    ),
     settings=("creatures",),
+    attach=corrections_of("index"),
     uses_workers=True,
 )

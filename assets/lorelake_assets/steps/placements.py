@@ -6,19 +6,23 @@ from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.placement_rows import PLAN_TABLES, is_placed, plan_rows
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
 from lorelake_assets.steps.scenes import load_ground
+from lorelake_core.placements.model import ScenePlan
 from lorelake_core.placements.plan import plan_scene
 from lorelake_core.placements.strategy_file import load_strategies
 from lorelake_core.scenes.catalog import load_catalog
+from lorelake_core.scenes.model import MeasuredMap
 from lorelake_core.scenes.world import load_scene_config
 
 
 def place_objects(job: Job) -> Output:
-    if not is_placed(job):
-        return Output({})
+    return Output(plan_rows(plan_map(job, load_measured_map(job))) if is_placed(job) else {})
+
+
+def plan_map(job: Job, measured: MeasuredMap) -> ScenePlan:
     files = job.file.exact
     catalog, strategies = load_catalog(files["catalog"]), load_strategies(files["strategies"])
     seed = load_scene_config(optional_path(files["scene_config"])).seed
-    return Output(plan_rows(plan_scene(load_measured_map(job), catalog, strategies, load_ground(job), seed)))
+    return plan_scene(measured, catalog, strategies, load_ground(job), seed)
 
 
 STEP = Step(

@@ -17,6 +17,7 @@ from lorelake_warehouse.tables.scenes import (
 )
 
 SCENE_TABLES = (SCENES, SCENE_CLASSES, TERRAIN_BOXES, INSTANCES, OFF_PALETTE_COLOURS, SCENE_PIXELS)
+MEASURED_COLUMNS = [name for name in SCENES.column_names if name not in ("source_id", "fingerprint")]
 
 RowsOf = Callable[[Table], Iterable[Mapping[str, Any]]]  # one map's rows of a table, in the order written
 _Row = TypeVar("_Row", SceneClass, TerrainBox, Instance, OffPaletteColour)
@@ -37,7 +38,7 @@ def measured_map_from_rows(rows_of: RowsOf) -> MeasuredMap:
 def scene_from_rows(rows_of: RowsOf) -> Scene:
     (row,) = rows_of(SCENES)
     return Scene(
-        **{name: row[name] for name in SCENES.column_names if name != "source_id"},
+        **{name: row[name] for name in MEASURED_COLUMNS},
         classes=_as_tuples(SceneClass, rows_of(SCENE_CLASSES)),
         terrain_boxes=_as_tuples(TerrainBox, rows_of(TERRAIN_BOXES)),
         instances=_as_tuples(Instance, rows_of(INSTANCES)),

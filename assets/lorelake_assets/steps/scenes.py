@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from lorelake_assets.corrections.matching import corrections_of
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.scene_rows import SCENE_TABLES
+from lorelake_assets.steps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
+from lorelake_core.corrections.maps import correct_map
 from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.extract import measure_map
+from lorelake_core.scenes.extract import measure_map, remeasure
+from lorelake_core.scenes.fingerprint import map_fingerprint
 from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.scenes.world import load_scene_config, resolve_world_size
 from lorelake_warehouse.tables.scenes import (
@@ -33,15 +36,20 @@ def measure_scene(job: Job) -> Output:
         files["world_size"], catalog, optional_path(files["scene_config"]), optional_path(files["scene"])
     )
     heightmap = load_ground(job)
-    scene, pixels = measure_map(Path(files["path"]), catalog, heightmap, world_size, job.settings.max_megapixels)
+    scene, as_read = measure_map(Path(files["path"]), catalog, heightmap, world_size, job.settings.max_megapixels)
+    pixels, _ = correct_map(as_read, catalog, job.attached or {})
+    runs = {"runs": pixels.to_bytes(), "runs_as_read": None if pixels is as_read else as_read.to_bytes()}
+    if pixels is not as_read:
+        scene = remeasure(scene, pixels, catalog, heightmap).scene
+    fingerprint = map_fingerprint(as_read, catalog.colours)
     return Output(
         {
-            SCENES: [{name: getattr(scene, name) for name in SCENES.column_names if name != "source_id"}],
+            SCENES: [{name: getattr(scene, name) for name in MEASURED_COLUMNS} | {"fingerprint": fingerprint}],
             SCENE_CLASSES: (row._asdict() for row in scene.classes),
             TERRAIN_BOXES: (row._asdict() for row in scene.terrain_boxes),
             INSTANCES: (row._asdict() for row in scene.instances),
             OFF_PALETTE_COLOURS: (row._asdict() for row in scene.off_palette_colours),
-            SCENE_PIXELS: [{"class_names": pixels.names, "runs": pixels.to_bytes()}],
+            SCENE_PIXELS: [{"class_names": pixels.names, **runs}],
         }
     )
 
@@ -50,7 +58,8 @@ STEP = Step(
     tables=SCENE_TABLES,
     kinds=("scene",),
     compute=measure_scene,
-    code=("lorelake_core.scenes",),
+    code=("lorelake_core.scenes", "lorelake_core.corrections.maps"),
+    attach=corrections_of("pixels"),
     settings=("max_megapixels",),
     uses_workers=True,
     is_partitioned=True,

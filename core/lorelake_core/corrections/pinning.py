@@ -105,11 +105,8 @@ def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterat
 
     `hints` are the `name`, `page` and `heading` that the user gave.
     """
-    fix = suggested_fix(dispute)
-    if fix is None:
-        raise InputError(
-            f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
-        )
+    if not (fix := suggested_fix(dispute)):
+        return
     site, level = dispute["dungeon_id"], dispute["level"]
     area = str(Place(site, level, dispute["key"]))
     if fix.action == "add-area":

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lorelake_core.scenes.catalog import OBJECT, Catalog, CatalogClass, load_catalog, parse_catalog
+from lorelake_core.scenes.class_map import ClassMap
 from lorelake_core.scenes.files import parse_world_size
 from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.scenes.images import MAX_MEGAPIXELS, load_map
@@ -47,7 +49,20 @@ def measure_map(
     max_megapixels: float = MAX_MEGAPIXELS,
 ) -> MeasuredMap:
     """The scene, with the repaired pixels that it was measured in."""
-    pixels, damage = label_map(load_map(image, max_megapixels), catalog)
+    return _measure(*label_map(load_map(image, max_megapixels), catalog), catalog, heightmap, world_size)
+
+
+def remeasure(scene: Scene, pixels: ClassMap, catalog: Catalog, heightmap: Heightmap | None) -> MeasuredMap:
+    """The same map with some pixels in other classes. What it says of the image's colours stands."""
+    painted = tuple(row.painted_hex or row.hex for row in scene.classes if row.hex)
+    damage = Damage(painted, off_palette_colours=scene.off_palette_colours)
+    new = _measure(pixels, damage, catalog, heightmap, (scene.width_m, scene.depth_m)).scene
+    return MeasuredMap(replace(new, off_palette_pct=scene.off_palette_pct, repaired_pct=scene.repaired_pct), pixels)
+
+
+def _measure(
+    pixels: ClassMap, damage: Damage, catalog: Catalog, heightmap: Heightmap | None, world_size: tuple[float, float]
+) -> MeasuredMap:
     width, height, runs = pixels.width, pixels.height, pixels.runs
     total_px = width * height
     patches, specks = sort_patches(pixels, catalog)

@@ -12,5 +12,13 @@ select
     (
         select count(*) from disputes
         where disputes.status = 'open'
-    ) as open_disputes
+    ) as open_disputes,
+    (
+        select count(distinct corrections.correction_id) from corrections
+        where corrections.status = 'applied'
+    ) as corrections,
+    (
+        select count(distinct corrections.correction_id) from corrections
+        where corrections.status = 'stale'
+    ) as stale_corrections
 from sources

@@ -4,6 +4,7 @@ from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables import (
     changes,
     claude,
+    corrections,
     disputes,
     documents,
     indexes,
@@ -28,6 +29,7 @@ TABLES: dict[str, Table] = {
         placements,
         questions,
         disputes,
+        corrections,
         changes,
     )
     for table in vars(subject).values()

@@ -21,6 +21,9 @@ DISPUTES = Table(
         Column("second_reading", "varchar", "What the other evidence says."),
         Column("message", "varchar", "Both in a sentence, with where to look."),
         Column("verdict", "varchar", "What the evidence makes of `reading`: `upheld`, `overturned` or `undecided`."),
-        Column("status", "varchar", "`open`, or `explained` where the reading is upheld and nobody need look."),
+        Column(
+            "status", "varchar", "`open`; `explained` if the reading is upheld; `corrected` or `accepted` by the user."
+        ),
+        Column("fix", "varchar", "What `lorelake correct fix` does about it; null if it suggests nothing."),
     ),
 )

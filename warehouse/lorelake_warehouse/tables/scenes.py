@@ -29,6 +29,7 @@ SCENES = Table(
         ),
         Column("off_palette_pct", "double", "Pixels whose colour is far from every class, and is no blend of two."),
         Column("repaired_pct", "double", "Pixels that repair moved out of the class of the nearest catalog colour."),
+        Column("fingerprint", "varchar", "Names its pixels as read. Moving it or saving it without loss keeps it."),
     ),
 )
 
@@ -111,6 +112,7 @@ SCENE_PIXELS = Table(
         SOURCE_ID,
         Column("class_names", "varchar[]", "The class of each label."),
         Column("runs", "blob", "The label and length of each stretch of one class along a row, compressed."),
+        Column("runs_as_read", "blob", "The same before the user's corrections; null if they changed nothing."),
     ),
 )
 

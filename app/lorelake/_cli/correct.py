@@ -1,0 +1,268 @@
+"""`correct` and its actions."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import lorelake_sql
+from lorelake._cli.options import Format, FormatOption, LakeOption, given
+from lorelake._cli.output import print_lines, print_rows, say
+from lorelake._wording import plural
+from lorelake_core.errors import InputError
+from lorelake_warehouse.store import Store
+
+if TYPE_CHECKING:
+    from lorelake_core.corrections.file import Entry
+
+HELP = """Correct a book or a map, once and for good.
+
+Each correction is an entry in LAKE/corrections.toml, and is in every table when the command returns.
+
+\b
+Examples:
+  lorelake correct fix 3f9c01ab77d2
+  lorelake correct rename-area salt-stair 3 --name "Brine Pool" --reason "The heading wraps"
+  lorelake correct drop-object town.png 120,45 --reason "A smudge"
+  lorelake correct undo
+"""
+
+app = typer.Typer(help=HELP, no_args_is_help=True, rich_markup_mode=None)
+
+Book = Annotated[str, typer.Argument(help="The book's file or title, or some words of them.")]
+Map = Annotated[str, typer.Argument(metavar="MAP", help="The map's file.")]
+Area = Annotated[str, typer.Argument(help="Its key, its name, DUNGEON/KEY or its area_id.")]
+Dungeon = Annotated[str, typer.Argument(help="Its id, its name or part of its name.")]
+Dispute = Annotated[str, typer.Argument(help="Its id, from `lorelake audit disputes`.")]
+Pixel = Annotated[str, typer.Argument(metavar="X,Y", help="A pixel in the object, or its instance_id.")]
+Reason = Annotated[str, typer.Option(help="Why, for whoever reads the file later.")]
+Name = Annotated[str | None, typer.Option(help="The name to give it.")]
+Page = Annotated[int | None, typer.Option(min=1, help="The PDF page on which its entry starts.")]
+Heading = Annotated[str | None, typer.Option(help="Some words of its entry's first line, if that is not found.")]
+InDungeon = Annotated[str | None, typer.Option("--dungeon", help="The dungeon to put it in.")]
+NewDungeon = Annotated[str | None, typer.Option(metavar="NAME", help="Put it in a new dungeon.")]
+Level = Annotated[int | None, typer.Option(min=1, help="The level to put it in, which may be new.")]
+After = Annotated[str | None, typer.Option(metavar="AREA", help="Put it just after this area.")]
+Before = Annotated[str | None, typer.Option(metavar="AREA", help="Put it just before this area.")]
+
+
+@app.command()
+def fix(
+    dispute: Dispute,
+    name: Name = None,
+    page: Page = None,
+    heading: Heading = None,
+    reason: Annotated[str | None, typer.Option(help="Why. Default: the dispute's message.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Make the correction that a dispute suggests."""
+    from lorelake import _correct
+
+    store = Store(lake)
+    _report(store, _correct.fix(store, dispute, given(name=name, page=page, heading=heading), reason))
+
+
+@app.command()
+def accept(dispute: Dispute, reason: Reason, lake: LakeOption = None) -> None:
+    """Close a dispute, and keep the reading as it is."""
+    from lorelake import _correct
+
+    store = Store(lake)
+    _report(store, _correct.accept(store, dispute, reason))
+
+
+@app.command()
+def add_area(
+    book: Book,
+    key: Annotated[str, typer.Argument(help="Its printed key, or its name if it has none.")],
+    reason: Reason,
+    page: Page = None,
+    name: Name = None,
+    heading: Heading = None,
+    dungeon: InDungeon = None,
+    new_dungeon: NewDungeon = None,
+    level: Level = None,
+    after: After = None,
+    before: Before = None,
+    lake: LakeOption = None,
+) -> None:
+    """Add an area. Its name and text are found on the page."""
+    area = given(key=key, page=page, name=name, heading=heading)
+    place = given(dungeon=dungeon, new_dungeon=new_dungeon, level=level, after=after, before=before)
+    _make(lake, book, "add-area", reason, area=area, **place)
+
+
+@app.command()
+def rename_area(
+    book: Book,
+    area: Area,
+    reason: Reason,
+    name: Name = None,
+    key: Annotated[str | None, typer.Option(help="The key to give it.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Give an area another name or key."""
+    _make(lake, book, "rename-area", reason, area=area, name=name, key=key)
+
+
+@app.command()
+def move_area(
+    book: Book,
+    area: Area,
+    reason: Reason,
+    page: Page = None,
+    dungeon: InDungeon = None,
+    new_dungeon: NewDungeon = None,
+    level: Level = None,
+    after: After = None,
+    before: Before = None,
+    lake: LakeOption = None,
+) -> None:
+    """Move an area to another dungeon, level, place or page."""
+    place = given(dungeon=dungeon, new_dungeon=new_dungeon, level=level, after=after, before=before)
+    _make(lake, book, "move-area", reason, area=area, page=page, **place)
+
+
+@app.command()
+def drop_area(book: Book, area: Area, reason: Reason, lake: LakeOption = None) -> None:
+    """Remove an area."""
+    _make(lake, book, "drop-area", reason, area=area)
+
+
+@app.command()
+def split_dungeon(
+    book: Book,
+    area: Area,
+    name: Annotated[str, typer.Option(help="The new dungeon's name.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Make a new dungeon of an area and all after it."""
+    _make(lake, book, "split-dungeon", reason, area=area, name=name)
+
+
+@app.command()
+def merge_dungeon(
+    book: Book,
+    dungeon: Dungeon,
+    into: Annotated[str, typer.Option(metavar="DUNGEON", help="The dungeon that takes its areas.")],
+    reason: Reason,
+    level: Annotated[int | None, typer.Option(min=1, help="The number that its first level takes there.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Make one dungeon a part of another."""
+    _make(lake, book, "merge-dungeon", reason, dungeon=dungeon, into=into, level=level)
+
+
+@app.command()
+def rename_dungeon(
+    book: Book,
+    dungeon: Dungeon,
+    name: Annotated[str, typer.Option(help="The name to give it.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Give a dungeon another name, and so another id."""
+    _make(lake, book, "rename-dungeon", reason, dungeon=dungeon, name=name)
+
+
+@app.command()
+def drop_dungeon(book: Book, dungeon: Dungeon, reason: Reason, lake: LakeOption = None) -> None:
+    """Remove a dungeon and its areas."""
+    _make(lake, book, "drop-dungeon", reason, dungeon=dungeon)
+
+
+@app.command("set")
+def set_field(
+    book: Book,
+    field: Annotated[
+        str, typer.Argument(help="title, description, system, hooks, town_name, town_description or town_services.")
+    ],
+    values: Annotated[list[str], typer.Argument(metavar="VALUE...", help="Several for hooks and town_services.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Set a book's title, or another of its fields."""
+    from lorelake_core.corrections.model import LIST_FIELDS, TEXT_FIELDS
+
+    column = field.lower().replace("-", "_")
+    if column not in TEXT_FIELDS + LIST_FIELDS:
+        raise InputError(f"A book has no field {field!r} to set. Use one of: {', '.join(TEXT_FIELDS + LIST_FIELDS)}.")
+    _make(
+        lake, book, "set", reason, **{column: list(filter(None, values)) if column in LIST_FIELDS else " ".join(values)}
+    )
+
+
+@app.command()
+def drop_object(scene: Map, pixel: Pixel, reason: Reason, lake: LakeOption = None) -> None:
+    """Remove an object from a map."""
+    _make(lake, scene, "drop-object", reason, object=pixel)
+
+
+@app.command()
+def reclassify_object(
+    scene: Map,
+    pixel: Pixel,
+    class_name: Annotated[str, typer.Argument(metavar="CLASS", help="A class of the map's catalog.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Give a map's object another class."""
+    _make(lake, scene, "reclassify-object", reason, object=pixel, class_name=class_name)
+
+
+@app.command("list")
+def list_corrections(lake: LakeOption = None, row_format: FormatOption = Format.TABLE) -> None:
+    """List the corrections, and whether each applies."""
+    from lorelake_warehouse.connection import connect, fetch
+
+    with connect(Store(lake)) as connection:
+        print_rows(*fetch(connection, lorelake_sql.load("views", "corrections").text), row_format)
+
+
+@app.command()
+def undo(
+    ids: Annotated[list[str] | None, typer.Argument(help="From `correct list`. Default: the last one made.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Remove corrections from the file and the tables."""
+    from lorelake import _correct
+
+    store = Store(lake)
+    print_lines(f"Undid {entry.correction_id}: {entry.correction.summary}" for entry in _correct.undo(store, ids or []))
+    _report(store, [])
+
+
+@app.command()
+def apply(lake: LakeOption = None) -> None:
+    """Bring the tables up to date with the file, after an edit."""
+    from lorelake_assets.corrections.applying import apply_corrections
+
+    store = Store(lake)
+    apply_corrections(store)
+    print(f"{plural(_report(store, []), 'correction')} applied.")
+
+
+def _make(lake: str | None, source: str, action: str, reason: str, **fields: Any) -> None:
+    from lorelake import _correct
+
+    store = Store(lake)
+    _report(store, _correct.correct(store, source, {"action": action, "reason": reason, **given(**fields)}))
+
+
+def _report(store: Store, made: list["Entry"]) -> int:
+    """Returns how many of the lake's corrections are applied."""
+    from lorelake_warehouse.connection import connect, fetch
+
+    with connect(store) as connection:
+        rows = fetch(connection, lorelake_sql.load("views", "corrections").text).records()
+    for correction_id, correction, _ in made:
+        print_lines([f"Correction {correction_id}, in {correction.file}: {correction.summary}"])
+        if correction.action == "add-area" and correction.area:
+            heading = correction.area.heading
+            print_lines(
+                [f'  Its entry opens with "{heading}".' if heading else "  Its entry was not found on the page."]
+            )
+    for row in rows:
+        if row["status"] != "applied":
+            say(f"warning: {row['correction_id']} ({row['summary']}) is {row['status']}. {row['message']}")
+    return len({row["correction_id"] for row in rows if row["status"] == "applied"})

@@ -1,0 +1,86 @@
+"""Makes and undoes corrections. Each call leaves the tables corrected, or raises having changed nothing."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from lorelake._chosen import NOUNS, chosen_sources
+from lorelake_assets.corrections.applying import apply_corrections
+from lorelake_assets.corrections.matching import Matcher
+from lorelake_assets.corrections.proposing import Subject
+from lorelake_assets.corrections.stored import editing
+from lorelake_core.corrections.file import Entry, with_added, without
+from lorelake_core.corrections.pinning import Request, fix_requests
+from lorelake_core.corrections.settling import dispute_ref
+from lorelake_core.errors import InputError
+from lorelake_warehouse.connection import connect
+from lorelake_warehouse.manifest import read_existing
+from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.disputes import DISPUTES
+
+Row = dict[str, Any]
+
+
+def correct(store: Store, name: str, request: Request) -> list[Entry]:
+    kind = "scene" if "object" in request else "module"
+    with connect(store) as connection:
+        source_ids = chosen_sources(connection, [name], [kind])
+    fingerprints = Matcher(Snapshot(store)).fingerprints
+    if len({fingerprints.get(source_id) for source_id in source_ids}) > 1:
+        raise InputError(f"{name!r} fits {len(source_ids)} {NOUNS[kind]}s. Give the path of one.")
+    apply_corrections(store)  # any made by hand, since the request names things as the tables will
+    return _add(store, min(source_ids), lambda _: [request])
+
+
+def accept(store: Store, dispute_id: str, reason: str) -> list[Entry]:
+    dispute, siblings = _unsettled_dispute(store, dispute_id)
+    request = {"action": "accept", "dispute": dispute_ref(dispute, siblings).model_dump(), "reason": reason}
+    return _add(store, dispute["source_id"], lambda _: [request])
+
+
+def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | None) -> list[Entry]:
+    dispute, _ = _unsettled_dispute(store, dispute_id)
+    if dispute["fix"] is None:
+        raise InputError(
+            f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
+        )
+    why = {"reason": reason or dispute["message"]}
+    return _add(
+        store, dispute["source_id"], lambda book: (one | why for one in fix_requests(book.draft, dispute, hints))
+    )
+
+
+def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:
+    """With no id, the last in the file."""
+    read_existing(store)
+    with editing(store) as file:
+        entries = {entry.correction_id: entry for entry in file.entries}
+        if not entries:
+            raise InputError("The lake has no corrections to undo.")
+        if unknown := [one for one in correction_ids if one not in entries]:
+            raise InputError(f"There is no correction {unknown[0]!r}. `lorelake correct list` gives their ids.")
+        gone = [entries[one] for one in dict.fromkeys(correction_ids)] or file.entries[-1:]
+        file.text = without(file.text, gone)
+    apply_corrections(store)
+    return gone
+
+
+def _add(store: Store, source_id: str, requests: Callable[[Subject], Iterable[Request]]) -> list[Entry]:
+    with editing(store) as file:
+        subject, count = Subject(Snapshot(store), source_id, file.entries), len(file.entries)
+        for request in requests(subject):
+            file.text = with_added(file.text, subject.propose(request))
+    apply_corrections(store)
+    return file.entries[count:]
+
+
+def _unsettled_dispute(store: Store, dispute_id: str) -> tuple[Row, list[Row]]:
+    """It, and all of its source's."""
+    apply_corrections(store)
+    disputes: list[Row] = Snapshot(store).read(DISPUTES).to_pylist()
+    dispute = next((row for row in disputes if row["dispute_id"] == dispute_id), None)
+    if dispute is None:
+        raise InputError(f"There is no dispute {dispute_id!r}. `lorelake audit disputes` gives their ids.")
+    if dispute["status"] in ("accepted", "corrected"):
+        raise InputError(f"That dispute is {dispute['status']} already. See `lorelake correct list`.")
+    return dispute, [row for row in disputes if row["source_id"] == dispute["source_id"]]

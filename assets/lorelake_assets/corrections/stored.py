@@ -1,0 +1,54 @@
+"""LAKE/corrections.toml."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lorelake_core.corrections.file import NEW_FILE, BrokenFileError, Entry, parse_entries
+from lorelake_core.errors import InputError
+from lorelake_core.text_files import decode_text
+from lorelake_warehouse.store import Store
+
+CORRECTIONS_FILE = "corrections.toml"
+
+_parse_once = lru_cache(maxsize=1)(parse_entries)  # several steps of a run ask
+
+
+@dataclass
+class CorrectionsFile:
+    store: Store
+    text: str
+    newline: str = "\n"
+
+    @classmethod
+    def read(cls, store: Store) -> "CorrectionsFile":
+        try:
+            text = decode_text(store.read(CORRECTIONS_FILE))
+        except (FileNotFoundError, NotADirectoryError):
+            return cls(store, NEW_FILE)
+        return cls(store, re.sub(r"\r\n?", "\n", text), "\r\n" if "\r\n" in text else "\n")
+
+    @property
+    def entries(self) -> list[Entry]:
+        try:
+            return _parse_once(self.text)
+        except BrokenFileError as error:
+            raise InputError(f"{self.store}/{CORRECTIONS_FILE}, {error}") from error
+
+
+def read_entries(store: Store) -> list[Entry]:
+    return CorrectionsFile.read(store).entries
+
+
+@contextmanager
+def editing(store: Store) -> Iterator[CorrectionsFile]:
+    """Saves the file afterwards, if its text has changed and still reads."""
+    with store.lock("corrections-file"):
+        file = CorrectionsFile.read(store)
+        before, _ = file.text, file.entries
+        yield file
+        if file.text != before:
+            _ = file.entries
+            store.write(CORRECTIONS_FILE, file.text.replace("\n", file.newline).encode())
