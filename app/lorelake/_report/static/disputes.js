@@ -1,17 +1,10 @@
 "use strict";
 
 (() => {
-  const SECOND_READERS = {
-    census: "Against the census",
-    page: "Against the page",
-    layout: "Against the layout reading",
-    catalog: "Against the catalog",
-    generator: "Against the generator",
-  };
   const VERDICTS = {
-    overturned: ["bad", "Overturned: the lake is wrong"],
+    overturned: ["bad", "First reading overturned"],
     undecided: ["warn", "Undecided"],
-    upheld: ["good", "Upheld: the lake is right"],
+    upheld: ["good", "First reading upheld"],
   };
 
   function fillReading(element, text) {
@@ -41,7 +34,7 @@
     part("source").textContent = dispute.title;
     if (dispute.link) part("source").href = dispute.link;
     part("place").textContent = dispute.place.map((each) => ` · ${each}`).join("");
-    part("against").textContent = SECOND_READERS[dispute.checked_against];
+    part("against").textContent = `${dispute.checked_against} check`;
     part("message").append(
       ...dispute.message.split("`").map((text, index) => (index % 2 ? lorelake.element("code", {}, text) : text)),
     );

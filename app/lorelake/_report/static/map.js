@@ -36,8 +36,7 @@
     byId("map-boxes").setAttribute("d", byId("show-boxes").checked ? outline(boxesOf(visible)) : "");
     for (const path of all(".map-witnesses")) path.setAttribute("d", outline(boxesOf(witnesses)));
     byId("map-river").setAttribute("d", count?.river ? outline([count.river]) : "");
-    byId("map-caption").textContent = count?.caption ?? `Objects shown: ${visible.length.toLocaleString("en")}`;
-    if (chosen && !on.has(chosen.class_name)) choose(null);
+    choose(on.has(chosen?.class_name) ? chosen : null);
     drawLabels();
   }
 
@@ -79,6 +78,8 @@
     for (const path of all(".map-chosen")) path.setAttribute("d", object ? outline([object.box]) : "");
     byId("object-details").hidden = !object;
     byId("object-name").textContent = object?.id ?? "Pick an object on the map";
+    const shown = `Objects shown: ${visible.length.toLocaleString("en")}`;
+    byId("map-caption").textContent = count?.caption ?? object?.id ?? shown;
     if (!object) return;
     const metres = (value, less, more) => `${Math.abs(value)} m ${value < 0 ? less : more}`;
     byId("object-box").textContent = `[${object.box.join(", ")}]`;
@@ -112,7 +113,7 @@
     button?.closest("section").append(panel);
     byId("witness-list").replaceChildren();
     listWitnesses();
-    choose(null);
+    chosen = null;
     draw();
   }
 
