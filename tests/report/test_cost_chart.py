@@ -1,3 +1,5 @@
+import pytest
+
 import lorelake
 from lorelake._report.build import build_report
 from lorelake._report.charts import _COST, _dollars, _on_one_scale
@@ -7,16 +9,24 @@ from support.stand_in import StandIn
 from support.stand_in_books import write_named_book
 
 
-def test_the_cost_chart_agrees_with_the_audit(tab, lake, library, tmp_path, monkeypatch):
-    write_named_book(library, "Ash")
-    write_named_book(library, "Birch")
-    with StandIn() as api:
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Made before the browser starts, whose event loop would be in Dagster's way."""
+    folder = tmp_path_factory.mktemp("paid")
+    (folder / "in").mkdir()
+    write_named_book(folder / "in", "Ash")
+    write_named_book(folder / "in", "Birch")
+    with StandIn() as api, pytest.MonkeyPatch.context() as patch:
         for name, value in (api.environment | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}).items():
-            monkeypatch.setenv(name, value)
-        refresh(lake, library, reader="claude", max_usd=5)
-    build_report(Store(lake), tmp_path / "out", workers=1)
-    costs = lorelake.open(lake).audit("cost")["cost_usd"]
-    tab.goto((tmp_path / "out" / "index.html").as_uri())
+            patch.setenv(name, value)
+        refresh(folder / "lake", folder / "in", reader="claude", max_usd=5)
+    build_report(Store(folder / "lake"), folder / "out", workers=1)
+    return folder
+
+
+def test_the_cost_chart_agrees_with_the_audit(folder, tab):
+    costs = lorelake.open(folder / "lake").audit("cost")["cost_usd"]
+    tab.goto((folder / "out" / "index.html").as_uri())
     chart = tab.locator(".chart", has_text="Cost")
     assert chart.locator("strong").text_content() == f"${costs.sum():.2f} on 2 books"
     assert chart.get_by_role("img", name="Books: 2 read by Claude").count() == 1

@@ -1,6 +1,20 @@
 -- Disputes, worst first: open before settled, proven faults before doubts, and whole sites before single keys.
 select
-    disputes.*,
+    disputes.dispute_id,
+    disputes.source_id,
+    disputes.kind,
+    disputes.checked_against,
+    disputes.dungeon_id,
+    disputes.level,
+    disputes.key,
+    disputes.page,
+    disputes.class_name,
+    disputes.instance_id,
+    disputes.reading,
+    disputes.second_reading,
+    disputes.message,
+    disputes.verdict,
+    disputes.status,
     dungeons.name as dungeon_name
 from disputes
 semi join covered using (source_id)
