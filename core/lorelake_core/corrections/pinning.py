@@ -51,7 +51,7 @@ def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
     if area.at is None and not (asked.name and asked.page):
         raise InputError(
             f"No entry for {asked.key} was found on {where}. Give --page and --heading, some words of its first "
-            "line; or --page and --name, to add it with no text."
+            "line; or --page and --name, to add it with no text. If the book has no such area, accept its dispute."
         )
 
 
