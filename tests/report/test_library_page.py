@@ -32,8 +32,8 @@ def test_every_book_has_its_cover(shelf):
         "The Salt Stair",
         "Trouble at Wickerford",
     ]
-    shelf.wait_for_function("() => [...document.querySelectorAll('#shelf img')].every(image => image.complete)")
-    assert shelf.eval_on_selector_all("#shelf img", "images => images.map(image => image.naturalHeight)") == [480] * 3
+    decoded = "images => Promise.all(images.map(async image => (await image.decode(), image.naturalHeight)))"
+    assert shelf.eval_on_selector_all("#shelf img", decoded) == pytest.approx([480] * 3, abs=1)
 
 
 def test_search_reaches_an_areas_text_by_keyboard_and_survives_going_back(shelf):

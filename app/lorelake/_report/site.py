@@ -23,6 +23,7 @@ from lorelake_warehouse.snapshot import Snapshot
 
 Row = dict[str, Any]
 
+_CODE = ("lorelake._report", "lorelake._values", "lorelake._wording")  # editing one renders every page again
 _ROWS_AT_ONCE = 64
 _REPLACED = "Its path now holds another file, which cannot be read. Put the first one back, and use `lorelake run`."
 _drawing_version = cache(code_digest)
@@ -46,7 +47,7 @@ class Site:
         self.cache = Cache(folder)
         self.progress = progress
         self.undrawn: dict[str, str] = {}  # why a source lacks some of its pictures
-        self.version = code_digest("lorelake._report")[:16]
+        self.version = short_digest(*map(code_digest, _CODE))
         self._settings = settings
         self._workers = Workers(settings.workers)
         self._templates = environment()
