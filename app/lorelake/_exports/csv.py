@@ -34,7 +34,12 @@ def write(selection: Selection, folder: OutputFolder, decimal_comma: bool = Fals
     finished = [row for row in selection.sources if row["status"] in FINISHED]
     totals = Counter(row["kind"] for row in finished)
     with selection.connect() as connection, plain_errors():
-        for name in ("sources", "disputes", *(name for kind in totals for name in _TABLES_BY_KIND[kind])):
+        for name in (
+            "sources",
+            "disputes",
+            "corrections",
+            *(name for kind in totals for name in _TABLES_BY_KIND[kind]),
+        ):
             source_ids = [row["source_id"] for row in (selection.sources if name == "sources" else finished)]
             columns = [*(() if name == "sources" else ["source_name"]), *TABLES[name].column_names]
             _write_table(folder, name, columns, _rows(connection, name, columns, source_ids), decimal_comma)
