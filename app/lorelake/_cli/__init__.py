@@ -7,7 +7,21 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lorelake._cli import book, count, estimate, export, forget, generate, library, maps, queries, refresh, report, ui
+from lorelake._cli import (
+    book,
+    correct,
+    count,
+    estimate,
+    export,
+    forget,
+    generate,
+    library,
+    maps,
+    queries,
+    refresh,
+    report,
+    ui,
+)
 from lorelake._cli.output import say
 from lorelake._cli.stops import plain_stops
 from lorelake_core.errors import InputError, ProviderError
@@ -35,6 +49,7 @@ for command in (
     ui.ui,
 ):
     app.command()(command)
+app.add_typer(correct.app, name="correct")
 
 
 def _print_version(is_wanted: bool) -> None:

@@ -27,6 +27,8 @@ postings as (
 
 select
     word,
-    array_to_string(list_transform(hits, lambda hit, place: hit - coalesce(hits[place - 1], 0)), ',') as steps
+    array_to_string(
+        list_transform(list_zip(hits, list_prepend(0, hits), true), lambda pair: pair[1] - pair[2]), ','
+    ) as steps
 from postings
 order by word
