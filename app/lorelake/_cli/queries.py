@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from lorelake_warehouse.connection import Rows
 
 USUAL_AUDITS = ("disputes", "failures", "coverage")
-OCCASIONAL_AUDITS = ("missing",)  # shown only when they have rows, as the user's own are
+OCCASIONAL_AUDITS = ("missing", "stale")  # shown only when they have rows, as the user's own are
 
 
 def sql(

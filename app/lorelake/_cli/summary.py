@@ -29,6 +29,10 @@ def print_summary(store: Store, read_count: int, seconds: float) -> None:
         lines.append("  nothing. A book is a PDF, and a map is an image with a catalog beside it.")
     if totals["open_disputes"]:
         lines.append(f"  {plural(totals['open_disputes'], 'open dispute')}: see `lorelake audit`")
+    if totals["corrections"]:
+        lines.append(f"  {counted('correction')} applied")
+    if totals["stale_corrections"]:
+        lines.append(f"  {plural(totals['stale_corrections'], 'stale correction')}: see `lorelake audit stale`")
     if totals["pending"]:
         lines.append(f"  {plural(totals['pending'], 'source')} still to read: run again")
     if changes:
