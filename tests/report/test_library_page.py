@@ -28,7 +28,7 @@ def results(tab, **fields):
 
 def test_every_book_has_its_cover(shelf):
     assert shelf.locator("#shelf .title").all_text_contents() == [
-        "The Bell Under Harrow Hill",
+        "The Bell under Harrow Hill",
         "The Salt Stair",
         "Trouble at Wickerford",
     ]
