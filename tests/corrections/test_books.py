@@ -5,8 +5,10 @@ import shutil
 
 import pymupdf
 import pytest
+from typer.testing import CliRunner
 
 import lorelake
+from lorelake._cli import app
 from lorelake_core.corrections.remedies import remedies
 from lorelake_core.errors import InputError
 from support.answers import area, census_of, dungeon, level, survey_of
@@ -27,7 +29,7 @@ def areas(lake):
     return {row["area_id"]: row for row in table(lake, "areas")}
 
 
-def test_a_disputes_own_command_fixes_it_in_every_table_and_undo_restores_them(lake, tmp_path):
+def test_a_disputes_own_command_fixes_it_in_every_table_and_undo_restores_them(lake):
     before, dispute = tables(lake), gap(lake)
     fix, _ = remedies(dispute)
     assert fix.label == "Add area 4"
@@ -45,18 +47,12 @@ def test_a_disputes_own_command_fixes_it_in_every_table_and_undo_restores_them(l
     assert all(table(lake, name) == before[name] for name in RAW)
     assert published_contents(lake) == contents(lake)
     assert not run_steps(lake).read
-    for kind in ("osr-forge", "markdown", "csv"):
-        assert (
-            command("export", "--to", kind, "--out", tmp_path / kind, "--only", "keep.pdf", "--lake", lake).returncode
-            == 0
-        )
-        assert any(b"Chapel" in path.read_bytes() for path in (tmp_path / kind).rglob("*.*") if "page" not in path.name)
 
     correct(lake, "undo")
     assert tables(lake) == before
 
 
-def test_each_action_shows_in_the_tables_and_disputes_follow_their_dungeon(lake):
+def test_each_action_shows_in_the_tables_and_disputes_follow_their_dungeon(lake, tmp_path):
     dispute_id = gap(lake)["dispute_id"]
     correct(lake, "accept", dispute_id)
     correct(lake, "rename-dungeon", "keep.pdf", "keep", "--name", "Old Fort")
@@ -82,6 +78,9 @@ def test_each_action_shows_in_the_tables_and_disputes_follow_their_dungeon(lake)
     assert ("Two Sites", ["A bell rings.", "A dog barks."]) in column(lake, "modules", "title", "hooks")
     assert [gap(lake)[name] for name in ("dispute_id", "dungeon_id", "status")] == [dispute_id, "old-fort", "accepted"]
     assert set(column(lake, "corrections", "status")) == {"applied"}
+    for kind, name in (("osr-forge", "survey.json"), ("markdown", "*.md"), ("csv", "areas.csv")):
+        CliRunner().invoke(app, ["export", "--to", kind, "--out", str(tmp_path / kind), "--lake", str(lake)])
+        assert any(b"Dog Run" in path.read_bytes() for path in (tmp_path / kind).rglob(name))
 
 
 def test_they_survive_a_moved_and_highlighted_book_and_a_change_of_reader(tmp_path, library, monkeypatch):

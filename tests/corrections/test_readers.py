@@ -10,7 +10,7 @@ from lorelake_core.corrections.settling import settle_book
 from lorelake_core.documents.pdf import read_pdf
 from support.answers import area, dungeon, level, survey_of
 from support.corrections import index_of, outline, pinned
-from support.keyed_books import areas_on, dispute_reading, entries
+from support.keyed_books import PROSE, areas_on, dispute_reading, entries
 from support.pdfs import heading, write_pdf
 
 KEEP, MINE = areas_on(1, 1, 2, 3, 4), [*areas_on(1, 1, 2), *areas_on(2, 3, 4)]
@@ -20,7 +20,7 @@ RIGHT = dungeon("Keep", level(*KEEP)), dungeon("Mine", level(*MINE))
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     """Two sites on one page, whose headings are alike to the letter."""
-    pages = [[heading("Keep", 16), *entries(1, 2, 3, 4), heading("Mine", 16), *entries(1, 2)], entries(3, 4), ["End."]]
+    pages = [[heading("Keep", 16), *entries(1, 2, 3, 4), heading("Mine", 16), *entries(1, 2)], entries(3, 4), [PROSE]]
     return read_pdf(write_pdf(tmp_path_factory.mktemp("readers") / "a.pdf", pages), ocr=False)
 
 
