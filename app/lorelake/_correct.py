@@ -10,6 +10,7 @@ from lorelake_assets.corrections.proposing import Subject
 from lorelake_assets.corrections.stored import editing
 from lorelake_core.corrections.file import Entry, with_added, without
 from lorelake_core.corrections.pinning import Request, fix_requests
+from lorelake_core.corrections.remedies import suggested_fix
 from lorelake_core.corrections.settling import dispute_ref
 from lorelake_core.errors import InputError
 from lorelake_warehouse.connection import connect
@@ -40,7 +41,7 @@ def accept(store: Store, dispute_id: str, reason: str) -> list[Entry]:
 
 def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | None) -> list[Entry]:
     dispute, _ = _unsettled_dispute(store, dispute_id)
-    if dispute["fix"] is None:
+    if suggested_fix(dispute) is None:
         raise InputError(
             f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
         )

@@ -62,6 +62,10 @@ def test_a_fault_names_its_line(old, new, message):
         parse_entries(BY_HAND.replace(old, new))
 
 
+def test_a_version_in_quotes_is_still_that_version():
+    assert len(parse_entries(BY_HAND.replace("# My notes", 'version = "1"'))) == 2
+
+
 def test_a_broken_file_stops_everything_and_changes_nothing(lake):
     correct(lake, "drop-area", "keep.pdf", "6")
     path = lake / "corrections.toml"

@@ -31,8 +31,10 @@ class Subject:
     def __init__(self, snapshot: Snapshot, source_id: str, entries: list[Entry]) -> None:
         settings, matcher = load_settings(snapshot.store), Matcher(snapshot)
         file = Plan(STEPS, snapshot, settings).files.get(source_id)
-        if file is None or source_id not in matcher.kinds:
-            raise InputError("That file has not been read. Use `lorelake run`; `lorelake audit failures` says more.")
+        if file is None or not matcher.fingerprints.get(source_id):
+            raise InputError(
+                "That file is still to be read, or has failed. Use `lorelake run`; `lorelake audit failures` says more."
+            )
         tables = MODULES_STEP.reads if file.kind == "module" else SCENE_TABLES
         inputs = {table.name: snapshot.read_sources(table, {source_id}) for table in tables}
         self._job = Job(source_id, file, settings, inputs)

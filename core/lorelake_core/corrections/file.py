@@ -45,7 +45,7 @@ def parse_entries(text: str) -> list[Entry]:
     code = [line.code for line in _lines(text)]
     version, tables = document.pop("version", VERSION), document.pop("correction", [])
     whole = range(1, len(code) + 1)
-    if version != VERSION:
+    if str(version) != str(VERSION):
         fault = f"`version` is {version!r}, and this lorelake reads version {VERSION}. Mend it, or upgrade lorelake."
         raise BrokenFileError(_line_of(code, whole, ["version"]), fault)
     starts = [number for number in whole if _HEADER.fullmatch(code[number - 1])]
