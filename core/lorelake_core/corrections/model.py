@@ -160,7 +160,7 @@ class Correction(_Written):
         clauses = [f"{_OUTCOME_WORDS.get(name, f'{name} to')} {_shown(value)}" for name, value in rest.items()]
         if self.action == "split-dungeon":
             verb = "start a dungeon at"
-        return " ".join(filter(None, [verb, subject and str(subject), ", ".join(clauses)]))
+        return " ".join(filter(None, [verb, str(subject or ""), ", ".join(clauses)]))
 
 
 _OUTCOME_WORDS = {

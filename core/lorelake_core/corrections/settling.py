@@ -108,7 +108,7 @@ def settle_map(as_read: Sequence[Row], now: Sequence[Row]) -> list[Row]:
 def dispute_ref(dispute: Row, others: Iterable[Row]) -> DisputeRef:
     """Without ids, which change with the reader, unless another of the source's disputes is just the same."""
     columns = {name: dispute[name] for name in DisputeRef.model_fields}
-    ref = DisputeRef(**columns | dict.fromkeys(_TIE_BREAKERS))
+    ref = DisputeRef.model_validate(columns | dict.fromkeys(_TIE_BREAKERS))
     return DisputeRef(**columns) if sum(_fits(ref, other) for other in others) > 1 else ref
 
 
