@@ -1,9 +1,14 @@
 import pytest
 
-from lorelake_core.documents.prose import Prose
+from lorelake_core.readers.layout.lines import Book
 from support.pdfs import At, Sheet, build_pdf
 
 ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows the way. Keller und Tür."
+
+
+def prose(document, last_page):
+    book = Book(document)
+    return book.prose([at for page in range(1, last_page + 1) for at in book.lines_on(page)])
 
 
 @pytest.mark.parametrize(
@@ -22,11 +27,10 @@ ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows
 )
 def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(read_built, printed, joined):
     document = read_built(build_pdf([[printed], [ELSEWHERE]]))
-    assert Prose(document).join(document.pages[0].lines) == joined
+    assert prose(document, last_page=1) == joined
 
 
 def test_a_paragraph_runs_on_over_a_page_and_its_watermark(read_built):
     first = Sheet(columns=[["It is dark.", "Rats infest the cel-"]], placed=[At(20, 785, "Ann Lee (Order #12345)")])
     document = read_built(build_pdf([first, ["lar and the loft.", "A door leads on."]]))
-    lines = [line for page in document.pages for line in page.lines]
-    assert Prose(document).join(lines) == "It is dark.\nRats infest the cellar and the loft.\nA door leads on."
+    assert prose(document, last_page=2) == "It is dark.\nRats infest the cellar and the loft.\nA door leads on."

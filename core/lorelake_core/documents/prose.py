@@ -1,10 +1,10 @@
 """Joins printed lines back into running text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
-from lorelake_core.documents.model import Document, Line
+from lorelake_core.documents.model import Document
 
 _BROKEN_WORD = re.compile(r"([\w'’-]*\w)-$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
@@ -20,19 +20,9 @@ class Prose:
     def __init__(self, document: Document) -> None:
         self._document = document
 
-    def join(self, lines: Iterable[Line]) -> str:
-        """The body lines as text with one paragraph to a line, across columns and pages."""
-        parts: list[str] = []
-        block = None
-        for line in lines:
-            if line.role != "body" or not line.text:
-                continue
-            if parts:
-                is_same_paragraph = line.block == block or line.text[0].islower()
-                parts[-1] = self._ended(parts[-1], line.text) if is_same_paragraph else parts[-1] + "\n"
-            parts.append(line.text)
-            block = line.block
-        return "".join(parts)
+    def join(self, lines: Sequence[str]) -> str:
+        """One paragraph's lines as one line."""
+        return "".join([*map(self._ended, lines, lines[1:]), *lines[-1:]])
 
     def _ended(self, text: str, following: str) -> str:
         broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION)) if text.endswith("-") else None

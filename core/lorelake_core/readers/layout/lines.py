@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lorelake_core.documents.model import Document, Line
+from lorelake_core.documents.prose import Prose
 from lorelake_core.readers.layout.words import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
@@ -22,7 +23,6 @@ _BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
 _STATISTIC = re.compile(r"^\d+ |\b[A-Z]{2,3}:? \d")
 _CAPITALS_LEAD = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ .'’–—-]{4,}(?::|$)")
 _TITLE_CASE = re.compile(r"[A-ZÀ-Þ][a-zà-ÿ'’]+(?: (?:(?:of|the|and|in) )*[A-ZÀ-Þ][a-zà-ÿ'’]+){1,4}")
-_BROKEN_WORD = re.compile(r"[-\u00ad](?<=[a-zà-ÿ].)\n(?=[a-zà-ÿ])")
 
 
 class Style(NamedTuple):
@@ -52,6 +52,7 @@ class Book:
     """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
 
     def __init__(self, document: Document) -> None:
+        self._prose = Prose(document)
         self.document = document
         self.lines: list[Line] = []
         self.page_of: list[int] = []
@@ -143,7 +144,7 @@ class Book:
                 paragraphs.append([])
             paragraphs[-1].append(self.lines[at].text)
             previous = paragraph
-        return "\n".join([_BROKEN_WORD.sub("", "\n".join(lines)).replace("\n", " ") for lines in paragraphs])
+        return "\n".join(map(self._prose.join, paragraphs))
 
     def _body_styles(self) -> dict[int, Style]:
         chars: dict[int, dict[tuple[str, float, bool], int]] = defaultdict(lambda: defaultdict(int))
