@@ -32,7 +32,9 @@ def materialize(
     shared_tags = dict(_UI_LOCATION_TAGS)
     with open_instance(store) as instance:
         # One starting time, or a later pass would `redo` what an earlier one had bought.
-        for settings, tags in _passes(store, {**overrides, "loaded_at": now()}, buckets):
+        for settings, tags in _passes(
+            store, {**overrides, "loaded_at": now(), "buckets": tuple(buckets or ())}, buckets
+        ):
             job = wire(store, names, settings, progress).resolve_job_def(names.job)
             result = job.execute_in_process(run_config=_SILENT_CONSOLE, instance=instance, tags=tags | shared_tags)
             shared_tags.setdefault(FIRST_RUN_TAG, result.run_id)

@@ -6,6 +6,7 @@ from lorelake_assets.claude.books import load_books
 from lorelake_assets.claude.doubts import doubted_books
 from lorelake_assets.claude.paid import open_journal
 from lorelake_assets.engine.plan import Plan
+from lorelake_assets.engine.refresh import BUCKETS
 from lorelake_assets.engine.run import Run
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.scan import is_under
@@ -13,13 +14,16 @@ from lorelake_assets.steps.pages import awaits_ocr
 from lorelake_core.claude.journal import Event, Journal
 from lorelake_core.claude.orders import Order, Terms, place_orders
 from lorelake_core.claude.outcomes import AccountError, ServiceBusyError
-from lorelake_core.claude.reader import DeclinedError, agree_cap, buy
+from lorelake_core.claude.reader import agree_cap, buy
+from lorelake_core.errors import InputError
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS
 
 
 def buy_answers(plan: Plan, run: Run) -> int:
     """Collects finished batches, then sends what the run asks for. Returns how many books it ordered."""
     settings = run.settings
+    if not run.identity.is_last_range:
+        return 0  # one purchase, under one cap, for all the ranges of `--buckets`
     if settings.text_first and awaits_ocr(plan.snapshot, settings):
         return 0  # the second run sends the scans with their text
     journal = open_journal(plan.snapshot)
@@ -29,7 +33,7 @@ def buy_answers(plan: Plan, run: Run) -> int:
     if orders:
         try:
             cap_usd = agree_cap(orders, settings.max_usd, run.progress.confirm)
-        except DeclinedError as error:
+        except InputError as error:  # declined, or refused for want of a cap: the rest of the refresh goes on
             run.progress.notice(str(error))
             return 0
         source_ids = {fingerprint: source_id for source_id, fingerprint in plan.fingerprints.items()}
@@ -80,6 +84,10 @@ def _orders(plan: Plan, run: Run, journal: Journal) -> list[Order]:
     }
     rounds = {source_id: journal.latest(plan.fingerprints[source_id]) for source_id in chosen if source_id}
     source_ids = {source_id for source_id, last in rounds.items() if settings.redo or not (last and last.is_complete)}
+    # A book whose drive is away cannot be drawn, and that must not count as its failure.
+    source_ids = {
+        one for one in source_ids if one[0] in (settings.buckets or BUCKETS) and plan.files[one].is_as_scanned()
+    }
     if settings.reader == "auto":
         source_ids = doubted_books(plan, run, source_ids)
     given_up_count = sum(last.is_given_up for source_id in source_ids if (last := rounds[source_id]))

@@ -29,7 +29,9 @@ def doubted_books(plan: Plan, run: Run, source_ids: Collection[str]) -> set[str]
         and not plan.is_stale(survey_answers.STEP, task, gathered.get(source_id))
     }.intersection(source_ids)
     stored = plan.snapshot.read_sources(DISPUTES, judged).select(["source_id", "status"]).to_pylist()
-    tasks = [task for task in plan.due(_STEP).values() if task.source_id in source_ids and task.source_id not in judged]
+    # A book with corrections waits for its `disputes`, which know what the user has settled.
+    unjudged = set(source_ids) - judged - plan.attachments(disputes.STEP).digests.keys()
+    tasks = [task for task in plan.due(_STEP).values() if task.source_id in unjudged]
     return {row["source_id"] for row in stored if row["status"] == "open"} | {
         result.source_id for result in compute_step(_STEP, plan, run, tasks) if result.tables
     }

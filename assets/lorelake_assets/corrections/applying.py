@@ -34,5 +34,7 @@ def apply_corrections(store: Store) -> None:
         with store.lock(step.name), StepWriter(store, step.name) as writer:
             refresh(step, STEPS, run, writer, BUCKETS, source_ids)
     with store.lock(SOURCES.name):
-        StepWriter(store, SOURCES.name).put_whole(status_tables(Plan(STEPS, Snapshot(store), run.settings)))
+        StepWriter(store, SOURCES.name).put_whole(
+            status_tables(Plan(STEPS, Snapshot(store), run.settings), is_run=False)
+        )
     publish(store, TABLES.values())

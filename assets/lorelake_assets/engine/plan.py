@@ -84,7 +84,7 @@ class Plan:
         return [
             task
             for task in due
-            if not (is_hurried and task.source_id in ledger and ledger[task.source_id].status != "failed")
+            if not (is_hurried and task.source_id in ledger and not ledger[task.source_id].error)
             and self.is_stale(step, task, ledger.get(task.source_id))
             and (step.reads or self.files[task.source_id].is_as_scanned())
         ]
@@ -95,7 +95,7 @@ class Plan:
             return False
         if entry is None or entry.input_digest != task.input_digest:
             return True
-        if entry.status == "failed":
+        if entry.error:
             return entry.waiting_for != self.other_limits or self._is_retried(task.source_id)
         return entry.waiting_for is not None and step.can_supply(entry.waiting_for, self.settings)
 

@@ -53,6 +53,9 @@ def _refresh(
         if (result.status == "failed" or not step.reads) and not file.is_as_scanned():
             run.progress.notice(f"{file.path} changed or went away while it was read. The next run reads it.")
         else:
+            if result.error and not step.reads and (earlier := _earlier_result(step, plan.snapshot, result)):
+                run.progress.notice(f"{file.path} could not be read again, and keeps its rows. {result.error}")
+                result = earlier
             writer.put(_ledger_entry(step, plan, due[result.source_id], result), result.tables)
         run.progress.advance(step.name, result.source_id)
     if plan.last_good and stale:
@@ -105,6 +108,15 @@ def _query_batch(step: Step, query: Query, snapshot: Snapshot, source_ids: list[
         yield pack(source_id, Output({step.tables[0]: by_source.get(source_id, [])}))
 
 
+def _earlier_result(step: Step, snapshot: Snapshot, failure: Result) -> Result | None:
+    """What the same bytes gave before, with the new failure's cause: new code or OCR must not cost a book its rows."""
+    entry = snapshot.ledger(step.name).get(failure.source_id)
+    if entry is None or entry.status == "failed":
+        return None
+    tables = {table.name: snapshot.read_sources(table, {failure.source_id}) for table in step.tables}
+    return Result(failure.source_id, entry.status, tables, entry.output_digest, failure.error)
+
+
 def _ledger_entry(step: Step, plan: Plan, task: Task, result: Result) -> LedgerEntry:
     return LedgerEntry(
         step=step.name,
@@ -114,5 +126,5 @@ def _ledger_entry(step: Step, plan: Plan, task: Task, result: Result) -> LedgerE
         size_bytes=sum(data.get_total_buffer_size() for data in result.tables.values()),
         status=result.status,
         error=result.error,
-        waiting_for=plan.other_limits if result.status == "failed" else result.waiting_for,
+        waiting_for=plan.other_limits if result.error else result.waiting_for,
     )

@@ -3,21 +3,30 @@
 import pyarrow as pa
 
 from lorelake_assets.corrections.statuses import correction_statuses
-from lorelake_assets.engine.plan import Plan
+from lorelake_assets.engine.plan import Plan, Task
+from lorelake_assets.engine.step import Step
 from lorelake_assets.library.files import stored_files
-from lorelake_assets.library.identity import LibraryFile, short_digest
-from lorelake_warehouse.arrow import from_rows
+from lorelake_assets.library.identity import ID_LENGTH, LibraryFile, short_digest
+from lorelake_warehouse.arrow import column_values, from_rows
+from lorelake_warehouse.ledger import LedgerEntry
 from lorelake_warehouse.tables.corrections import CORRECTIONS
 from lorelake_warehouse.tables.library import SOURCES
 
 
-def status_tables(plan: Plan) -> dict[str, pa.Table]:
+def status_tables(plan: Plan, is_run: bool = True) -> dict[str, pa.Table]:
     """All that the `sources` step writes."""
-    sources = _source_statuses(plan)
+    # Newer code or settings leave a source whole unless a run could have applied them, and did not.
+    before = plan.snapshot.read(SOURCES)
+    whole = {
+        source_id
+        for source_id, status in zip(column_values(before, "source_id"), column_values(before, "status"), strict=True)
+        if status != "pending" and source_id in plan.files and (not is_run or plan.files[source_id].error)
+    }
+    sources = _source_statuses(plan, whole)
     return {SOURCES.name: sources, CORRECTIONS.name: correction_statuses(plan.snapshot, sources)}
 
 
-def _source_statuses(plan: Plan) -> pa.Table:
+def _source_statuses(plan: Plan, whole: set[str]) -> pa.Table:
     errors: dict[str, str | None] = {}
     pending: set[str] = set()
     empty: set[str] = set()
@@ -25,10 +34,10 @@ def _source_statuses(plan: Plan) -> pa.Table:
         ledger = plan.snapshot.ledger(step.name)
         for source_id, task in plan.due(step).items():
             entry = ledger.get(source_id)
-            if entry and entry.status == "failed" and entry.input_digest == task.input_digest:
-                errors.setdefault(source_id, entry.error)
-            elif entry is None or plan.is_stale(step, task, entry):
+            if entry is None or not _is_current(plan, step, task, entry, is_whole=source_id in whole):
                 pending.add(source_id)
+            elif entry.status == "failed":
+                errors.setdefault(source_id, entry.error)
             elif entry.status == "empty":
                 empty.add(source_id)
 
@@ -41,6 +50,14 @@ def _source_statuses(plan: Plan) -> pa.Table:
     unreadable = (file for file in stored_files(plan.snapshot) if file.source_id is None)
     rows += [_row(short_digest(file.path), file, "failed", file.error) for file in unreadable]
     return from_rows(SOURCES, (row | {"is_last_good": row["source_id"] in plan.last_good} for row in rows))
+
+
+def _is_current(plan: Plan, step: Step, task: Task, entry: LedgerEntry, is_whole: bool) -> bool:
+    if is_whole:
+        return entry.input_digest[ID_LENGTH:] == task.input_digest[ID_LENGTH:]  # all but the recipe
+    if entry.error and entry.input_digest == task.input_digest:
+        return True  # that it may be tried again does not make it pending
+    return not plan.is_stale(step, task, entry)
 
 
 def _row(source_id: str, file: LibraryFile, status: str, error: str | None) -> dict[str, str | None]:

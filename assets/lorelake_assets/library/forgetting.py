@@ -61,5 +61,5 @@ def _drop_orphans(store: Store) -> None:
             writer.drop(plan.snapshot.ledger(step.name).keys() - plan.files.keys())
             writer.commit()
     with store.lock(SOURCES.name):
-        StepWriter(store, SOURCES.name).put_whole(status_tables(Plan(STEPS, Snapshot(store), settings)))
+        StepWriter(store, SOURCES.name).put_whole(status_tables(Plan(STEPS, Snapshot(store), settings), is_run=False))
     publish(store, TABLES.values())

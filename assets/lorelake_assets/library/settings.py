@@ -64,6 +64,7 @@ class Settings(_Written):
     # The rest belong to one run, and cannot be written down.
     named_paths: tuple[str, ...] = ()  # the paths on its command line, to which Claude and `redo` keep
     redo: bool = False
+    buckets: tuple[str, ...] = ()  # those of `--buckets`, to which Claude keeps too
     retry: bool = False  # read failed sources again
     text_first: bool = False  # leave OCR to a second run
     has_own_cap: bool = False  # `max_usd` came from a flag

@@ -23,7 +23,7 @@ def read_pages(job: Job) -> Output:
 
 def awaits_ocr(snapshot: Snapshot, settings: Settings) -> bool:
     """Whether a run with `text_first` has left books for one without."""
-    plan = Plan([STEP], snapshot, settings.model_copy(update={"text_first": False}))
+    plan = Plan([STEP], snapshot, settings.model_copy(update={"text_first": False, "retry": False}))
     return bool(plan.stale(STEP, plan.due(STEP).values()))
 
 

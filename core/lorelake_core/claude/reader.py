@@ -19,10 +19,6 @@ from lorelake_core.survey.asking import window_parts
 Confirm = Callable[[str], bool | None]
 
 
-class DeclinedError(InputError):
-    """The user said no to the estimate."""
-
-
 def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) -> float:
     """With no cap given, the upper figure of the estimate that the user confirms becomes one."""
     expected = total(order.estimate for order in orders)
@@ -35,7 +31,7 @@ def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) 
     if is_agreed is None:
         raise InputError(f"{offer} Nobody is here to confirm that: give --max-usd, or set `max_usd` in lorelake.toml.")
     if not is_agreed:
-        raise DeclinedError("Nothing was sent to Claude.")
+        raise InputError("Nothing was sent to Claude.")
     return cap_usd
 
 
