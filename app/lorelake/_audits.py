@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 import lorelake_sql
-from lorelake_assets.own_audits import own_audits
+from lorelake_assets.library.own_audits import own_audits
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 

@@ -3,13 +3,14 @@ import dataclasses
 import dagster as dg
 import pytest
 
-from lorelake_assets import assets, history
-from lorelake_assets.buckets import parse_buckets, range_tags
 from lorelake_assets.engine.refresh import BUCKETS
-from lorelake_assets.instance import open_instance
+from lorelake_assets.graph import assets
+from lorelake_assets.graph.buckets import parse_buckets, range_tags
+from lorelake_assets.history import tidying
+from lorelake_assets.history.instance import open_instance
+from lorelake_assets.history.presence import present
+from lorelake_assets.launch.materialize import materialize
 from lorelake_assets.library.additions import add_to_library
-from lorelake_assets.materialize import materialize
-from lorelake_assets.presence import present
 from lorelake_core.documents.ocr import available_engine
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
@@ -67,7 +68,7 @@ def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, mon
 
     store = Store(lake)
     add_to_library(store, [library], [])
-    monkeypatch.setattr(history, "KEPT_RUNS", 1)
+    monkeypatch.setattr(tidying, "KEPT_RUNS", 1)
     assert materialize(store, {"workers": 1}, Watcher()) == []
     assert states == [[(False, 0)], [], [(True, 3)], []]
     assert rows(lake, "select text from pages where text_origin = 'ocr'") == [("The cellar is dark.",)]
@@ -81,7 +82,7 @@ def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, mon
 
 def test_a_killed_run_is_marked_failed_and_a_live_one_is_not(lake, monkeypatch):
     store = Store(lake)
-    monkeypatch.setattr(history, "LAUNCH_SECONDS", -1)
+    monkeypatch.setattr(tidying, "LAUNCH_SECONDS", -1)
     with open_instance(store) as instance, present(store, "alive"):
         for run_id in ("alive", "killed"):
             instance.add_run(dg.DagsterRun("lorelake_refresh", run_id, status=dg.DagsterRunStatus.STARTED))

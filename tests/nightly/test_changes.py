@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 import lorelake
-from lorelake_assets import changes as changes_module
-from lorelake_assets.changes import record_changes
+from lorelake_assets.engine import changes as changes_module
+from lorelake_assets.engine.changes import record_changes
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 import pytest
 
-from lorelake_assets.servers import HOST, serve
+from lorelake_assets.launch.servers import HOST, serve
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 from support.lakes import command

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 from lorelake import _correct
-from lorelake_assets.materialize import materialize
+from lorelake_assets.launch.materialize import materialize
 from lorelake_assets.steps import pages
 from lorelake_warehouse.store import Store
 from support.engine import run_steps, states, table

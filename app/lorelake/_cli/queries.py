@@ -11,7 +11,7 @@ from lorelake._audits import audit_descriptions, running_audit
 from lorelake._cli.options import Format, FormatOption, LakeOption
 from lorelake._cli.output import print_json, print_lines, print_rows, say
 from lorelake._wording import plural
-from lorelake_assets.own_audits import own_audits
+from lorelake_assets.library.own_audits import own_audits
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import read_existing

@@ -77,7 +77,7 @@ def run(
     """
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._cli.summary import print_summary
-    from lorelake_assets.buckets import parse_buckets
+    from lorelake_assets.graph.buckets import parse_buckets
     from lorelake_assets.library.additions import add_to_library
     from lorelake_assets.library.paths import absolute
     from lorelake_assets.library.settings import load_settings
@@ -104,7 +104,7 @@ def run(
 
     # Dagster takes a second to import, so mistakes are caught first.
     with collector_paused():
-        from lorelake_assets.materialize import materialize
+        from lorelake_assets.launch.materialize import materialize
 
         gc.freeze()  # modules last as long as the process, so the collector need never scan them
 

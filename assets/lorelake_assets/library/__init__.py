@@ -1,1 +1,1 @@
-"""The files that a lake is made from: its settings, the scan of its folders, and each file's identity."""
+"""The files that a lake is made from: its settings and audits, the scan of its folders, and each file's identity."""

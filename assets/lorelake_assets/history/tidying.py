@@ -5,8 +5,8 @@ import time
 import dagster as dg
 import sqlalchemy
 
-from lorelake_assets.instance import PooledEventLog
-from lorelake_assets.presence import live_run_ids
+from lorelake_assets.history.instance import PooledEventLog
+from lorelake_assets.history.presence import live_run_ids
 from lorelake_warehouse.store import Store
 
 KEPT_RUNS = 30

@@ -5,15 +5,15 @@ from functools import partial
 
 import dagster as dg
 
-from lorelake_assets.changes import record_changes
 from lorelake_assets.claude.buying import buy_answers
+from lorelake_assets.engine.changes import record_changes
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.refresh import BUCKETS, refresh
 from lorelake_assets.engine.run import Run
 from lorelake_assets.engine.statuses import status_tables
 from lorelake_assets.engine.step import Step
+from lorelake_assets.graph.names import Names
 from lorelake_assets.library.files import scan_library
-from lorelake_assets.names import Names
 from lorelake_assets.pipeline import STEPS
 from lorelake_io.parquet import column_schema
 from lorelake_io.writer import StepWriter

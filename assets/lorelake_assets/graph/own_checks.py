@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from lorelake_assets.checks import EXAMPLE_ROWS
 from lorelake_assets.engine.run import Run
+from lorelake_assets.graph.checks import EXAMPLE_ROWS
+from lorelake_assets.graph.names import Names
 from lorelake_assets.library.identity import short_digest
-from lorelake_assets.names import Names
-from lorelake_assets.own_audits import OwnAudit, own_audits
+from lorelake_assets.library.own_audits import OwnAudit, own_audits
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store

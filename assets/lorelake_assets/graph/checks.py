@@ -7,10 +7,10 @@ import dagster as dg
 
 import lorelake_sql
 from lorelake_assets.engine.run import Run
+from lorelake_assets.graph.names import Names
+from lorelake_assets.graph.unchecked import mark_checked, unchecked_part
 from lorelake_assets.library.identity import short_digest
-from lorelake_assets.names import Names
 from lorelake_assets.pipeline import STEPS
-from lorelake_assets.unchecked import mark_checked, unchecked_part
 from lorelake_sql import Query
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.declaration import Table

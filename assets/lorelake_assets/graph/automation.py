@@ -5,14 +5,14 @@ import json
 import dagster as dg
 from tzlocal import get_localzone_name
 
-from lorelake_assets.history import is_recent
+from lorelake_assets.graph.names import Names
+from lorelake_assets.graph.wiring import ALL_BUCKETS_TAGS, TEXT_FIRST_TAG
+from lorelake_assets.history.presence import live_run_ids
+from lorelake_assets.history.tidying import is_recent
 from lorelake_assets.library.files import stored_files, unseen_files
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.names import Names
-from lorelake_assets.presence import live_run_ids
 from lorelake_assets.steps.pages import awaits_ocr
-from lorelake_assets.wiring import ALL_BUCKETS_TAGS, TEXT_FIRST_TAG
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 

@@ -6,17 +6,17 @@ from typing import Any
 
 import dagster as dg
 
-from lorelake_assets.assets import build_assets
-from lorelake_assets.buckets import range_tags
-from lorelake_assets.checks import build_checks
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.engine.refresh import BUCKETS
 from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers
+from lorelake_assets.graph.assets import build_assets
+from lorelake_assets.graph.buckets import range_tags
+from lorelake_assets.graph.checks import build_checks
+from lorelake_assets.graph.names import Names
+from lorelake_assets.graph.own_checks import build_own_checks
+from lorelake_assets.history.presence import present
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.names import Names
-from lorelake_assets.own_checks import build_own_checks
-from lorelake_assets.presence import present
 from lorelake_core.scenes.files import printable
 from lorelake_io.parquet import ParquetIOManager
 from lorelake_warehouse.commits import create_lake

@@ -1,0 +1,1 @@
+"""What Dagster loads: the steps as assets, with their checks, job, schedule and sensors."""
