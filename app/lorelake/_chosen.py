@@ -7,7 +7,7 @@ from typing import NamedTuple
 import lorelake_sql
 from lorelake_assets.library.paths import absolute, path_key
 from lorelake_core.errors import InputError
-from lorelake_core.search_words import fold_words, padded
+from lorelake_core.text.search_words import fold_words, padded
 from lorelake_warehouse.connection import Connection, fetch
 
 NOUNS = {"module": "book", "scene": "map"}

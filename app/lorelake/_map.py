@@ -9,11 +9,11 @@ from lorelake_core.placements.plan import plan_scene
 from lorelake_core.placements.strategy_file import load_strategies
 from lorelake_core.scenes.catalog import load_catalog
 from lorelake_core.scenes.extract import measure_map
-from lorelake_core.scenes.files import display_name
 from lorelake_core.scenes.heightmap import load_heightmap
 from lorelake_core.scenes.images import MAX_MEGAPIXELS
 from lorelake_core.scenes.side_files import side_file_names
 from lorelake_core.scenes.world import load_scene_config, resolve_world_size
+from lorelake_core.text.display import display_name
 
 
 def finish_map(

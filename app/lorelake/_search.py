@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import lorelake_sql
 from lorelake_core.errors import InputError
-from lorelake_core.search_words import fold_words, padded, passage
+from lorelake_core.text.search_words import fold_words, padded, passage
 from lorelake_warehouse.connection import Connection, Rows, fetch
 
 MAX_CHOICES_LISTED = 6

@@ -5,7 +5,7 @@ import pytest
 
 import lorelake
 from lorelake._report.build import build_report
-from lorelake_core.search_words import fold_words
+from lorelake_core.text.search_words import fold_words
 from lorelake_warehouse.store import Store
 from support.engine import run_steps
 from support.lakes import ROOM_TEXT, rows

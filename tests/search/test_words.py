@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_core.search_words import PASSAGE_CHARS, fold_words, passage
+from lorelake_core.text.search_words import PASSAGE_CHARS, fold_words, passage
 
 
 @pytest.mark.parametrize(

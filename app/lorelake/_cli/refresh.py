@@ -21,8 +21,8 @@ from lorelake._cli.options import (
     parse_world_size,
 )
 from lorelake._cli.output import is_attended, say
-from lorelake_core.collector import collector_paused
 from lorelake_core.errors import InputError
+from lorelake_core.runtime.collector import collector_paused
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
 

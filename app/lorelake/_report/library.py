@@ -7,7 +7,7 @@ from lorelake._report.charts import charts
 from lorelake._report.search_index import WORD_FILES, write_words
 from lorelake._report.site import Row, Site
 from lorelake._wording import party_levels
-from lorelake_core.search_words import folding_rules, padded
+from lorelake_core.text.search_words import folding_rules, padded
 
 
 def write(site: Site) -> None:

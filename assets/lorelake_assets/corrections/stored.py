@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from lorelake_core.corrections.file import NEW_FILE, BrokenFileError, Entry, parse_entries
 from lorelake_core.errors import InputError
-from lorelake_core.text_files import decode_text
+from lorelake_core.text.decoding import decode_text
 from lorelake_warehouse.store import Store
 
 CORRECTIONS_FILE = "corrections.toml"

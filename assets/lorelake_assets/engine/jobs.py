@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
-from lorelake_core.collector import collector_paused
 from lorelake_core.errors import InputError
-from lorelake_core.stops import is_interrupt
+from lorelake_core.runtime.collector import collector_paused
+from lorelake_core.runtime.stops import is_interrupt
 from lorelake_warehouse.arrow import arrow_schema, from_rows
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.ledger import Status

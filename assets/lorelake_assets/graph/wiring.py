@@ -17,7 +17,7 @@ from lorelake_assets.graph.names import Names
 from lorelake_assets.graph.own_checks import build_own_checks
 from lorelake_assets.history.presence import present
 from lorelake_assets.library.settings import load_settings
-from lorelake_core.scenes.files import printable
+from lorelake_core.text.display import clean_line
 from lorelake_io.parquet import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.store import Store
@@ -36,7 +36,7 @@ class _LoggedProgress(Progress):
         self._log.info("%s: %d to read", step, total)
 
     def notice(self, message: str) -> None:
-        self._log.warning(printable(message))
+        self._log.warning(clean_line(message))
 
 
 def wire(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from lorelake_core.text_files import decode_text
+from lorelake_core.text.decoding import decode_text
 from lorelake_sql import Query
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store

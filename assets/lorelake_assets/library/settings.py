@@ -19,10 +19,10 @@ from lorelake_assets.library.scan import is_under
 from lorelake_core.claude.journal import now
 from lorelake_core.claude.options import ClaudeOptions, Dollars, Price
 from lorelake_core.errors import InputError
-from lorelake_core.limits import MAX_PAGES
 from lorelake_core.lore.own_creatures import OwnCreature, parse_own_creatures
+from lorelake_core.runtime.limits import MAX_PAGES
 from lorelake_core.scenes.images import MAX_MEGAPIXELS
-from lorelake_core.text_files import decode_text
+from lorelake_core.text.decoding import decode_text
 from lorelake_warehouse.store import Store
 
 SETTINGS_FILE = "lorelake.toml"

@@ -117,7 +117,7 @@ STEP = Step(
         "lorelake_core.disputes",
         "lorelake_core.readers",
         "lorelake_core.survey",
-        "lorelake_core.word_splitting",
+        "lorelake_core.text.word_splitting",
         "lorelake_core.placements.checks",
         "lorelake_core.scenes.close_colours",
     ),

@@ -18,7 +18,12 @@ STEP = Step(
     kinds=("module",),
     reads=DOCUMENT_TABLES,
     compute=read_by_layout,
-    code=("lorelake_core.readers.layout", "lorelake_core.lore", "lorelake_core.survey", "lorelake_core.word_splitting"),
+    code=(
+        "lorelake_core.readers.layout",
+        "lorelake_core.lore",
+        "lorelake_core.survey",
+        "lorelake_core.text.word_splitting",
+    ),
     settings=("window_pages",),
     uses_workers=True,
     is_partitioned=True,

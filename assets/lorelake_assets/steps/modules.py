@@ -117,7 +117,7 @@ STEP = Step(
         "lorelake_core.lore",
         "lorelake_core.readers",
         "lorelake_core.survey",
-        "lorelake_core.word_splitting",
+        "lorelake_core.text.word_splitting",
     ),
     settings=("creatures",),
     attach=corrections_of("index"),

@@ -6,7 +6,7 @@ from typing import Any
 
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
-from lorelake_core.search_words import padded
+from lorelake_core.text.search_words import padded
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS
 from lorelake_warehouse.tables.search import SEARCH_ENTRIES
 
@@ -56,6 +56,6 @@ STEP = Step(
     kinds=("module",),
     reads=(MODULES, DUNGEONS, AREAS, MONSTERS, AREA_MONSTERS),
     compute=fold_entries,
-    code=("lorelake_core.search_words", "lorelake_core.word_splitting"),
+    code=("lorelake_core.text.search_words", "lorelake_core.text.word_splitting"),
     uses_workers=True,
 )

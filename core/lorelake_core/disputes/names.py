@@ -2,7 +2,7 @@
 
 import re
 
-from lorelake_core.word_splitting import letter_or_digit_runs, without_accents
+from lorelake_core.text.word_splitting import letter_or_digit_runs, without_accents
 
 # A name this short turns up by chance inside longer words: `Pit` in `hospital`.
 MAX_SHORT_NAME_CHARS = 4

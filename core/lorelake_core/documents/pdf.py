@@ -22,7 +22,7 @@ from lorelake_core.documents.order import reading_order
 from lorelake_core.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines
 from lorelake_core.documents.pictures import decorations, has_room_for_drawing, picture_share
 from lorelake_core.documents.styles import is_bold_span, styled_line
-from lorelake_core.heartbeat import beat
+from lorelake_core.runtime.heartbeat import beat
 
 
 def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None) -> Document:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_core.word_splitting import letter_or_digit_runs, per_word, without_accents
+from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word, without_accents
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)

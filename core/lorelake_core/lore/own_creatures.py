@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lorelake_core.errors import InputError
 from lorelake_core.lore.creatures import singular_slug
-from lorelake_core.text_files import decode_text
+from lorelake_core.text.decoding import decode_text
 
 IGNORE = "ignore"  # in place of a type: these names are no monsters
 

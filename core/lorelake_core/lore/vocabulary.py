@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lorelake_core.documents.model import Document
 from lorelake_core.lore.creatures import plain, singular
-from lorelake_core.word_splitting import per_word
+from lorelake_core.text.word_splitting import per_word
 
 _FILE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 

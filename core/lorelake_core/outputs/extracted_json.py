@@ -13,8 +13,8 @@ from lorelake_core.outputs.marks import marked_png
 from lorelake_core.outputs.names import distinct_names
 from lorelake_core.scenes.catalog import OBJECT, TERRAIN
 from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.files import display_name
 from lorelake_core.scenes.model import Instance, Scene, SceneClass
+from lorelake_core.text.display import display_name
 
 Fields = dict[str, Any]
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from lorelake_core.scenes.files import printable
+from lorelake_core.text.display import clean_line
 
 # Leaves room for a prefix, a suffix and a parent folder within Windows's 260 characters.
 MAX_NAME_BYTES = 80
@@ -16,7 +16,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹
 
 def safe_name(text: str) -> str:
     """One part of a path, neither hidden nor empty. Every script is kept."""
-    name = _ILLEGAL.sub("_", unicodedata.normalize("NFC", printable(text)))
+    name = _ILLEGAL.sub("_", unicodedata.normalize("NFC", clean_line(text)))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
 

@@ -17,7 +17,7 @@ from lorelake_core.placements.site import Site
 from lorelake_core.placements.strategy import Strategy
 from lorelake_core.scenes.catalog import CatalogClass
 from lorelake_core.scenes.components import join
-from lorelake_core.scenes.files import quote
+from lorelake_core.scenes.json_files import quote
 from lorelake_core.scenes.runs import Floats, Ints
 
 MIN_FITTED_SIDES_M = (0.3, 0.15)

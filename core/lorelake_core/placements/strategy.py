@@ -6,7 +6,8 @@ from typing import Any
 
 from lorelake_core.errors import InputError
 from lorelake_core.placements.model import BOX, FRONT_ANGLES, PRIMITIVES
-from lorelake_core.scenes.files import as_number, printable, quote
+from lorelake_core.scenes.json_files import as_number, quote
+from lorelake_core.text.display import clean_line
 
 # Each method, with its smallest patch in pixels where the strategy states none.
 MIN_AREA_BY_METHOD = {
@@ -129,7 +130,7 @@ def _flag(value: object) -> bool:
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise _Wanted("text in quotes")
-    return printable(" ".join(value.split()))
+    return clean_line(" ".join(value.split()))
 
 
 def _names(value: object) -> tuple[str, ...]:

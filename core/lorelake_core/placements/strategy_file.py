@@ -9,7 +9,8 @@ from typing import Any
 from lorelake_core.errors import InputError
 from lorelake_core.placements.strategy import Strategy, parse_strategy
 from lorelake_core.scenes.catalog import CatalogClass
-from lorelake_core.scenes.files import display_name, quote, read_json, unreadable
+from lorelake_core.scenes.json_files import quote, read_json
+from lorelake_core.text.display import display_name, unreadable
 
 DEFAULT_FILE = Path(__file__).with_name("default.strategies.json")
 

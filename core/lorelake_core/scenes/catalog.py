@@ -11,7 +11,8 @@ from typing import Any
 
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.close_colours import close_colours
-from lorelake_core.scenes.files import as_number, display_name, parse_world_size, printable, quote, read_json
+from lorelake_core.scenes.json_files import as_number, parse_world_size, quote, read_json
+from lorelake_core.text.display import clean_line, display_name
 
 TERRAIN = "terrain_shader"
 OBJECT = "object_placement"
@@ -144,7 +145,7 @@ def _parse_class(entry: object, number: int, origin: str) -> CatalogClass:
 
 def _parse_name(entry: Mapping[str, Any], key: str, where: str) -> str:
     name: str = entry[key].strip() if isinstance(entry.get(key), str) else ""
-    if not name or name != printable(name):
+    if not name or name != clean_line(name):
         raise _wrong_field(where, entry, key, 'one line of text, such as "house"')
     return name
 

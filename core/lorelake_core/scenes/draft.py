@@ -10,11 +10,11 @@ from PIL import ImageColor
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import OBJECT, TERRAIN, parse_catalog
 from lorelake_core.scenes.extract import measure_map
-from lorelake_core.scenes.files import display_name
 from lorelake_core.scenes.images import MAX_MEGAPIXELS, load_map
 from lorelake_core.scenes.main_colours import main_colours
 from lorelake_core.scenes.model import Instance, SceneClass
 from lorelake_core.scenes.world import DEFAULT_WORLD_SIZE
+from lorelake_core.text.display import display_name
 
 # A class is taken for ground if it covers this share of the map, or one patch of it does, or spans this much.
 _GROUND_COVERAGE_PCT = 40

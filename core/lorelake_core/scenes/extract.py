@@ -8,10 +8,10 @@ from typing import Any
 
 from lorelake_core.scenes.catalog import OBJECT, Catalog, CatalogClass, load_catalog, parse_catalog
 from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.files import parse_world_size
 from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.scenes.images import MAX_MEGAPIXELS, load_map
 from lorelake_core.scenes.instances import Specks, find_instances, sort_patches
+from lorelake_core.scenes.json_files import parse_world_size
 from lorelake_core.scenes.labelling import label_map
 from lorelake_core.scenes.model import Damage, Instance, MeasuredMap, Scene, SceneClass, TerrainBox, percent
 from lorelake_core.scenes.runs import Runs, covering_rectangles, group_areas, group_boxes

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.files import display_name
 from lorelake_core.scenes.images import MAX_MEGAPIXELS, is_16_bit_grey, load_image
 from lorelake_core.scenes.runs import Floats
 from lorelake_core.scenes.world import DEFAULT_CONFIG, SceneConfig
+from lorelake_core.text.display import display_name
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.files import display_name, unreadable
+from lorelake_core.text.display import display_name, unreadable
 
 MAX_MEGAPIXELS = 300  # admits 16,384 px square
 

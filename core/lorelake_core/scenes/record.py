@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.files import display_name, quote, read_json
+from lorelake_core.scenes.json_files import quote, read_json
+from lorelake_core.text.display import display_name
 
 VERSION = 1
 SIDES = ("left", "right", "above", "below")

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from lorelake_core.errors import InputError
 from lorelake_core.scenes.catalog import Catalog
-from lorelake_core.scenes.files import as_number, display_name, parse_world_size, quote, read_json
+from lorelake_core.scenes.json_files import as_number, parse_world_size, quote, read_json
+from lorelake_core.text.display import display_name
 
 DEFAULT_WORLD_SIZE = (80.0, 80.0)
 DEFAULT_SEED = 42

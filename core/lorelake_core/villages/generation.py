@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_core.processes import pool_size, spawn_pool
+from lorelake_core.runtime.processes import pool_size, spawn_pool
 from lorelake_core.villages.dataset import open_dataset
 from lorelake_core.villages.making import QuestionFiles, make_question
 from lorelake_core.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, Recipe, check_whole

@@ -9,7 +9,7 @@ from statistics import median
 
 from lorelake_core.documents.model import Document, Line
 from lorelake_core.readers.layout.census_marks import Marks, Opening, Position
-from lorelake_core.word_splitting import per_word
+from lorelake_core.text.word_splitting import per_word
 
 KEY_SEQUENCE = "key_sequence"
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from importlib.resources import files
 
 from lorelake_core.survey.index import AreaKind
-from lorelake_core.word_splitting import letter_runs, per_word, without_accents
+from lorelake_core.text.word_splitting import letter_runs, per_word, without_accents
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
     files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")

@@ -2,14 +2,14 @@
 
 import json
 import math
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
-from lorelake_core.text_files import decode_text
+from lorelake_core.text.decoding import decode_text
+from lorelake_core.text.display import clean_line, display_name, unreadable
 
 # Each pattern matches whole strings first, so that nothing inside one is mistaken for a comment or a comma.
 _STRING = r'(?P<string>"(?:[^"\\]|\\.)*")'
@@ -17,23 +17,7 @@ _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])", re.DOTALL)
 # Catalogs are often pasted from a chat, with the lines that open and close its code block.
 _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
-# Control characters, line and paragraph separators, and the surrogates that stand for bytes that were not text.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _LONGEST_QUOTE = 40
-
-
-def printable(text: str) -> str:
-    """The text as one line that can be printed and stored. Emoji and every script pass unchanged."""
-    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
-
-
-def display_name(path: Path) -> str:
-    """The file's name for a message, even if the name is not UTF-8 or holds a line break."""
-    return printable(os.fsencode(path.name).decode("utf-8", errors="replace"))
-
-
-def unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(f"{display_name(path)} cannot be opened ({error.strerror}). Check its path and permissions.")
 
 
 def read_json(path: Path) -> Any:
@@ -73,7 +57,7 @@ def as_number(value: object) -> float | None:
 
 def quote(value: object) -> str:
     """A value as the user wrote it, short enough for a one-line message."""
-    text = printable(json.dumps(value, default=str, ensure_ascii=False))
+    text = clean_line(json.dumps(value, default=str, ensure_ascii=False))
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 

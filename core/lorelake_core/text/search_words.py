@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from lorelake_core.word_splitting import letter_or_digit_runs, per_word
+from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WITHOUT_DECOMPOSITION = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
