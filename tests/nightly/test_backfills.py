@@ -86,5 +86,5 @@ def test_a_killed_run_is_marked_failed_and_a_live_one_is_not(lake, monkeypatch):
     with open_instance(store) as instance, present(store, "alive"):
         for run_id in ("alive", "killed"):
             instance.add_run(dg.DagsterRun("lorelake_refresh", run_id, status=dg.DagsterRunStatus.STARTED))
-        history.tidy_history(store, instance)
+        tidying.tidy_history(store, instance)
         assert {run.run_id: run.status.name for run in instance.get_runs()} == {"alive": "STARTED", "killed": "FAILURE"}
