@@ -8,18 +8,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from lorelake._cli import (
-    book,
     correct,
     count,
     estimate,
     export,
     forget,
     generate,
-    library,
     maps,
     queries,
-    refresh,
     report,
+    run,
+    search,
+    survey,
     ui,
 )
 from lorelake._cli.output import say
@@ -32,14 +32,14 @@ WRONG_CALL = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    refresh.run,
+    run.run,
     forget.forget,
     queries.sql,
     queries.audit,
-    library.search,
-    library.show,
+    search.search,
+    search.show,
     count.count,
-    book.survey,
+    survey.survey,
     estimate.estimate,
     maps.extract,
     maps.catalog,
