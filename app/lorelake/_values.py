@@ -14,7 +14,7 @@ _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _SEPARATOR = re.compile('[",;\t\n]')
 
 
-def json_value(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
     match value:
         case None | bool() | int() | str():
             return value
@@ -25,9 +25,9 @@ def json_value(value: Any) -> Any:
         case datetime.date() | datetime.time():
             return value.isoformat()
         case Mapping():
-            return {str(key): json_value(item) for key, item in value.items()}
+            return {str(key): _json_value(item) for key, item in value.items()}
         case list() | tuple():
-            return [json_value(item) for item in value]
+            return [_json_value(item) for item in value]
         case bytes():
             return value.hex()
         case _:
@@ -38,7 +38,7 @@ def cell_text(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, bool | list | tuple | Mapping):
-        return json.dumps(json_value(value), ensure_ascii=False)
+        return json.dumps(_json_value(value), ensure_ascii=False)
     return value.hex() if isinstance(value, bytes) else str(value)
 
 
@@ -60,7 +60,7 @@ def csv_line(cells: Iterable[str], delimiter: str = ",") -> str:
 
 def json_document(value: Any) -> str:
     """Every value is unchanged, and its control codes are JSON's own escapes."""
-    text = json.dumps(json_value(value), ensure_ascii=False, indent=2)
+    text = json.dumps(_json_value(value), ensure_ascii=False, indent=2)
     return _CONTROL_CODES.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -11,8 +11,7 @@ from lorelake._report.object_pixels import object_pixels
 from lorelake._report.site import Row
 from lorelake._report.sources import Source
 from lorelake_core.scenes.count_words import what_was_counted
-
-_SIDES = ("left", "right", "above", "below")
+from lorelake_core.scenes.record import SIDES
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class MapView:
 
     @cached_property
     def sides(self) -> list[str]:
-        return [side for side in _SIDES if any(count["side"] == side and "split" not in count for count in self.counts)]
+        return [side for side in SIDES if any(count["side"] == side and "split" not in count for count in self.counts)]
 
     @property
     def side_table(self) -> list[Row]:

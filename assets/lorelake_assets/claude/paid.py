@@ -18,11 +18,11 @@ from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
 
 
 def open_journal(snapshot: Snapshot) -> Journal:
-    """Its events come without their answers, which `load_answers` fetches."""
+    """Its events come without their answers, which `load_paid_answers` fetches."""
     return Journal((Event(**row) for row in snapshot.read(CLAUDE_CALLS).to_pylist()), partial(_save, snapshot.store))
 
 
-def load_answers(snapshot: Snapshot, call_ids: Collection[str]) -> dict[str, dict[str, Any]]:
+def load_paid_answers(snapshot: Snapshot, call_ids: Collection[str]) -> dict[str, dict[str, Any]]:
     wanted = pa.array(list(call_ids), pa.string())
     return {
         row["call_id"]: json.loads(row["answer"])

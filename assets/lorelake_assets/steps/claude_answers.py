@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from lorelake_assets.claude.paid import load_answers, open_journal
+from lorelake_assets.claude.paid import load_paid_answers, open_journal
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Attachments, Step
 from lorelake_assets.library.settings import Settings
@@ -24,7 +24,7 @@ def _paid_answers(snapshot: Snapshot, _: Settings) -> Attachments:
     calls = {source_id: round.answers for source_id, round in rounds.items() if round}
 
     def load(source_ids: Collection[str]) -> dict[str, Any]:
-        answers = load_answers(snapshot, [call.call_id for source_id in source_ids for call in calls[source_id]])
+        answers = load_paid_answers(snapshot, [call.call_id for source_id in source_ids for call in calls[source_id]])
         return {
             source_id: [call.window_answer(answers[call.call_id]) for call in calls[source_id]]
             for source_id in source_ids

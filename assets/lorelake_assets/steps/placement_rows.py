@@ -37,10 +37,6 @@ def plan_from_rows(rows_of: Callable[[Table], Iterable[Row]]) -> ScenePlan:
     )
 
 
-def load_plan(job: Job) -> ScenePlan:
-    return plan_from_rows(job.rows)
-
-
 def load_placements(job: Job) -> tuple[Placement, ...]:
     return _placements(job.rows(PLACEMENTS))
 

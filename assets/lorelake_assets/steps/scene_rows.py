@@ -24,7 +24,7 @@ _Row = TypeVar("_Row", SceneClass, TerrainBox, Instance, OffPaletteColour)
 
 
 def load_scene(job: Job) -> Scene:
-    return scene_from_rows(job.rows)
+    return _scene_from_rows(job.rows)
 
 
 def load_measured_map(job: Job) -> MeasuredMap:
@@ -32,10 +32,10 @@ def load_measured_map(job: Job) -> MeasuredMap:
 
 
 def measured_map_from_rows(rows_of: RowsOf) -> MeasuredMap:
-    return MeasuredMap(scene_from_rows(rows_of), _class_map_from_rows(rows_of))
+    return MeasuredMap(_scene_from_rows(rows_of), _class_map_from_rows(rows_of))
 
 
-def scene_from_rows(rows_of: RowsOf) -> Scene:
+def _scene_from_rows(rows_of: RowsOf) -> Scene:
     (row,) = rows_of(SCENES)
     return Scene(
         **{name: row[name] for name in MEASURED_COLUMNS},

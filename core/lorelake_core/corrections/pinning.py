@@ -23,16 +23,16 @@ def pin(draft: Draft, request: Request) -> Correction:
     is_new = request["action"] == "add-area"
     refs: dict[str, Any] = {}
     for name in {"area", "after", "before"} & request.keys() - ({"area"} if is_new else set()):
-        refs[name] = area_ref(draft, area_called(draft, request[name]))
+        refs[name] = area_ref(draft, _area_called(draft, request[name]))
     for name in {"dungeon", "into"} & request.keys():
-        refs[name] = dungeon_ref(draft, dungeon_called(draft, request[name]))
+        refs[name] = dungeon_ref(draft, _dungeon_called(draft, request[name]))
     correction = validated(request | {name: ref.model_dump() for name, ref in refs.items()})
     if len(correction.given("after", "before")) + bool(correction.given("dungeon", "new_dungeon", "level")) > 1 or (
         correction.dungeon and correction.new_dungeon
     ):
         raise InputError("That gives the area two places. Give --after, --before, --dungeon or --new-dungeon alone.")
     if correction.action == "split-dungeon" and any(
-        area_called(draft, request["area"]) in dungeon.areas[:1] for dungeon in draft.dungeons
+        _area_called(draft, request["area"]) in dungeon.areas[:1] for dungeon in draft.dungeons
     ):
         raise InputError(f"A dungeon starts at {correction.area} already. To name it, use rename-dungeon.")
     area = apply(draft, correction)
@@ -63,7 +63,7 @@ def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
     return {side: area_ref(draft, found[0]) for side, found in sides.items() if found}
 
 
-def area_called(draft: Draft, text: str) -> Area:
+def _area_called(draft: Draft, text: str) -> Area:
     """By `dungeon/level/key`, `dungeon/key`, its key or its name."""
     places = draft.places()
     site, _, key = text.rpartition("/")
@@ -73,7 +73,7 @@ def area_called(draft: Draft, text: str) -> Area:
         or [area for area in places if fold(text) == fold(area.name) != ""]
     )
     if not found and site and not site.rpartition("/")[2].isdigit():
-        areas = dungeon_called(draft, site).areas
+        areas = _dungeon_called(draft, site).areas
         found = [area for area in areas if key == places[area].key or is_same_key(key, area.label)]
     if not found:
         raise InputError(f"The book has no area {text!r}. Give its key, its name or its area_id; `show` lists them.")
@@ -82,7 +82,7 @@ def area_called(draft: Draft, text: str) -> Area:
     return found[0]
 
 
-def dungeon_called(draft: Draft, text: str) -> Dungeon:
+def _dungeon_called(draft: Draft, text: str) -> Dungeon:
     ids = draft.dungeon_ids()
     found = (
         [dungeon for dungeon in ids if text == ids[dungeon]]
@@ -123,7 +123,7 @@ def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterat
         yield {"action": fix.action, "dungeon": site, "into": ids[ids.index(site) - 1]}
     elif fix.action == "split-dungeon":
         is_named = dispute["checked_against"] != "page"
-        name = dispute["second_reading"] if is_named else f"{dungeon_called(draft, site).name} 2".strip()
+        name = dispute["second_reading"] if is_named else f"{_dungeon_called(draft, site).name} 2".strip()
         yield {"action": fix.action, "area": area, "name": hints.get("name", name)}
     elif fix.action == "move-area":
         yield {"action": fix.action, "area": area, "page": hints.get("page", dispute["page"])}

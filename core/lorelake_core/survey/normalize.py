@@ -32,7 +32,7 @@ def normalize_survey(raw: dict[str, Any], page_count: int) -> SurveyIndex:
     )
 
 
-def normalize_level_numbers(numbers: Sequence[int]) -> list[int]:
+def _normalize_level_numbers(numbers: Sequence[int]) -> list[int]:
     """The numbers as given, or 1..n if any is under 1 or repeated."""
     if all(number >= 1 for number in numbers) and len(set(numbers)) == len(numbers):
         return list(numbers)
@@ -40,7 +40,7 @@ def normalize_level_numbers(numbers: Sequence[int]) -> list[int]:
 
 
 def _normalize_levels(levels: Sequence[dict[str, Any]], page_count: int) -> tuple[SurveyLevel, ...]:
-    numbers = normalize_level_numbers([level["number"] for level in levels])
+    numbers = _normalize_level_numbers([level["number"] for level in levels])
     return tuple(
         SurveyLevel(
             number=number,

@@ -3,9 +3,8 @@
 import re
 import unicodedata
 
-from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word
+from lorelake_core.text.word_splitting import ACCENT, letter_or_digit_runs, per_word
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _WITHOUT_DECOMPOSITION = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
 
 _IRREGULAR_PLURALS = {
@@ -75,7 +74,7 @@ def passage(text: str, wanted: set[str]) -> str:
 def _fold_letters(text: str) -> str:
     if text.isascii():
         return text.lower()
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    text = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     for letter, spelling in _WITHOUT_DECOMPOSITION.items():
         text = text.replace(letter, spelling)
     return text

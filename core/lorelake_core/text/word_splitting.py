@@ -8,11 +8,11 @@ from typing import TypeVar
 _Answer = TypeVar("_Answer")
 
 MOST_WORDS_REMEMBERED = 100_000
-_ACCENT = re.compile("[\u0300-\u036f]")
+ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def without_accents(text: str) -> str:
-    return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def per_word(function: Callable[[str], _Answer]) -> Callable[[str], _Answer]:

@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from lorelake_core.errors import InputError
+from lorelake_core.scenes.record import SIDES
 
 GENERATOR_VERSION = 1  # raised whenever the same recipe gives other files
 DEFAULT_CAP = 8
@@ -24,7 +25,6 @@ OBJECT_TYPE = "object_type_count"
 ON_PATH = "person_path_count"
 IN_TERRITORY = "territory_object_count"
 TASKS = {"river-side": RIVER_SIDE, "object-type": OBJECT_TYPE, "path": ON_PATH, "territory": IN_TERRITORY}
-SIDES = ("left", "right", "above", "below")
 CONTENTS = {"orchard": "tree", "cemetery": "grave_marker"}
 
 

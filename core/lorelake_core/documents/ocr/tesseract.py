@@ -34,6 +34,7 @@ def installed_languages() -> tuple[str, ...]:
 
 @cache
 def _languages(program: str, data_folder: str | None) -> tuple[str, ...]:
+    """The program finds `data_folder` in its environment. Here it only keys the cache."""
     try:
         names = _run(program, ["--list-langs"]).splitlines()[1:]
     except OcrError:

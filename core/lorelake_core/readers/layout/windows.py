@@ -7,7 +7,7 @@ from lorelake_core.readers.layout.words import area_kind
 from lorelake_core.survey.slugs import canonical_slug
 
 
-def level_numbers(site: Site) -> list[int]:
+def _level_numbers(site: Site) -> list[int]:
     """The printed numbers if every level has its own, else 1 to n."""
     printed = [level.printed_number for level in site.levels if level.printed_number]
     return printed if len(set(printed)) == len(site.levels) else list(range(1, len(site.levels) + 1))
@@ -24,7 +24,7 @@ def dungeons_in_window(sites: list[Site], first_page: int, last_page: int) -> li
             dungeons.append({"name": site.name, "levels": parts[place]})
         elif place < last_present.get(slugs[place], -1):
             # The merge joins the n-th site of a name to the n-th so far, so an earlier namesake holds its place.
-            level = {"number": level_numbers(site)[0], "map_pages": [], "areas": []}
+            level = {"number": _level_numbers(site)[0], "map_pages": [], "areas": []}
             dungeons.append({"name": site.name, "levels": [level]})
     return dungeons
 
@@ -38,7 +38,7 @@ def _part_in_window(site: Site, first_page: int, last_page: int) -> list[dict[st
     can_split_site = bool(canonical_slug(site.name))
     page = site.levels[0].areas[0].page
     levels = []
-    for number, level in zip(level_numbers(site), site.levels, strict=True):
+    for number, level in zip(_level_numbers(site), site.levels, strict=True):
         can_split_level = len({canonical_slug(area.label) for area in level.areas}) == len(level.areas)
         areas = []
         for place, area in enumerate(level.areas):
