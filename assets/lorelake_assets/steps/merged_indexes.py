@@ -32,5 +32,5 @@ STEP = Step(
     kinds=("module",),
     reads=(SURVEY_ANSWERS,),
     compute=merge_windows,
-    code=("lorelake_core.survey",),
+    code=("lorelake_assets.steps.answer_rows", "lorelake_core.survey"),
 )

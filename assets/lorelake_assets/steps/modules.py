@@ -113,7 +113,12 @@ STEP = Step(
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
     code=(
+        "lorelake_assets.steps.answer_rows",
+        "lorelake_assets.steps.document_rows",
         "lorelake_core.corrections",
+        "lorelake_core.disputes.names",
+        "lorelake_core.documents.model",
+        "lorelake_core.documents.prose",
         "lorelake_core.lore",
         "lorelake_core.readers",
         "lorelake_core.survey",

@@ -30,6 +30,14 @@ STEP = Step(
     kinds=("scene",),
     reads=SCENE_TABLES,
     compute=place_objects,
-    code=("lorelake_core.placements", "lorelake_core.scenes", "lorelake_assets.steps.placement_rows"),
+    code=(
+        "lorelake_assets.steps.placement_rows",
+        "lorelake_assets.steps.scene_rows",
+        "lorelake_assets.steps.scenes",
+        "lorelake_core.placements",
+        "lorelake_core.scenes",
+        "lorelake_core.text.decoding",
+        "lorelake_core.text.display",
+    ),
     uses_workers=True,
 )

@@ -20,7 +20,12 @@ RECORDS_STEP = Step(
     kinds=("scene",),
     after=(SCENES,),
     compute=read_record,
-    code=("lorelake_core.scenes.record",),
+    code=(
+        "lorelake_core.scenes.json_files",
+        "lorelake_core.scenes.record",
+        "lorelake_core.text.decoding",
+        "lorelake_core.text.display",
+    ),
 )
 STEP = Step(
     tables=(QUESTIONS,),
