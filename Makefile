@@ -5,6 +5,9 @@ COMMA := ,
 INSTALLED := .venv/installed-$(subst $(COMMA),-,$(EXTRAS))
 CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v $(client))))
 
+# The tests start hundreds of processes, and each would otherwise compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs seaweedfs constraints
 
 $(INSTALLED): pyproject.toml constraints.txt
@@ -24,7 +27,7 @@ demo: $(INSTALLED)
 		from side_counts join sources using (source_id) where target = 'house' order by all"
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses auto
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
