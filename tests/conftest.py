@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--live-claude", action="store_true", help="Also test the live API, with your key and money.")
+
+
+@pytest.fixture(autouse=True)
+def stoppable_children():
+    """A background job or a parallel worker may ignore these, and the commands that tests stop would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ mount -t tmpfs -o "size=$size" tmpfs "$disk" || exit
 "$@" & run=$!
 (until [ -e "$disk/$cue" ]; do sleep 0.02; done; while :; do cat /dev/zero >> "$disk/filler"; sleep 0.02; done) 2>&- &
 wait $run; status=$?
-kill $!; rm -f "$disk/filler"
+kill -9 $!; rm -f "$disk/filler"
 cp -R "$disk" "$saved"; exit $status
 """
 
@@ -27,7 +27,9 @@ def run_on_a_small_disk(disk, size, cue, *arguments):
     saved = disk.with_name("saved")
     disk.mkdir()
     shell = ["unshare", "--map-root-user", "--mount", "sh", "-c", ON_A_SMALL_DISK, "sh", disk, size, cue, saved]
-    done = subprocess.run([*shell, sys.executable, "-m", "lorelake", "run", *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [*shell, sys.executable, "-m", "lorelake", "run", *arguments], capture_output=True, text=True, timeout=180
+    )
     if not saved.exists():
         pytest.skip(f"cannot make a small disk: {done.stderr}")
     disk.rmdir()
