@@ -5,7 +5,6 @@ import pytest
 
 import lorelake
 from lorelake_assets.graph.wiring import ALL_BUCKETS_TAGS
-from lorelake_core.errors import InputError
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
 from support.lakes import refresh, rows
@@ -23,8 +22,7 @@ def write_settings(lake, text):
 def test_nothing_is_sent_unless_claude_was_chosen_with_a_cap(api, lake, library):
     write_named_book(library, "Ash")
     refresh(lake, library, max_usd=5, redo=True)
-    with pytest.raises(InputError, match="--max-usd"):
-        buy_for_lake(lake, reader="claude")
+    assert "--max-usd" in buy_for_lake(lake, reader="claude")
     assert not api.paths
 
 

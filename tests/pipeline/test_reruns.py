@@ -8,14 +8,17 @@ from support.lakes import contents, refresh, rows, statuses, write_book, write_m
 from support.maps import catalog, save_json
 
 
-def test_a_rerun_with_nothing_new_reads_and_commits_nothing(library, lake):
+def test_a_rerun_with_nothing_new_reads_nothing_and_commits_only_that_nothing_changed(library, lake):
     write_book(library / "keep.pdf")
     write_map(library / "town.png")
     assert not refresh(lake, library).failed_checks
     assert statuses(lake) == {"keep.pdf": "ok", "town.png": "ok"}
     before = read_latest(Store(lake))
     assert not refresh(lake).read
-    assert read_latest(Store(lake)) == before
+    after = read_latest(Store(lake))
+    assert {step for step in after.steps if after.segments(step) != before.segments(step)} == {"changes"}
+    assert not refresh(lake).read
+    assert read_latest(Store(lake)) == after
 
 
 def test_a_moved_or_copied_file_keeps_its_rows_and_is_not_read_again(library, lake):
