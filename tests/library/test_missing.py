@@ -49,7 +49,7 @@ def test_an_upgrade_while_the_drive_is_away_waits_for_it(library, lake, tmp_path
         monkeypatch.setitem(vars(step), "code_version", "upgraded")
     run_steps(lake)
     assert tables(lake, but=["files", "sources", "ledger"]) == before
-    assert set(states(lake).values()) == {"pending"}
+    assert set(states(lake).values()) == {"ok"}  # or exports would leave them out
     away.rename(library)
     assert run_steps(lake).read["pages"] == 1
     assert set(states(lake).values()) == {"ok"}
