@@ -30,11 +30,23 @@ def seconds_to_add_a_book(scratch: Path, count: int, number: int) -> float:
     return wall_seconds(run(scratch, count))
 
 
+def growth(scratch: Path) -> bool:
+    """The smaller run is taken on both sides of the larger, which lasts long enough for a machine's speed to drift."""
+    few, before, most = (first_run(scratch, count) for count in (FEW, MANY, MOST))
+    after = first_run(scratch / "again", MANY)
+    print(f"{MANY:,} books: {before.wall_seconds:.1f} and {after.wall_seconds:.1f} wall seconds")
+    print(f"{MOST:,} books: {most.wall_seconds:.0f} wall and {most.cpu_seconds:.0f} CPU seconds")
+    net_many = (before.wall_seconds + after.wall_seconds) / 2 - few.wall_seconds
+    return all(
+        [
+            report("ten times the books, net wall seconds", most.wall_seconds - few.wall_seconds, net_many, 11),
+            report("ten times the books, peak MB", most.peak_mb, before.peak_mb, 2),
+        ]
+    )
+
+
 def main(scratch: Path) -> bool:
-    few, many, most = (first_run(scratch, count) for count in (FEW, MANY, MOST))
-    net_many, net_most = many.wall_seconds - few.wall_seconds, most.wall_seconds - few.wall_seconds
-    lake_mb = sum(path.stat().st_size for path in (scratch / f"lake-{MOST}" / "data").rglob("*.parquet")) / 2**20
-    print(f"{MOST:,} books: {most.cpu_seconds:.0f} CPU seconds, and {lake_mb:.0f} MB of Parquet")
+    grows_evenly = growth(scratch)
     idle = median_wall_seconds(run(scratch, MOST), run(scratch, FEW), repeats=REPEATS)
     additions = [[seconds_to_add_a_book(scratch, count, number) for count in (MOST, FEW)] for number in range(REPEATS)]
     adding_to_most, adding_to_few = map(statistics.median, zip(*additions, strict=True))
@@ -44,8 +56,7 @@ def main(scratch: Path) -> bool:
     )
     return all(
         [
-            report("ten times the books, net wall seconds", net_most, net_many, 11),
-            report("ten times the books, peak MB", most.peak_mb, many.peak_mb, 2),
+            grows_evenly,
             report("nothing to do, 10,000 books against 3, wall seconds", *idle, 1.5),
             report("adding one book to 10,000 against 3, wall seconds", adding_to_most, adding_to_few, 2),
             report("the slowest search of 1,000 books against `select 1`, wall seconds", max(searches), plain, 3),

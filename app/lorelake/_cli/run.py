@@ -22,7 +22,7 @@ from lorelake._cli.options import (
 )
 from lorelake._cli.output import is_attended, say
 from lorelake_core.errors import InputError
-from lorelake_core.runtime.collector import collector_paused
+from lorelake_core.runtime.collector import collect_seldom, collector_paused
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
 
@@ -108,6 +108,7 @@ def run(
 
         gc.freeze()  # modules last as long as the process, so the collector need never scan them
 
+    collect_seldom()
     progress = ConsoleProgress()
     try:
         with progress:

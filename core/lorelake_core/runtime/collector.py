@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -15,3 +17,8 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_running:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a process that holds large ledgers, which the collector would otherwise scan again and again as they grow."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
