@@ -11,11 +11,11 @@ from pathlib import Path
 from measure import report
 from PIL import Image, ImageDraw
 
-from lorelake_core.placements.checks import placement_disputes
-from lorelake_core.placements.plan import plan_scene
-from lorelake_core.placements.strategy_file import Strategies, load_strategies, parse_strategies
-from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.extract import measure_map
+from lorelake_core.maps.placements.checks import placement_disputes
+from lorelake_core.maps.placements.plan import plan_scene
+from lorelake_core.maps.placements.strategy_file import Strategies, load_strategies, parse_strategies
+from lorelake_core.maps.scenes.catalog import parse_catalog
+from lorelake_core.maps.scenes.extract import measure_map
 
 PLOT_PX = 32
 PLOTS_ACROSS = 40

@@ -9,8 +9,8 @@ from pathlib import Path
 from measure import LORELAKE, report, usage
 from PIL import Image
 
-from lorelake_core.villages.planning import plan_village
-from lorelake_core.villages.recipe import Recipe
+from lorelake_core.maps.villages.planning import plan_village
+from lorelake_core.maps.villages.recipe import Recipe
 
 QUESTIONS = 400
 PLANS = 9600

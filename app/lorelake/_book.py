@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lorelake_core.documents.model import Document
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_core.errors import InputError
 
 

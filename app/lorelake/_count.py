@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import lorelake_sql
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.record import SIDES
+from lorelake_core.maps.scenes.record import SIDES
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.connection import Connection, fetch
 from lorelake_warehouse.tables.scenes import COUNTED_TABLES

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from lorelake_core.errors import InputError
-from lorelake_core.outputs.extracted_json import SourceNames
-from lorelake_core.outputs.scene_files import FinishedMap
-from lorelake_core.placements.plan import plan_scene
-from lorelake_core.placements.strategy_file import load_strategies
-from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.extract import measure_map
-from lorelake_core.scenes.heightmap import load_heightmap
-from lorelake_core.scenes.images import MAX_MEGAPIXELS
-from lorelake_core.scenes.side_files import side_file_names
-from lorelake_core.scenes.world import load_scene_config, resolve_world_size
+from lorelake_core.maps.outputs.extracted_json import SourceNames
+from lorelake_core.maps.outputs.scene_files import FinishedMap
+from lorelake_core.maps.placements.plan import plan_scene
+from lorelake_core.maps.placements.strategy_file import load_strategies
+from lorelake_core.maps.scenes.catalog import load_catalog
+from lorelake_core.maps.scenes.extract import measure_map
+from lorelake_core.maps.scenes.heightmap import load_heightmap
+from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS
+from lorelake_core.maps.scenes.side_files import side_file_names
+from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
 from lorelake_core.text.display import display_name
 
 

@@ -4,19 +4,23 @@ from os import PathLike
 from pathlib import Path
 
 from lorelake._book import open_book
-from lorelake_core.claude.provider import ClaudeProvider
-from lorelake_core.disputes.judging import judge
-from lorelake_core.errors import ProviderError
-from lorelake_core.readers.layout.reader import read_layout
-from lorelake_core.survey.asking import survey_with_provider
-from lorelake_core.survey.census import CensusDispute, census_disputes
-from lorelake_core.survey.index import SurveyIndex, filter_index_to_pages
-from lorelake_core.survey.merge import merge_census_answers, merge_survey_answers
-from lorelake_core.survey.normalize import ExtractionError, normalize_survey
-from lorelake_core.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
-from lorelake_core.survey.providers import ModelProvider, ModelResponse, RequestTooLargeError, SchemaValidationError
-from lorelake_core.survey.recording import RecordingProvider
-from lorelake_core.survey.requests import (
+from lorelake_core.books.claude.provider import ClaudeProvider
+from lorelake_core.books.disputes.judging import judge
+from lorelake_core.books.layout.reader import read_layout
+from lorelake_core.books.survey.asking import survey_with_provider
+from lorelake_core.books.survey.census import CensusDispute, census_disputes
+from lorelake_core.books.survey.index import SurveyIndex, filter_index_to_pages
+from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
+from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.books.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
+from lorelake_core.books.survey.providers import (
+    ModelProvider,
+    ModelResponse,
+    RequestTooLargeError,
+    SchemaValidationError,
+)
+from lorelake_core.books.survey.recording import RecordingProvider
+from lorelake_core.books.survey.requests import (
     ImagePart,
     ModelRequest,
     TextPart,
@@ -25,9 +29,10 @@ from lorelake_core.survey.requests import (
     build_chunked_survey_request,
     build_survey_request,
 )
-from lorelake_core.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
-from lorelake_core.survey.slugs import canonical_slug
-from lorelake_core.survey.windows import DEFAULT_WINDOW_PAGES, survey_windows
+from lorelake_core.books.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.books.survey.slugs import canonical_slug
+from lorelake_core.books.survey.windows import DEFAULT_WINDOW_PAGES, survey_windows
+from lorelake_core.errors import ProviderError
 
 __all__ = [
     "CENSUS_SCHEMA",

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from lorelake_core.claude import provider
-from lorelake_core.claude.journal import Journal
+from lorelake_core.books.claude import provider
+from lorelake_core.books.claude.journal import Journal
 from support.stand_in import StandIn
 
 

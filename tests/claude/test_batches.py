@@ -1,9 +1,9 @@
 import pytest
 
-from lorelake_core.claude import batches
-from lorelake_core.claude.api import Api
-from lorelake_core.claude.journal import Journal
-from lorelake_core.claude.options import ClaudeOptions
+from lorelake_core.books.claude import batches
+from lorelake_core.books.claude.api import Api
+from lorelake_core.books.claude.journal import Journal
+from lorelake_core.books.claude.options import ClaudeOptions
 from support import stand_in_replies as replies
 from support.lakes import refresh, rows
 from support.stand_in_books import buy_for_lake, name_of, named_book, purchase, readers, write_named_book

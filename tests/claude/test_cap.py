@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from lorelake_core.claude.costs import estimate
-from lorelake_core.claude.journal import Journal, Round, now
-from lorelake_core.claude.options import ClaudeOptions
+from lorelake_core.books.claude.costs import estimate
+from lorelake_core.books.claude.journal import Journal, Round, now
+from lorelake_core.books.claude.options import ClaudeOptions
 from support import stand_in_replies as replies
 from support.stand_in_books import name_of, named_book, names_sent, purchase
 from support.stand_in_replies import DEAREST, GOOD, Reply

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from lorelake_core.claude.journal import MAX_FAILED_RUNS, now
-from lorelake_core.claude.outcomes import AccountError
-from lorelake_core.survey.requests import ImagePart
+from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, now
+from lorelake_core.books.claude.outcomes import AccountError
+from lorelake_core.books.survey.requests import ImagePart
 from support import stand_in_replies as replies
 from support.stand_in_books import name_of, named_book, names_sent, purchase
 from support.stand_in_replies import GOOD, Reply
@@ -104,7 +104,7 @@ def test_windows_are_sized_by_pictures_and_bytes(api, journal, monkeypatch, is_b
     purchase(journal, [named_book("Ash", 101)], window_pages=200, is_batch=is_batch)
     assert [len(request.images) for request in api.requests] == [51, 50, 51, 50]
     api.requests.clear()
-    monkeypatch.setattr("lorelake_core.claude.provider.MAX_REQUEST_BYTES", 300_000)
+    monkeypatch.setattr("lorelake_core.books.claude.provider.MAX_REQUEST_BYTES", 300_000)
     heavy = ImagePart(named_book("Ash").parts(1, 1)[1].data + bytes(100_000))
     purchase(journal, [named_book("Birch", 4, heavy)], is_batch=is_batch)
     assert [request.pages for request in api.requests] == [(1, 2), (3, 4)] * 2

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import lorelake
 from lorelake._cli import app
-from lorelake_core.corrections.remedies import remedies
+from lorelake_core.books.corrections.remedies import remedies
 from lorelake_core.errors import InputError
 from support.answers import area, census_of, dungeon, level, survey_of
 from support.corrections import MISSED, column, correct, write_two_sites

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lorelake_core.corrections.books import correct_book
-from lorelake_core.corrections.pinning import fix_requests, pin
-from lorelake_core.corrections.settling import settle_book
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.corrections.pinning import fix_requests, pin
+from lorelake_core.books.corrections.settling import settle_book
+from lorelake_core.books.documents.pdf import read_pdf
 from support.answers import area, dungeon, level, survey_of
 from support.corrections import index_of, outline, pinned
 from support.keyed_books import PROSE, areas_on, dispute_reading, entries

@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 
 import lorelake
-from lorelake_core.outputs.count_picture import COUNTED, NEITHER_SIDE
-from lorelake_core.outputs.marks import is_marked
+from lorelake_core.maps.outputs.count_picture import COUNTED, NEITHER_SIDE
+from lorelake_core.maps.outputs.marks import is_marked
 from support.lakes import command, command_json
 
 

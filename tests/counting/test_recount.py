@@ -7,7 +7,7 @@ from PIL import Image
 import lorelake
 from lorelake.villages import generate
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.record import load_record
+from lorelake_core.maps.scenes.record import load_record
 from support.lakes import refresh, rows, statuses
 
 COUNT = 32

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lorelake_core.disputes.books import book_disputes
-from lorelake_core.documents.pdf import read_pdf
-from lorelake_core.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.books.disputes.books import book_disputes
+from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
 from support.answers import area, dungeon, level, survey_of
 
 keys = st.sampled_from(["0", "1", "2", "3", "3.", "4a", "6", "A", "Z", "1.2", "Room 2", "Kennel", "", "(", "洞"])

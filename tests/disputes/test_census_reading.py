@@ -1,10 +1,10 @@
 import pytest
 from jsonschema import validate
 
-from lorelake_core.readers.layout.census import read_census
-from lorelake_core.readers.layout.census_keys import parse_key
-from lorelake_core.readers.layout.census_marks import find_marks
-from lorelake_core.survey.schemas import CENSUS_SCHEMA
+from lorelake_core.books.layout.census import read_census
+from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.layout.census_marks import find_marks
+from lorelake_core.books.survey.schemas import CENSUS_SCHEMA
 from support.keyed_books import NAMES, PROSE, entries, map_labels
 from support.pdfs import At, Sheet, heading
 

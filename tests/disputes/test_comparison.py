@@ -2,7 +2,7 @@
 
 import pytest
 
-from lorelake_core.readers.layout.reader import read_layout
+from lorelake_core.books.layout.reader import read_layout
 from support.answers import area, dungeon, level, survey_of
 from support.keyed_books import areas_on, brief, dispute_reading, entries
 from support.pdfs import heading, run_in

@@ -2,12 +2,12 @@ import dataclasses
 
 import pytest
 
-from lorelake_core.disputes.books import book_disputes
-from lorelake_core.documents.pdf import read_pdf
-from lorelake_core.readers.answers import WindowAnswer
-from lorelake_core.readers.layout.census import read_census
-from lorelake_core.readers.layout.explain import WeighedList
-from lorelake_core.survey.normalize import normalize_survey
+from lorelake_core.books.disputes.books import book_disputes
+from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.books.layout.census import read_census
+from lorelake_core.books.layout.explain import WeighedList
+from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.normalize import normalize_survey
 from support.answers import area, dungeon, level, survey_of
 from support.keyed_books import PROSE, areas_on, brief, entries, map_labels
 from support.pdfs import Sheet, heading, run_in, write_pdf

@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents.pdf import read_pdf
 from support.pdfs import build_pdf, write_scan
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lorelake_core.documents.characters import clean_text
+from lorelake_core.books.documents.characters import clean_text
 from support.pdfs import At, Sheet, Text, heading, run_in
 
 

@@ -4,13 +4,13 @@ from importlib.util import find_spec
 import pymupdf
 import pytest
 
-from lorelake_core.documents.garbled import is_garbled
-from lorelake_core.documents.ocr import available_engine
-from lorelake_core.documents.ocr.gutters import split_at_gutters
-from lorelake_core.documents.ocr.page import MOST_PIXELS, render
-from lorelake_core.documents.ocr.tesseract import installed_languages
-from lorelake_core.documents.ocr.words import Word
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents.garbled import is_garbled
+from lorelake_core.books.documents.ocr import available_engine
+from lorelake_core.books.documents.ocr.gutters import split_at_gutters
+from lorelake_core.books.documents.ocr.page import MOST_PIXELS, render
+from lorelake_core.books.documents.ocr.tesseract import installed_languages
+from lorelake_core.books.documents.ocr.words import Word
+from lorelake_core.books.documents.pdf import read_pdf
 from support.pdfs import At, Sheet, Text, build_pdf, heading, run_in, write_scan
 
 needs_tesseract = pytest.mark.skipif(not installed_languages(), reason="the tesseract program is not installed")

@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_core.documents.ocr import available_engine
+from lorelake_core.books.documents.ocr import available_engine
 from support.lakes import command, refresh, rows
 from support.pdfs import Sheet, Text, write_scan
 

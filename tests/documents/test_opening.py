@@ -4,7 +4,7 @@ import sys
 import pymupdf
 import pytest
 
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_core.errors import InputError
 from support.pdfs import build_pdf, write_pdf
 

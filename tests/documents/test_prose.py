@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_core.readers.layout.lines import Book
+from lorelake_core.books.layout.lines import Book
 from support.pdfs import At, Sheet, build_pdf
 
 ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows the way. Keller und Tür."

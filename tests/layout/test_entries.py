@@ -2,8 +2,8 @@
 
 import pymupdf
 
-from lorelake_core.readers.entries import Entry, locate_entries
-from lorelake_core.survey.normalize import normalize_survey
+from lorelake_core.books.layout.locating import Entry, locate_entries
+from lorelake_core.books.survey.normalize import normalize_survey
 from support.answers import area, dungeon, level, survey_of
 from support.books import PROSE, read_pages, rooms
 from support.pdfs import heading, run_in

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lorelake_core.readers.layout.explain import weighed_lists
+from lorelake_core.books.layout.explain import weighed_lists
 from support.books import NAMES, PROSE, read_pages, rooms
 from support.pdfs import heading, run_in
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lorelake_core.documents.model import Document, Line, Page
+from lorelake_core.books.documents.model import Document, Line, Page
 from support.books import NAMES, PROSE, read_document, read_pages, rooms
 from support.pdfs import At, Sheet, Text, heading, run_in
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from lorelake_core.documents.pdf import read_pdf
-from lorelake_core.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.books.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
 from support.books import read_document, read_pages, rooms
 from support.pdfs import heading
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from lorelake_assets.library.settings import Settings
-from lorelake_core.documents import opening
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents import opening
+from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_core.errors import InputError
 from support.engine import files, run_steps, scan, states, table
 from support.lakes import REPOSITORY, write_book, write_map

@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_core.documents.pdf import read_pdf
+from lorelake_core.books.documents.pdf import read_pdf
 from support.pdfs import write_pdf
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from lorelake_core.lore.front_matter import read_front_matter
-from lorelake_core.lore.towns import Town
+from lorelake_core.books.lore.front_matter import read_front_matter
+from lorelake_core.books.lore.towns import Town
 from support.pdfs import heading, run_in
 
 PROSE = "The bell of the drowned abbey has begun to ring again, and nobody who went to look has come back."

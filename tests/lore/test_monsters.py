@@ -1,7 +1,7 @@
 import pytest
 
-from lorelake_core.lore.creatures import singular_slug
-from lorelake_core.lore.monsters import Roster, monster_names
+from lorelake_core.books.lore.creatures import singular_slug
+from lorelake_core.books.lore.monsters import Roster, monster_names
 from support.pdfs import heading, run_in
 
 

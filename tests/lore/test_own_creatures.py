@@ -1,8 +1,8 @@
 import pytest
 
 from lorelake_assets.library.settings import load_settings
+from lorelake_core.books.lore.own_creatures import parse_own_creatures
 from lorelake_core.errors import InputError
-from lorelake_core.lore.own_creatures import parse_own_creatures
 from lorelake_warehouse.store import Store
 from support.lakes import ROOM_TEXT, refresh, rows
 from support.pdfs import heading, write_pdf

@@ -1,7 +1,7 @@
 import pytest
 
-from lorelake_core.lore.party_levels import party_levels, site_party_levels
-from lorelake_core.lore.systems import game_system
+from lorelake_core.books.lore.party_levels import party_levels, site_party_levels
+from lorelake_core.books.lore.systems import game_system
 
 
 @pytest.mark.parametrize(

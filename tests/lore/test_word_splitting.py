@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lorelake_core.lore.vocabulary import tokens_of
-from lorelake_core.runtime.collector import collector_paused
+from lorelake_core.books.lore.vocabulary import tokens_of
 from lorelake_core.text import word_splitting
+from lorelake_core.workers.collector import collector_paused
 
 TEXTS = st.text(st.sampled_from("asS1_'’ .\n\t\x1c\x85\u00a0é²—\u0301\ud800") | st.characters(), max_size=30)
 

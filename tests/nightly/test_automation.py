@@ -6,7 +6,7 @@ from lorelake_assets.graph.wiring import ALL_BUCKETS_TAGS, TEXT_FIRST_TAG
 from lorelake_assets.history.instance import open_instance
 from lorelake_assets.history.presence import present
 from lorelake_assets.library.additions import add_to_library
-from lorelake_core.documents.ocr import available_engine
+from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.store import Store
 from support.lakes import rows, statuses, write_book
 from support.pdfs import Sheet, Text, write_scan

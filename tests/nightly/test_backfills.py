@@ -11,7 +11,7 @@ from lorelake_assets.history.instance import open_instance
 from lorelake_assets.history.presence import present
 from lorelake_assets.launch.materialize import materialize
 from lorelake_assets.library.additions import add_to_library
-from lorelake_core.documents.ocr import available_engine
+from lorelake_core.books.documents.ocr import available_engine
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 from support.lakes import RunRecord, command, refresh, rows, statuses, write_book

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from lorelake_core.errors import InputError
-from lorelake_core.outputs.folder import RECORD_NAME, output_folder
-from lorelake_core.outputs.names import distinct_names, safe_name
+from lorelake_core.saving.folder import RECORD_NAME, output_folder
+from lorelake_core.saving.names import distinct_names, safe_name
 
 
 def write(root, files, writer="test"):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from lorelake_core.outputs.overlay import MAX_SIDE_PX, MIN_SIDE_PX, Heading, draw_overlay
-from lorelake_core.outputs.pen import Pen
-from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.extract import measure_map
+from lorelake_core.maps.outputs.overlay import MAX_SIDE_PX, MIN_SIDE_PX, Heading, draw_overlay
+from lorelake_core.maps.outputs.pen import Pen
+from lorelake_core.maps.scenes.catalog import parse_catalog
+from lorelake_core.maps.scenes.extract import measure_map
 from support.maps import catalog, draw_map, save_image
 
 

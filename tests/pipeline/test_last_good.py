@@ -5,7 +5,7 @@ import pytest
 
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps.pages import awaits_ocr
-from lorelake_core.documents.ocr import available_engine
+from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.lakes import contents, refresh, rows, statuses, write_book, write_map

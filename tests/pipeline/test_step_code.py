@@ -16,18 +16,18 @@ MACHINERY = (
     "lorelake_assets.engine",
     "lorelake_assets.library",
     "lorelake_core.errors",
-    "lorelake_core.runtime",
+    "lorelake_core.workers",
     "lorelake_sql",
     "lorelake_warehouse",
 )
 # What a step's code imports, but does not call on the way to its rows.
 UNCALLED = {
     "layout_answers": ("lorelake_core.text.decoding",),
-    "claude_answers": ("lorelake_assets.steps.document_rows", "lorelake_core.survey"),
-    "merged_indexes": ("lorelake_core.readers.answers",),
-    "modules": ("lorelake_core.scenes", "lorelake_core.text.decoding"),
+    "claude_answers": ("lorelake_assets.steps.document_rows", "lorelake_core.books.survey"),
+    "merged_indexes": ("lorelake_core.books.survey.answers",),
+    "modules": ("lorelake_core.maps.scenes", "lorelake_core.text.decoding"),
     "placements": ("lorelake_core.corrections",),
-    "disputes": ("lorelake_core.documents.ocr",),
+    "disputes": ("lorelake_core.books.documents.ocr",),
 }
 PYTHON_STEPS = [step for step in STEPS if callable(step.compute)]
 

@@ -7,7 +7,7 @@ from PIL import Image
 from pytest import approx
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.world import load_scene_config
+from lorelake_core.maps.scenes.world import load_scene_config
 from support.lakes import REPOSITORY, refresh, rows, write_map
 from support.maps import save_image, save_json
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lorelake_core.errors import InputError
-from lorelake_core.placements.strategy import ANCHOR_SOURCES, MIN_AREA_BY_METHOD, ROTATION_RULES, Y_ANCHORS
-from lorelake_core.placements.strategy_file import load_strategies, parse_strategies
-from lorelake_core.scenes.catalog import parse_catalog
+from lorelake_core.maps.placements.strategy import ANCHOR_SOURCES, MIN_AREA_BY_METHOD, ROTATION_RULES, Y_ANCHORS
+from lorelake_core.maps.placements.strategy_file import load_strategies, parse_strategies
+from lorelake_core.maps.scenes.catalog import parse_catalog
 from support.maps import save_json
 from support.plans import place, town, town_catalog
 

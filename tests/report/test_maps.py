@@ -11,8 +11,8 @@ from lorelake._report.build import build_report
 from lorelake._report.class_pictures import ClassPicture
 from lorelake._report.object_pixels import object_pixels
 from lorelake.villages import generate
-from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.runs import run_starts, runs_from_starts
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.runs import run_starts, runs_from_starts
 from lorelake_warehouse.store import Store
 from support.engine import run_steps
 from support.lakes import write_map

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.catalog import load_catalog, parse_catalog
+from lorelake_core.maps.scenes.catalog import load_catalog, parse_catalog
 from support.maps import COLOURS, catalog, save_json
 
 DOCUMENT = catalog(house={"name": "café // bar, ]", "expected_count": 3})

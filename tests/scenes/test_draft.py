@@ -6,7 +6,7 @@ from PIL import Image, ImageColor
 
 from lorelake.scenes import extract_scene
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.draft import draft_catalog
+from lorelake_core.maps.scenes.draft import draft_catalog
 from support.lakes import command
 from support.maps import COLOURS, draw_map, save_image
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from lorelake_core.disputes.scenes import scene_disputes
+from lorelake_core.maps.disputes.scenes import scene_disputes
 from support.maps import catalog, draw_map
 
 

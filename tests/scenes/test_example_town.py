@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from lorelake.scenes import extract_scene
-from lorelake_core.disputes.scenes import scene_disputes
+from lorelake_core.maps.disputes.scenes import scene_disputes
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

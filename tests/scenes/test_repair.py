@@ -7,8 +7,8 @@ import pytest
 from PIL import Image, ImageCms, ImageColor, ImageDraw
 from PIL.Image import Resampling
 
-from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.extract import measure_map
+from lorelake_core.maps.scenes.catalog import parse_catalog
+from lorelake_core.maps.scenes.extract import measure_map
 from support.maps import save_image
 
 # Many of these lie between two others, so a blend of neighbours looks like a third class.

@@ -1,9 +1,9 @@
 import pytest
 
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.side_files import find_side_files, is_heightmap
-from lorelake_core.scenes.world import resolve_world_size
+from lorelake_core.maps.scenes.catalog import parse_catalog
+from lorelake_core.maps.scenes.side_files import find_side_files, is_heightmap
+from lorelake_core.maps.scenes.world import resolve_world_size
 from support.maps import catalog, save_json
 
 FOLDER_WIDE = ("catalog.json", "heightmap.png", "strategies.json", "scene_config.json", "scene.json")

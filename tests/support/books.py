@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from lorelake_core.documents.pdf import read_pdf
-from lorelake_core.readers.entries import locate_entries
-from lorelake_core.readers.layout.reader import read_layout
-from lorelake_core.survey.merge import merge_survey_answers
-from lorelake_core.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.books.layout.locating import locate_entries
+from lorelake_core.books.layout.reader import read_layout
+from lorelake_core.books.survey.merge import merge_survey_answers
+from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
 from support.pdfs import run_in, write_pdf
 
 NAMES = ["Guard Room", "Great Hall", "Damp Passage", "Old Kitchen", "Bat Cave", "Broken Bridge", "Chapel", "Vault"]

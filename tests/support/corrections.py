@@ -3,9 +3,9 @@
 from typer.testing import CliRunner
 
 from lorelake._cli import app
-from lorelake_core.corrections.books import correct_book
-from lorelake_core.corrections.pinning import pin
-from lorelake_core.survey.normalize import normalize_survey
+from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.corrections.pinning import pin
+from lorelake_core.books.survey.normalize import normalize_survey
 from support.answers import survey_of
 from support.engine import table
 from support.keyed_books import PROSE

@@ -15,7 +15,7 @@ import pymupdf
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.settings import Settings
-from lorelake_core.runtime.heartbeat import beat
+from lorelake_core.workers.heartbeat import beat
 from lorelake_warehouse.declaration import Column, Table
 
 PROCESS = Table("process", "", (), (Column("pid", "bigint", ""),))

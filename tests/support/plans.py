@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lorelake_core.placements.checks import placement_disputes
-from lorelake_core.placements.plan import plan_scene
-from lorelake_core.placements.strategy_file import load_strategies, parse_strategies
-from lorelake_core.scenes.catalog import parse_catalog
-from lorelake_core.scenes.extract import measure_map
-from lorelake_core.scenes.heightmap import Heightmap
+from lorelake_core.maps.placements.checks import placement_disputes
+from lorelake_core.maps.placements.plan import plan_scene
+from lorelake_core.maps.placements.strategy_file import load_strategies, parse_strategies
+from lorelake_core.maps.scenes.catalog import parse_catalog
+from lorelake_core.maps.scenes.extract import measure_map
+from lorelake_core.maps.scenes.heightmap import Heightmap
 
 TERRAIN = {"grass": "#a0d870", "river": "#3070c0", "road": "#c8a878", "plaza": "#ffffff"}
 OBJECTS = {"house": "#a04020", "tree": "#104818", "wall": "#707070", "bridge": "#000000", "fence": "#ff00ff"}

@@ -12,13 +12,13 @@ from lorelake_assets.engine.run import Run, RunIdentity
 from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.pipeline import STEPS
-from lorelake_core.claude.costs import PageSize
-from lorelake_core.claude.journal import new_id
-from lorelake_core.claude.options import ClaudeOptions
-from lorelake_core.claude.orders import Book, Terms, place_orders
-from lorelake_core.claude.reader import buy
-from lorelake_core.survey.asking import interleave
-from lorelake_core.survey.requests import ImagePart
+from lorelake_core.books.claude.costs import PageSize
+from lorelake_core.books.claude.journal import new_id
+from lorelake_core.books.claude.options import ClaudeOptions
+from lorelake_core.books.claude.orders import Book, Terms, place_orders
+from lorelake_core.books.claude.reader import buy
+from lorelake_core.books.survey.asking import interleave
+from lorelake_core.books.survey.requests import ImagePart
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.lakes import ROOM_TEXT, ROOMS, RunRecord, rows

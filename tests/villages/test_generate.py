@@ -14,11 +14,11 @@ from PIL import Image
 from scipy import ndimage
 
 import lorelake
-from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.villages import making
-from lorelake_core.villages.kinds import KINDS
-from lorelake_core.villages.model import SEASONS
-from lorelake_core.villages.recipe import TASKS, Recipe
+from lorelake_core.maps.scenes.catalog import load_catalog
+from lorelake_core.maps.villages import making
+from lorelake_core.maps.villages.kinds import KINDS
+from lorelake_core.maps.villages.model import SEASONS
+from lorelake_core.maps.villages.recipe import TASKS, Recipe
 from support.lakes import command
 
 COUNT = 72

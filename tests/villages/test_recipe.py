@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from lorelake_core.errors import InputError
-from lorelake_core.villages.recipe import RIVER_SIDE, TASKS, Recipe
+from lorelake_core.maps.villages.recipe import RIVER_SIDE, TASKS, Recipe
 
 
 def questions(count, **options):

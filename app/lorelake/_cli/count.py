@@ -9,8 +9,8 @@ from lorelake._cli.options import Format, FormatOption, LakeOption
 from lorelake._cli.output import print_rows, say
 from lorelake._values import printable
 from lorelake_core.errors import InputError
-from lorelake_core.outputs.marks import is_marked, marked_png
-from lorelake_core.scenes.count_words import REASONS, what_was_counted
+from lorelake_core.maps.outputs.marks import is_marked, marked_png
+from lorelake_core.maps.scenes.count_words import REASONS, what_was_counted
 from lorelake_warehouse.store import Store
 
 if TYPE_CHECKING:
@@ -66,8 +66,8 @@ def _check_free(picture: Path) -> None:
 
 def _save_picture(connection: "Connection", counted: dict[str, Any], title: str, picture: Path) -> None:
     from lorelake_assets.steps.scene_rows import measured_map_from_rows
-    from lorelake_core.outputs.count_picture import draw_count
-    from lorelake_core.outputs.folder import make_folder
+    from lorelake_core.maps.outputs.count_picture import draw_count
+    from lorelake_core.saving.folder import make_folder
     from lorelake_warehouse.connection import fetch
 
     measured = measured_map_from_rows(

@@ -47,7 +47,7 @@ def estimate(
     from lorelake_assets.claude.estimates import estimate_books
     from lorelake_assets.library.additions import checked_paths
     from lorelake_assets.library.settings import load_settings
-    from lorelake_core.claude.costs import total
+    from lorelake_core.books.claude.costs import total
     from lorelake_warehouse.snapshot import Snapshot
 
     store = Store(lake)

@@ -39,7 +39,7 @@ def generate(
       lorelake generate --count 1000 --seed 7 --out villages
       lorelake generate --count 200 --task all --zero-answers --winding-rivers --out mixed
     """
-    from lorelake_core.villages import generation
+    from lorelake_core.maps.villages import generation
 
     try:
         with _progress(count) as progress:

@@ -12,7 +12,7 @@ from lorelake._wording import plural
 from lorelake_core.errors import InputError
 
 if TYPE_CHECKING:
-    from lorelake_core.outputs.scene_files import FinishedMap
+    from lorelake_core.maps.outputs.scene_files import FinishedMap
 
 MAX_LINES_LISTED = 20
 
@@ -42,8 +42,8 @@ def extract(
       lorelake extract town.jpg --catalog classes.json --world-size 120x80 --out build/town
     """
     from lorelake._map import finish_map
-    from lorelake_core.outputs.folder import output_folder
-    from lorelake_core.outputs.scene_files import scene_files
+    from lorelake_core.maps.outputs.scene_files import scene_files
+    from lorelake_core.saving.folder import output_folder
 
     finished, warnings = finish_map(
         image,
@@ -74,11 +74,11 @@ def catalog(
       lorelake catalog town.png
       lorelake catalog town.png --out town.catalog.json
     """
-    from lorelake_core.outputs.folder import make_folder
-    from lorelake_core.outputs.json_text import json_text
-    from lorelake_core.scenes.catalog import parse_catalog
-    from lorelake_core.scenes.draft import draft_catalog
-    from lorelake_core.scenes.main_colours import MAX_COLOURS
+    from lorelake_core.maps.scenes.catalog import parse_catalog
+    from lorelake_core.maps.scenes.draft import draft_catalog
+    from lorelake_core.maps.scenes.main_colours import MAX_COLOURS
+    from lorelake_core.saving.folder import make_folder
+    from lorelake_core.saving.json_text import json_text
 
     if out is not None and out.exists():
         raise InputError(f"{out} exists already. Name a new file with --out.")
@@ -102,8 +102,8 @@ def _warn(warnings: Sequence[str]) -> None:
 
 def _summary(finished: "FinishedMap") -> list[str]:
 
-    from lorelake_core.disputes.scenes import map_disputes
-    from lorelake_core.outputs.legend import scene_facts
+    from lorelake_core.maps.disputes.scenes import map_disputes
+    from lorelake_core.maps.outputs.legend import scene_facts
 
     scene, plan = finished.measured.scene, finished.plan
     counts = {"object": scene.instances, "placement": plan.placements, "road link": plan.road_links}

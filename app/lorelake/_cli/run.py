@@ -22,7 +22,7 @@ from lorelake._cli.options import (
 )
 from lorelake._cli.output import is_attended, say
 from lorelake_core.errors import InputError
-from lorelake_core.runtime.collector import collect_seldom, collector_paused
+from lorelake_core.workers.collector import collect_seldom, collector_paused
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
 
@@ -123,7 +123,7 @@ def run(
 
 def _check_claude(settings: "Settings", is_asked_for: bool) -> None:
     """Says now what would otherwise stop the run after it had read every page."""
-    from lorelake_core.claude.key import find_key
+    from lorelake_core.books.claude.key import find_key
 
     if settings.reader == "layout":
         if is_asked_for:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lorelake._cli.output import say
-from lorelake_core.runtime.stops import is_full_disk, is_interrupt
+from lorelake_core.workers.stops import is_full_disk, is_interrupt
 from lorelake_warehouse.errors import LakeError
 
 INTERRUPTED = 130  # as shells report it

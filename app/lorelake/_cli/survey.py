@@ -14,8 +14,8 @@ from lorelake._values import printable
 from lorelake._wording import area_heading, page_range, plural
 
 if TYPE_CHECKING:
-    from lorelake_core.disputes.judging import JudgedBook
-    from lorelake_core.readers.layout.explain import WeighedList
+    from lorelake_core.books.disputes.judging import JudgedBook
+    from lorelake_core.books.layout.explain import WeighedList
 
 MAX_KEYS_LISTED = 12
 AREA_COLUMNS = ("dungeon", "level", "key", "name", "kind", "source_pages")
@@ -50,15 +50,15 @@ def survey(
       lorelake survey book.pdf --reader claude --max-usd 2
     """
     from lorelake._book import open_book
-    from lorelake_core.disputes.judging import judge
-    from lorelake_core.readers.layout.explain import weighed_lists
-    from lorelake_core.readers.layout.reader import read_layout
+    from lorelake_core.books.disputes.judging import judge
+    from lorelake_core.books.layout.explain import weighed_lists
+    from lorelake_core.books.layout.reader import read_layout
 
     document = open_book(book, ocr)
     answers = layout_answers = read_layout(document, window_pages)
     if reader is Reader.CLAUDE:
-        from lorelake_core.claude.options import ClaudeOptions
-        from lorelake_core.claude.reader import read_by_claude
+        from lorelake_core.books.claude.options import ClaudeOptions
+        from lorelake_core.books.claude.reader import read_by_claude
 
         options = ClaudeOptions(**given(model=model, effort=effort))
         answers = read_by_claude(book, document, options, window_pages, max_usd, confirm)

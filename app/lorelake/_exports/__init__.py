@@ -41,7 +41,7 @@ class Exported(NamedTuple):
 def export(store: Store, kind: str, out: Path, only: Sequence[str] = (), **options: Any) -> Exported:
     """Writes one state of the lake, in place of the last export of this kind to `out`."""
     from lorelake._exports.sources import Selection
-    from lorelake_core.outputs.folder import output_folder
+    from lorelake_core.saving.folder import output_folder
     from lorelake_warehouse.snapshot import Snapshot
 
     if kind not in KINDS:

@@ -12,7 +12,7 @@ from lorelake._exports import Exported
 from lorelake._exports.cells import spreadsheet_cell
 from lorelake._exports.sources import FINISHED, Selection
 from lorelake._values import csv_line
-from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.tables import TABLES
 

@@ -5,8 +5,8 @@ import json
 from lorelake._exports import Exported
 from lorelake._exports.books import Book, read_books
 from lorelake._exports.sources import Row, Selection
-from lorelake_core.outputs.folder import OutputFolder
-from lorelake_core.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
+from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
+from lorelake_core.saving.folder import OutputFolder
 
 _SCHEMA_VERSION = 1
 

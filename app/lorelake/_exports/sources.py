@@ -6,8 +6,8 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from lorelake._chosen import chosen_sources
-from lorelake_core.outputs.folder import OutputFolder
-from lorelake_core.outputs.names import distinct_names, safe_name
+from lorelake_core.saving.folder import OutputFolder
+from lorelake_core.saving.names import distinct_names, safe_name
 from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table

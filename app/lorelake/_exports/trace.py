@@ -12,10 +12,10 @@ from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
 from lorelake._exports.sources import Row, Selection, unfinished_cause
 from lorelake._exports.trace_shards import Example, Shard, write_card, write_shard
 from lorelake_core.errors import InputError
-from lorelake_core.outputs.folder import OutputFolder
-from lorelake_core.outputs.names import safe_name
-from lorelake_core.villages.recipe import SPLITS
-from lorelake_core.villages.truth import Annotation, Coordinates, Truth
+from lorelake_core.maps.villages.recipe import SPLITS
+from lorelake_core.maps.villages.truth import Annotation, Coordinates, Truth
+from lorelake_core.saving.folder import OutputFolder
+from lorelake_core.saving.names import safe_name
 from lorelake_warehouse.connection import plain_errors
 from lorelake_warehouse.errors import LakeError
 

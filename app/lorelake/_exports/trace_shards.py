@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.saving.folder import OutputFolder
 
 # Readers fetch a whole group at once, pictures and all.
 _GROUP_ROWS = 100

@@ -10,7 +10,7 @@ from lorelake._report.site import Site
 from lorelake._report.sources import Source, covered_sources
 from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.settings import load_settings
-from lorelake_core.outputs.folder import output_folder
+from lorelake_core.saving.folder import output_folder
 from lorelake_warehouse.connection import connect
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot

@@ -2,7 +2,7 @@
 
 import json
 
-from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.saving.folder import OutputFolder
 
 _RECORD_NAME = ".lorelake-report.json"
 

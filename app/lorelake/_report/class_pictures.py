@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_core.outputs.marks import marked_png
-from lorelake_core.outputs.pen import blend
-from lorelake_core.scenes.class_map import ClassMap
+from lorelake_core.maps.outputs.marks import marked_png
+from lorelake_core.maps.outputs.pen import blend
+from lorelake_core.maps.scenes.class_map import ClassMap
 
 PixelBox = tuple[int, int, int, int]
 

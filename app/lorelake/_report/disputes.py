@@ -10,7 +10,7 @@ from lorelake._report.evidence import Evidence, map_evidence, page_evidence
 from lorelake._report.page_pictures import draw_pages
 from lorelake._report.site import Row, Site
 from lorelake._report.sources import Source
-from lorelake_core.corrections.remedies import remedies
+from lorelake_core.books.corrections.remedies import remedies
 
 _SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")
 

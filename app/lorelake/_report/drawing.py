@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_core.runtime import heartbeat
+from lorelake_core.workers import heartbeat
 from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
 
 DRAWN = Table(

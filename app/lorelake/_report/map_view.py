@@ -10,8 +10,8 @@ from lorelake._report.class_pictures import ClassPicture
 from lorelake._report.object_pixels import object_pixels
 from lorelake._report.site import Row
 from lorelake._report.sources import Source
-from lorelake_core.scenes.count_words import what_was_counted
-from lorelake_core.scenes.record import SIDES
+from lorelake_core.maps.scenes.count_words import what_was_counted
+from lorelake_core.maps.scenes.record import SIDES
 
 
 @dataclass(frozen=True)

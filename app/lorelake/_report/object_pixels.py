@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lorelake._report.site import Row
-from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.components import number_components
-from lorelake_core.scenes.runs import group_areas, group_boxes
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.components import number_components
+from lorelake_core.maps.scenes.runs import group_areas, group_boxes
 
 Pixel = tuple[int, int]
 

@@ -30,7 +30,7 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
     import pymupdf  # a build with nothing to draw never pays for these
     from PIL import Image
 
-    from lorelake_core.documents.opening import open_pdf
+    from lorelake_core.books.documents.opening import open_pdf
 
     if not (file.is_as_scanned() or _has_same_bytes(file)):
         raise InputError("The file is away, or has changed since it was read. Bring it back, or use `lorelake run`.")

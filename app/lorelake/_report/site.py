@@ -17,7 +17,7 @@ from lorelake_assets.engine.workers import Workers
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.settings import Settings
-from lorelake_core.outputs.folder import OutputFolder
+from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.snapshot import Snapshot
 

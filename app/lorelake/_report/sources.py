@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import lorelake_sql
 from lorelake._chosen import chosen_sources
-from lorelake_core.outputs.names import safe_name
+from lorelake_core.saving.names import safe_name
 from lorelake_warehouse.connection import Connection, fetch
 
 _FOLDERS = {"module": "books", "scene": "maps"}

@@ -9,12 +9,12 @@ import pyarrow as pa
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.plan import Plan
 from lorelake_assets.engine.workers import Workers
-from lorelake_core.claude.costs import PageSize
-from lorelake_core.claude.orders import Book
+from lorelake_core.books.claude.costs import PageSize
+from lorelake_core.books.claude.orders import Book
+from lorelake_core.books.survey.asking import interleave
+from lorelake_core.books.survey.pictures import render_pages
+from lorelake_core.books.survey.requests import ImagePart, Part
 from lorelake_core.errors import InputError
-from lorelake_core.survey.asking import interleave
-from lorelake_core.survey.pictures import render_pages
-from lorelake_core.survey.requests import ImagePart, Part
 from lorelake_warehouse.arrow import column_values, split_by_source
 from lorelake_warehouse.declaration import Column, Table
 from lorelake_warehouse.tables.documents import PAGES

@@ -11,10 +11,10 @@ from lorelake_assets.engine.run import Run
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.scan import is_under
 from lorelake_assets.steps.pages import awaits_ocr
-from lorelake_core.claude.journal import Event, Journal
-from lorelake_core.claude.orders import Order, Terms, place_orders
-from lorelake_core.claude.outcomes import AccountError, ServiceBusyError
-from lorelake_core.claude.reader import agree_cap, buy
+from lorelake_core.books.claude.journal import Event, Journal
+from lorelake_core.books.claude.orders import Order, Terms, place_orders
+from lorelake_core.books.claude.outcomes import AccountError, ServiceBusyError
+from lorelake_core.books.claude.reader import agree_cap, buy
 from lorelake_core.errors import InputError
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS
 
@@ -51,8 +51,8 @@ def buy_answers(plan: Plan, run: Run) -> int:
 
 def _collect_batches(journal: Journal, run: Run) -> None:
     """Whatever the reader: these are paid for, and asking after them sends no page."""
-    from lorelake_core.claude.api import Api
-    from lorelake_core.claude.batches import collect
+    from lorelake_core.books.claude.api import Api
+    from lorelake_core.books.claude.batches import collect
 
     waiting_ids = {call.call_id for call in journal.in_batches()}
     try:

@@ -10,7 +10,7 @@ from lorelake_assets.engine.step import Step
 from lorelake_assets.steps import disputes, survey_answers
 from lorelake_assets.steps.answer_rows import load_answers
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_core.disputes.judging import judge
+from lorelake_core.books.disputes.judging import judge
 from lorelake_warehouse.declaration import SOURCE_ID, Table
 from lorelake_warehouse.tables.disputes import DISPUTES
 from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS

@@ -13,8 +13,8 @@ from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import fingerprints
 from lorelake_assets.steps.pages import read_pages
-from lorelake_core.claude.costs import Estimate, PageSize, estimate
-from lorelake_core.claude.journal import Round
+from lorelake_core.books.claude.costs import Estimate, PageSize, estimate
+from lorelake_core.books.claude.journal import Round
 from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lorelake_assets.steps.answer_rows import to_json
-from lorelake_core.claude.journal import Event, Journal
+from lorelake_core.books.claude.journal import Event, Journal
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
 from lorelake_warehouse.snapshot import Snapshot

@@ -12,7 +12,7 @@ from lorelake_assets.library.paths import composed
 from lorelake_assets.library.settings import Settings
 from lorelake_core.corrections.file import Entry
 from lorelake_core.corrections.model import Correction, Corrections
-from lorelake_core.scenes.fingerprint import look_alike
+from lorelake_core.maps.scenes.fingerprint import look_alike
 from lorelake_warehouse.arrow import column_values
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.documents import DOCUMENTS

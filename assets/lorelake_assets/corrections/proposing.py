@@ -14,16 +14,16 @@ from lorelake_assets.steps.answer_rows import load_readings
 from lorelake_assets.steps.document_rows import load_document
 from lorelake_assets.steps.modules import STEP as MODULES_STEP
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
-from lorelake_core.corrections.books import correct_book
-from lorelake_core.corrections.draft import Draft
+from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.corrections.draft import Draft
+from lorelake_core.books.corrections.pinning import Request, pin
 from lorelake_core.corrections.file import Entry, validated
-from lorelake_core.corrections.maps import object_ref, repainted
 from lorelake_core.corrections.model import Correction
-from lorelake_core.corrections.pinning import Request, pin
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.catalog import Catalog, load_catalog
-from lorelake_core.scenes.instances import object_patches
-from lorelake_core.scenes.model import MeasuredMap
+from lorelake_core.maps.corrections import object_ref, repainted
+from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
+from lorelake_core.maps.scenes.instances import object_patches
+from lorelake_core.maps.scenes.model import MeasuredMap
 from lorelake_warehouse.snapshot import Snapshot
 
 

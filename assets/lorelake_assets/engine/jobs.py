@@ -10,8 +10,8 @@ import pyarrow as pa
 from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
 from lorelake_core.errors import InputError
-from lorelake_core.runtime.collector import collector_paused
-from lorelake_core.runtime.stops import is_interrupt
+from lorelake_core.workers.collector import collector_paused
+from lorelake_core.workers.stops import is_interrupt
 from lorelake_warehouse.arrow import arrow_schema, from_rows
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.ledger import Status

@@ -8,7 +8,7 @@ from functools import partial
 from typing import IO
 
 from lorelake_assets.engine.jobs import perform
-from lorelake_core.runtime import heartbeat
+from lorelake_core.workers import heartbeat
 
 WORKING = "working"
 GROUP_ENDED = "group ended"

@@ -9,7 +9,7 @@ from typing import Protocol
 from lorelake_assets.engine.crew import Crew
 from lorelake_assets.engine.jobs import Compute, Job, Result, perform
 from lorelake_assets.engine.worker_process import Attempt
-from lorelake_core.runtime.processes import pool_size
+from lorelake_core.workers.processes import pool_size
 
 # Enough that no worker idles while a commit is written, and few enough to bound memory.
 GROUPS_IN_FLIGHT_PER_WORKER = 4

@@ -13,7 +13,7 @@ from lorelake_assets.history.instance import open_instance
 from lorelake_assets.history.tidying import tidy_history
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps.pages import awaits_ocr
-from lorelake_core.claude.journal import now
+from lorelake_core.books.claude.journal import now
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 

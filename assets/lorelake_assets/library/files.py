@@ -12,7 +12,7 @@ from lorelake_assets.library.identity import Identifier, LibraryFile
 from lorelake_assets.library.paths import shown_path
 from lorelake_assets.library.scan import Scan
 from lorelake_assets.library.settings import Settings, with_stored_library
-from lorelake_core.outputs.marks import is_marked
+from lorelake_core.maps.outputs.marks import is_marked
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import FILES

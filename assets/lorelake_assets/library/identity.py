@@ -12,9 +12,9 @@ from lorelake_assets.library.scan import Found, Kind
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.library.stamps import may_change_unseen, stamp_of, stat_all, was_written
 from lorelake_core.errors import InputError
-from lorelake_core.scenes.catalog import Catalog, load_catalog
-from lorelake_core.scenes.side_files import SideFiles
-from lorelake_core.scenes.world import SceneConfig, load_scene_config, resolve_world_size
+from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
+from lorelake_core.maps.scenes.side_files import SideFiles
+from lorelake_core.maps.scenes.world import SceneConfig, load_scene_config, resolve_world_size
 
 WorldSize = tuple[float, float]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lorelake_assets.library.paths import composed, path_key
-from lorelake_core.outputs.marks import is_marked
-from lorelake_core.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap, is_mask
+from lorelake_core.maps.outputs.marks import is_marked
+from lorelake_core.maps.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap, is_mask
 
 Kind = Literal["module", "scene"]
 

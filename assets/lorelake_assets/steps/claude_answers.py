@@ -42,7 +42,11 @@ STEP = Step(
     kinds=("module",),
     reads=(DOCUMENTS,),
     compute=take_paid_answers,
-    code=("lorelake_assets.steps.answer_rows", "lorelake_core.claude.journal", "lorelake_core.readers.answers"),
+    code=(
+        "lorelake_assets.steps.answer_rows",
+        "lorelake_core.books.claude.journal",
+        "lorelake_core.books.survey.answers",
+    ),
     attach=_paid_answers,
     after=(CLAUDE_CALLS, PAID_ANSWERS),
 )

@@ -14,18 +14,18 @@ from lorelake_assets.steps.placement_rows import is_placed, load_placements
 from lorelake_assets.steps.placements import plan_map
 from lorelake_assets.steps.scene_rows import load_scene
 from lorelake_assets.steps.scenes import load_ground
-from lorelake_core.corrections.books import correct_book
-from lorelake_core.corrections.maps import correct_map
+from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.corrections.remedies import suggested_fix
+from lorelake_core.books.corrections.settling import accept_disputes, settle_book, settle_map
+from lorelake_core.books.disputes.books import book_disputes
 from lorelake_core.corrections.model import Corrections, Outcomes
-from lorelake_core.corrections.remedies import suggested_fix
-from lorelake_core.corrections.settling import accept_disputes, settle_book, settle_map
-from lorelake_core.disputes.books import book_disputes
-from lorelake_core.disputes.model import Dispute
-from lorelake_core.disputes.questions import question_dispute
-from lorelake_core.disputes.scenes import map_disputes, scene_disputes
-from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.class_map import ClassMap
-from lorelake_core.scenes.extract import remeasure
+from lorelake_core.dispute import Dispute
+from lorelake_core.maps.corrections import correct_map
+from lorelake_core.maps.disputes.questions import question_dispute
+from lorelake_core.maps.disputes.scenes import map_disputes, scene_disputes
+from lorelake_core.maps.scenes.catalog import load_catalog
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.extract import remeasure
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES
 from lorelake_warehouse.tables.disputes import DISPUTES
@@ -120,14 +120,14 @@ STEP = Step(
         "lorelake_assets.steps.scene_rows",
         "lorelake_assets.steps.scenes",
         "lorelake_core.corrections",
-        "lorelake_core.disputes",
-        "lorelake_core.documents.model",
-        "lorelake_core.documents.ocr.engines",
-        "lorelake_core.documents.prose",
-        "lorelake_core.placements",
+        "lorelake_core.books.disputes",
+        "lorelake_core.books.documents.model",
+        "lorelake_core.books.documents.ocr.engines",
+        "lorelake_core.books.documents.prose",
+        "lorelake_core.maps.placements",
         "lorelake_core.readers",
-        "lorelake_core.scenes",
-        "lorelake_core.survey",
+        "lorelake_core.maps.scenes",
+        "lorelake_core.books.survey",
         "lorelake_core.text.decoding",
         "lorelake_core.text.display",
         "lorelake_core.text.word_splitting",

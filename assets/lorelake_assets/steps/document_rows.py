@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from lorelake_assets.engine.jobs import Job
-from lorelake_core.documents.model import Document, Line, Page
+from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_warehouse.arrow import column_values, from_columns, from_rows
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot

@@ -4,7 +4,7 @@ from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import answer_row
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_core.readers.layout.reader import read_layout
+from lorelake_core.books.layout.reader import read_layout
 from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
 
 
@@ -21,12 +21,12 @@ STEP = Step(
     code=(
         "lorelake_assets.steps.answer_rows",
         "lorelake_assets.steps.document_rows",
-        "lorelake_core.documents.model",
-        "lorelake_core.documents.prose",
-        "lorelake_core.lore",
-        "lorelake_core.readers.answers",
-        "lorelake_core.readers.layout",
-        "lorelake_core.survey",
+        "lorelake_core.books.documents.model",
+        "lorelake_core.books.documents.prose",
+        "lorelake_core.books.lore",
+        "lorelake_core.books.survey.answers",
+        "lorelake_core.books.layout",
+        "lorelake_core.books.survey",
         "lorelake_core.text.word_splitting",
     ),
     settings=("window_pages",),

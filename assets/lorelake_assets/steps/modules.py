@@ -8,13 +8,13 @@ from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.steps.answer_rows import Reading, load_readings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_core.corrections.books import correct_book
-from lorelake_core.documents.model import Document
-from lorelake_core.lore.monsters import Roster
-from lorelake_core.lore.party_levels import site_party_levels
-from lorelake_core.lore.systems import game_system
-from lorelake_core.readers.entries import Entry, locate_entries
-from lorelake_core.survey.index import SurveyDungeon
+from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.layout.locating import Entry, locate_entries
+from lorelake_core.books.lore.monsters import Roster
+from lorelake_core.books.lore.party_levels import site_party_levels
+from lorelake_core.books.lore.systems import game_system
+from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
@@ -116,12 +116,12 @@ STEP = Step(
         "lorelake_assets.steps.answer_rows",
         "lorelake_assets.steps.document_rows",
         "lorelake_core.corrections",
-        "lorelake_core.disputes.names",
-        "lorelake_core.documents.model",
-        "lorelake_core.documents.prose",
-        "lorelake_core.lore",
+        "lorelake_core.books.disputes.names",
+        "lorelake_core.books.documents.model",
+        "lorelake_core.books.documents.prose",
+        "lorelake_core.books.lore",
         "lorelake_core.readers",
-        "lorelake_core.survey",
+        "lorelake_core.books.survey",
         "lorelake_core.text.word_splitting",
     ),
     settings=("creatures",),

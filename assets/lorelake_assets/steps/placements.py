@@ -6,12 +6,12 @@ from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.placement_rows import PLAN_TABLES, is_placed, plan_rows
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
 from lorelake_assets.steps.scenes import load_ground
-from lorelake_core.placements.model import ScenePlan
-from lorelake_core.placements.plan import plan_scene
-from lorelake_core.placements.strategy_file import load_strategies
-from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.model import MeasuredMap
-from lorelake_core.scenes.world import load_scene_config
+from lorelake_core.maps.placements.model import ScenePlan
+from lorelake_core.maps.placements.plan import plan_scene
+from lorelake_core.maps.placements.strategy_file import load_strategies
+from lorelake_core.maps.scenes.catalog import load_catalog
+from lorelake_core.maps.scenes.model import MeasuredMap
+from lorelake_core.maps.scenes.world import load_scene_config
 
 
 def place_objects(job: Job) -> Output:
@@ -34,8 +34,8 @@ STEP = Step(
         "lorelake_assets.steps.placement_rows",
         "lorelake_assets.steps.scene_rows",
         "lorelake_assets.steps.scenes",
-        "lorelake_core.placements",
-        "lorelake_core.scenes",
+        "lorelake_core.maps.placements",
+        "lorelake_core.maps.scenes",
         "lorelake_core.text.decoding",
         "lorelake_core.text.display",
     ),

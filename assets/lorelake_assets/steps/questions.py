@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
-from lorelake_core.scenes.record import load_record
+from lorelake_core.maps.scenes.record import load_record
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.tables.questions import GENERATOR_RECORDS, QUESTIONS
 from lorelake_warehouse.tables.scenes import COUNTED_TABLES, SCENES
@@ -21,8 +21,8 @@ RECORDS_STEP = Step(
     after=(SCENES,),
     compute=read_record,
     code=(
-        "lorelake_core.scenes.json_files",
-        "lorelake_core.scenes.record",
+        "lorelake_core.maps.scenes.json_files",
+        "lorelake_core.maps.scenes.record",
         "lorelake_core.text.decoding",
         "lorelake_core.text.display",
     ),

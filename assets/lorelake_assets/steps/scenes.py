@@ -7,12 +7,12 @@ from lorelake_assets.engine.jobs import Job, Output
 from lorelake_assets.engine.step import Step
 from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
-from lorelake_core.corrections.maps import correct_map
-from lorelake_core.scenes.catalog import load_catalog
-from lorelake_core.scenes.extract import measure_map, remeasure
-from lorelake_core.scenes.fingerprint import map_fingerprint
-from lorelake_core.scenes.heightmap import Heightmap, load_heightmap
-from lorelake_core.scenes.world import load_scene_config, resolve_world_size
+from lorelake_core.maps.corrections import correct_map
+from lorelake_core.maps.scenes.catalog import load_catalog
+from lorelake_core.maps.scenes.extract import measure_map, remeasure
+from lorelake_core.maps.scenes.fingerprint import map_fingerprint
+from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
+from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
 from lorelake_warehouse.tables.scenes import (
     INSTANCES,
     OFF_PALETTE_COLOURS,
@@ -60,9 +60,9 @@ STEP = Step(
     compute=measure_scene,
     code=(
         "lorelake_assets.steps.scene_rows",
-        "lorelake_core.corrections.maps",
+        "lorelake_core.maps.corrections",
         "lorelake_core.corrections.model",
-        "lorelake_core.scenes",
+        "lorelake_core.maps.scenes",
         "lorelake_core.text.decoding",
         "lorelake_core.text.display",
     ),

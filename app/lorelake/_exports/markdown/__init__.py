@@ -13,9 +13,9 @@ from lorelake._exports.sources import Row, Selection
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
+from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.errors import InputError
-from lorelake_core.outputs.folder import OutputFolder
-from lorelake_core.survey.pictures import render_pages
+from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.tables.indexes import MODULES, MONSTERS
 
 

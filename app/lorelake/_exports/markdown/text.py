@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from lorelake._values import printable
-from lorelake_core.outputs.names import distinct_names
+from lorelake_core.saving.names import distinct_names
 
 # Markdown's marks, and Obsidian's for tags, maths, block ids, comments, highlights, fields and HTML entities.
 _MARKUP = r"[\\`*_\[\]<>#|$^~]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|(?<=:):|&(?=#?\w+;)"

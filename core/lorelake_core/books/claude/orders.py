@@ -1,0 +1,96 @@
+"""Decides which books a run buys, and in what order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from lorelake_core.books.claude.costs import Estimate, PageSize, estimate
+from lorelake_core.books.claude.journal import Event, Journal, Round, now
+from lorelake_core.books.claude.options import ClaudeOptions
+from lorelake_core.books.survey.requests import Part
+from lorelake_core.books.survey.windows import Window
+
+
+@dataclass(frozen=True)
+class Book:
+    fingerprint: str
+    name: str
+    pages: Sequence[PageSize]
+    parts: Callable[[int, int], Sequence[Part]]  # of these first and last pages; may raise InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """How one run buys."""
+
+    options: ClaudeOptions
+    window_pages: int
+    run_id: str
+    budget: str  # runs that name the same one share a cap
+    is_batch: bool = False
+    redo_before: datetime | None = None  # a survey finished before this is bought again
+
+
+@dataclass(frozen=True)
+class Order:
+    book: Book
+    round: Round
+    windows: list[Window]
+    terms: Terms
+    is_new: bool  # not yet in the journal, or asked for afresh
+
+    @property
+    def estimate(self) -> Estimate:
+        return estimate(self.book.pages, self.windows, self.terms.options, self.terms.is_batch)
+
+    def event(self, **fields: Any) -> Event:
+        return Event(
+            run_id=self.terms.run_id,
+            budget=self.terms.budget,
+            fingerprint=self.book.fingerprint,
+            book=self.book.name,
+            page_count=len(self.book.pages),
+            round=self.round.number,
+            **fields,
+        )
+
+
+def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[Order]:
+    """Books left over from earlier runs come first. Two files with the same pages are one order."""
+    distinct = list({book.fingerprint: book for book in reversed(books)}.values())[::-1]
+    latest = {book.fingerprint: journal.latest(book.fingerprint) for book in distinct}
+    # Repeating an interrupted --redo finishes it, and does not buy again what it had already redone.
+    unfinished_redos = {
+        _opener(round).run_id
+        for round in latest.values()
+        if round and round.number > 1 and not round.is_complete and not round.is_given_up
+    }
+    orders = []
+    for book in distinct:
+        round, is_new = latest[book.fingerprint], False
+        if round is None:
+            round, is_new = Round(1, len(book.pages)), True
+        elif round.is_complete:
+            finished_at = max(call.happened_at for call in round.answers)
+            if not terms.redo_before or finished_at > terms.redo_before or _opener(round).run_id in unfinished_redos:
+                continue
+            round, is_new = Round(round.number + 1, len(book.pages)), True
+        elif round.is_given_up:
+            if not terms.redo_before:
+                continue
+            is_new = True
+        if windows := round.windows_left(terms.window_pages):
+            orders.append(Order(book, round, windows, terms, is_new))
+    return sorted(orders, key=lambda order: _opener(order.round).happened_at if order.round.calls else datetime.max)
+
+
+def record_orders(orders: Sequence[Order], journal: Journal) -> list[Order]:
+    """Notes that the books are wanted, so that those left over keep their place."""
+    wanted_at = now()
+    journal.record(*(order.event(event="wanted", happened_at=wanted_at) for order in orders if order.is_new))
+    return [replace(order, round=journal.latest(order.book.fingerprint) or order.round) for order in orders]
+
+
+def _opener(round: Round) -> Event:
+    return min(round.calls.values(), key=lambda call: call.happened_at)

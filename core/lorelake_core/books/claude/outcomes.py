@@ -1,0 +1,36 @@
+"""How one attempt at a request can end."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from lorelake_core.books.claude.costs import Usage
+from lorelake_core.errors import ProviderError
+
+Ending = Literal[
+    "answered",
+    "too_large",  # the request, or the reply: halve the window
+    "image_refused",  # send the text alone
+    "invalid",  # an answer that does not fit its schema: try again
+    "broken",  # a stream that stopped short, or an error in the API: try again
+    "rejected",  # trying again would change nothing
+    "busy",  # a rate limit, an overload or no connection, which is no fault of the book's
+    "account",  # the key, the credit or the model: nothing more can be sent
+]
+
+
+class AccountError(ProviderError):
+    """No request can succeed until the user mends something."""
+
+
+class ServiceBusyError(ProviderError):
+    """The API cannot be reached or asks for a long wait."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    error: str | None = None
+    answer: dict[str, Any] | None = None
+    usage: Usage = field(default_factory=Usage)
+    is_usage_known: bool = True  # after a broken connection the API may have billed more than was seen
+    retry_after_seconds: float | None = None

@@ -1,0 +1,71 @@
+"""Claude as a `ModelProvider`: attempts at a request until one succeeds or no more are worth making."""
+
+import threading
+from collections.abc import Callable
+
+from lorelake_core.books.claude.options import DEFAULT_EFFORT, DEFAULT_MODEL, ClaudeOptions, Effort
+from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
+from lorelake_core.books.survey.providers import ModelResponse, RequestTooLargeError, SchemaValidationError
+from lorelake_core.books.survey.requests import ModelRequest
+from lorelake_core.errors import ProviderError
+
+MAX_FAILED_ATTEMPTS = 3
+MAX_BUSY_ATTEMPTS = 5
+FIRST_WAIT_SECONDS = 0.5
+MAX_WAIT_SECONDS = 90
+
+# The lowest of the limits that the API has documented, less room for the request's own JSON.
+MAX_REQUEST_BYTES = 30_000_000
+MAX_IMAGES = 100
+
+Send = Callable[[ModelRequest], Outcome]
+
+
+class ClaudeProvider:
+    """Asks Claude, with the key in $ANTHROPIC_API_KEY. It keeps no cap and stores nothing: a lake does both."""
+
+    def __init__(self, model: str = DEFAULT_MODEL, effort: Effort = DEFAULT_EFFORT) -> None:
+        from lorelake_core.books.claude.api import Api
+
+        self._api = Api(ClaudeOptions(model=model, effort=effort))
+
+    def generate(self, request: ModelRequest) -> ModelResponse:
+        outcome = ask(self._api.send, request, threading.Event())
+        return ModelResponse(outcome.answer or {}, *outcome.usage, model=self._api.options.model)
+
+
+def is_too_large(request: ModelRequest) -> bool:
+    return request.size_bytes > MAX_REQUEST_BYTES or request.image_count > MAX_IMAGES
+
+
+def ask(send: Send, request: ModelRequest, stopping: threading.Event) -> Outcome:
+    """The outcome that holds a valid answer. Raises `ProviderError` or `SchemaValidationError` if none does."""
+    if is_too_large(request):
+        raise RequestTooLargeError("The request is larger than the API takes.")
+    failed_count = busy_count = 0
+    while True:
+        outcome = send(request)
+        match outcome.ending:
+            case "answered":
+                return outcome
+            case "too_large":
+                raise RequestTooLargeError(outcome.error)
+            case "account":
+                raise AccountError(outcome.error)
+            case "rejected":
+                raise ProviderError(outcome.error)
+            case "image_refused":
+                request = request.without_images()
+            case "busy":
+                busy_count += 1
+                wait_seconds = outcome.retry_after_seconds
+                if wait_seconds is None:
+                    wait_seconds = FIRST_WAIT_SECONDS * 2**busy_count
+                if busy_count == MAX_BUSY_ATTEMPTS or wait_seconds > MAX_WAIT_SECONDS or stopping.wait(wait_seconds):
+                    raise ServiceBusyError(outcome.error)
+            case "invalid" | "broken":
+                failed_count += 1
+                if failed_count == MAX_FAILED_ATTEMPTS:
+                    raise (SchemaValidationError if outcome.ending == "invalid" else ProviderError)(outcome.error)
+                if outcome.ending == "broken":
+                    stopping.wait(FIRST_WAIT_SECONDS * failed_count)

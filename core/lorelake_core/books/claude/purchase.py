@@ -1,0 +1,92 @@
+"""What buying at once and buying in batches share."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from lorelake_core.books.claude.budget import Budget, CapReachedError
+from lorelake_core.books.claude.costs import most_usage
+from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, Event, Journal
+from lorelake_core.books.claude.orders import Order, Terms
+from lorelake_core.books.survey.requests import ModelRequest, Part, build_window_request
+from lorelake_core.books.survey.windows import Window
+
+
+@dataclass
+class Receipt:
+    """What the user must hear about a purchase."""
+
+    failures: dict[str, tuple[Order, str]] = field(default_factory=dict)  # by fingerprint
+    needed_usd: float | None = None  # the room that the first request refused by the cap needed
+    interruption: str | None = None
+
+
+class Purchase:
+    def __init__(self, journal: Journal, terms: Terms, cap_usd: float, on_done: Callable[[Order], None]) -> None:
+        self.journal = journal
+        self.terms = terms
+        self.on_done = on_done
+        self.budget = Budget(cap_usd, journal.spent_usd(terms.budget))
+        self.receipt = Receipt()
+        self._rendering = threading.Lock()  # PyMuPDF is not safe in threads
+        # The census follows the survey of the same pages.
+        self._parts = lru_cache(maxsize=terms.options.concurrency)(_parts)
+
+    def request(self, order: Order, window: Window) -> ModelRequest:
+        with self._rendering:
+            parts = self._parts(order.book.parts, window.first_page, window.last_page)
+        request = build_window_request(window, parts, len(order.book.pages))
+        return request.without_images() if order.round.is_text_only(window) else request
+
+    def sending(self, order: Order, window: Window, request: ModelRequest) -> Event:
+        """The event to record before a request leaves."""
+        options = self.terms.options
+        return order.event(
+            event="sent",
+            **window._asdict(),
+            has_images=request.has_images,
+            model=options.model,
+            unconfirmed_usd=most_usage(request, options).usd(options, self.terms.is_batch),
+        )
+
+    def can_begin(self, order: Order) -> bool:
+        """Once the cap has cut one book short, only books that are sure to be finished are begun."""
+        return self.receipt.needed_usd is None or order.estimate.most_usd <= self.budget.left_usd
+
+    def note_cap(self, error: CapReachedError) -> None:
+        self.receipt.needed_usd = self.receipt.needed_usd or error.needed_usd
+
+    def note_unreadable(self, order: Order, error: Exception) -> None:
+        self.journal.record(order.event(event="rejected", error=str(error)))
+        self.receipt.failures[order.book.fingerprint] = (order, str(error))
+
+    def messages(self, orders: Sequence[Order]) -> list[str]:
+        calls = [call for call in self.journal.calls() if call.run_id == self.terms.run_id]
+        spent = f"Spent on Claude: ${sum(call.cost_usd for call in calls):.2f}"
+        unconfirmed_usd = sum(call.unconfirmed_usd for call in calls)
+        messages = [f"{spent}, and at most ${unconfirmed_usd:.2f} more to come." if unconfirmed_usd else f"{spent}."]
+        for order, cause in self.receipt.failures.values():
+            next_step = (
+                f"It has failed in {MAX_FAILED_RUNS} runs, and is sent again only with --redo."
+                if order.round.is_given_up
+                else "The next run with Claude tries again."
+            )
+            messages.append(f"Claude could not read {order.book.name}, which keeps its index. {cause} {next_step}")
+        left_count = sum(
+            bool(order.round.windows_left(self.terms.window_pages))
+            for order in orders
+            if order.book.fingerprint not in self.receipt.failures
+        )
+        left = f"Books left over: {left_count}. They keep their index, and go first next time."
+        if self.receipt.interruption:
+            messages.append(f"{self.receipt.interruption} {left}")
+        elif self.receipt.needed_usd:
+            needed_usd = math.ceil(self.receipt.needed_usd * 100) / 100
+            messages.append(f"The cap has too little left for a request that could cost ${needed_usd:.2f}. {left}")
+        return messages
+
+
+def _parts(parts: Callable[[int, int], Sequence[Part]], first_page: int, last_page: int) -> Sequence[Part]:
+    return parts(first_page, last_page)

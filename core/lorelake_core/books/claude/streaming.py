@@ -1,0 +1,120 @@
+"""Buys answers at once, several requests at a time."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lorelake_core.books.claude.budget import CapReachedError
+from lorelake_core.books.claude.orders import Order
+from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
+from lorelake_core.books.claude.provider import ask
+from lorelake_core.books.claude.purchase import Purchase
+from lorelake_core.books.survey.providers import RequestTooLargeError, SchemaValidationError
+from lorelake_core.books.survey.requests import ModelRequest
+from lorelake_core.books.survey.windows import Window
+from lorelake_core.errors import InputError, ProviderError
+
+if TYPE_CHECKING:
+    from lorelake_core.books.claude.api import Api
+
+
+class _StoppedError(Exception):
+    """Another request found that nothing more should be sent."""
+
+
+def buy_now(api: "Api", purchase: Purchase, orders: Sequence[Order]) -> None:
+    """Raises `AccountError`. However it ends, it waits for the requests in flight and stores their answers."""
+    buyer = _Buyer(api, purchase)
+    pool = ThreadPoolExecutor(purchase.terms.options.concurrency)
+    try:
+        requests = [[pool.submit(buyer.in_turn(order, window)) for window in order.windows] for order in orders]
+        for order, futures in zip(orders, requests, strict=True):
+            for future in futures:
+                future.result()
+            if order.round.is_complete:
+                purchase.on_done(order)
+    finally:
+        buyer.stopping.set()
+        pool.shutdown(cancel_futures=True)
+
+
+class _Buyer:
+    def __init__(self, api: "Api", purchase: Purchase) -> None:
+        self._api = api
+        self._purchase = purchase
+        self._begun: dict[str, bool] = {}
+        self._last_claim: threading.Event | None = None
+        self.stopping = threading.Event()
+
+    def in_turn(self, order: Order, window: Window) -> Callable[[], None]:
+        """Windows claim room under the cap in order, or threads would race and leave many books half bought."""
+        previous_claim = self._last_claim
+        claim = self._last_claim = threading.Event()
+
+        def buy() -> None:
+            try:
+                if previous_claim:
+                    previous_claim.wait()
+                self._buy(order, window, claim)
+            finally:
+                claim.set()
+
+        return buy
+
+    def _buy(self, order: Order, window: Window, claim: threading.Event) -> None:
+        purchase, fingerprint = self._purchase, order.book.fingerprint
+        if self.stopping.is_set() or fingerprint in purchase.receipt.failures:
+            return
+        if not self._begun.setdefault(fingerprint, purchase.can_begin(order)):
+            return
+        try:
+            self._buy_or_split(order, window, claim)
+        except _StoppedError:
+            pass
+        except CapReachedError as error:
+            purchase.note_cap(error)
+            self._begun[fingerprint] = False
+        except ServiceBusyError as error:
+            purchase.receipt.interruption = purchase.receipt.interruption or str(error)
+            self.stopping.set()
+        except InputError as error:
+            purchase.note_unreadable(order, error)
+        except AccountError:
+            self.stopping.set()
+            raise
+        except (ProviderError, SchemaValidationError) as error:
+            purchase.receipt.failures[fingerprint] = (order, str(error))
+
+    def _buy_or_split(self, order: Order, window: Window, claim: threading.Event) -> None:
+        try:
+            ask(partial(self._send, order, window, claim), self._purchase.request(order, window), self.stopping)
+        except RequestTooLargeError:
+            if len(window.pages) == 1:
+                raise
+            for half in window.halves():
+                self._buy_or_split(order, half, claim)
+
+    def _send(self, order: Order, window: Window, claim: threading.Event, request: ModelRequest) -> Outcome:
+        """The call is on record before it leaves, so a kill cannot hide it from the cap."""
+        purchase = self._purchase
+        sent = purchase.sending(order, window, request)
+        purchase.budget.reserve(sent.unconfirmed_usd)
+        claim.set()
+        spent_usd = 0.0
+        try:
+            if self.stopping.is_set():
+                raise _StoppedError
+            purchase.journal.record(sent)
+            spent_usd = sent.unconfirmed_usd
+            outcome = self._api.send(request)
+            ended = sent.ended(outcome, purchase.terms.options)
+            purchase.journal.record(ended)
+            spent_usd = ended.cost_usd + ended.unconfirmed_usd
+            return outcome
+        except OSError:
+            self.stopping.set()  # answers that cannot be stored must not be bought
+            raise
+        finally:
+            purchase.budget.settle(sent.unconfirmed_usd, spent_usd)

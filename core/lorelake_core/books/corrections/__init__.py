@@ -1,0 +1,1 @@
+"""Applies the user's corrections to a book's index and its disputes."""

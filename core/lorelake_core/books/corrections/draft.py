@@ -1,0 +1,144 @@
+"""A book's index in a form that can be edited, with each area tied to the printed line that opens it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.locating import Entry
+from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
+from lorelake_core.books.survey.slugs import canonical_slug, unique_slugs
+
+_BOX_ROUNDING_PT = 0.06
+
+
+@dataclass(eq=False)
+class Area:
+    label: str
+    name: str
+    kind: Any
+    pages: tuple[int, ...]
+    entry: Entry
+    at: int | None = None  # its heading, as a line of the book
+    is_added: bool = False
+    is_relocated: bool = False
+    # As they were before any renaming, so that undoing one correction does not strand the next.
+    first_label: str = field(init=False)
+    first_name: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.first_label, self.first_name = self.label, self.name
+
+    @property
+    def page(self) -> int | None:
+        return min(self.pages, default=None)
+
+
+@dataclass(eq=False)
+class Level:
+    number: int
+    areas: list[Area] = field(default_factory=list)
+    map_pages: tuple[int, ...] = ()
+
+
+@dataclass(eq=False)
+class Dungeon:
+    name: str
+    levels: list[Level] = field(default_factory=list)
+
+    @property
+    def areas(self) -> list[Area]:
+        return [area for level in self.levels for area in level.areas]
+
+
+class Place(NamedTuple):
+    dungeon_id: str
+    level: int
+    key: str
+
+    def __str__(self) -> str:
+        return "/".join(map(str, self))
+
+
+def is_same_key(one: str, other: str) -> bool:
+    """`Room 4`, `4.` and `4` are one key."""
+    if (key := parse_key(one)) and key == parse_key(other):
+        return True
+    return (canonical_slug(one) or one.casefold()) == (canonical_slug(other) or other.casefold())
+
+
+class Draft:
+    def __init__(self, document: Document, index: SurveyIndex | None, entries: Mapping[str, Entry]) -> None:
+        self.book = Book(document)
+        self.fields: dict[str, Any] = {}  # columns of `modules` that were set
+        self.as_read: dict[Place, Area] = {}  # also those since dropped
+        self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}
+        self.dungeons = [
+            Dungeon(dungeon.name, [self._level(dungeon.id, level, entries) for level in dungeon.levels])
+            for dungeon in (index.dungeons if index else ())
+        ]
+
+    def _level(self, dungeon_id: str, level: SurveyLevel, entries: Mapping[str, Entry]) -> Level:
+        areas = []
+        for read in level.areas:
+            place = Place(dungeon_id, level.number, read.key)
+            area = Area(read.source_label or read.key, read.name, read.kind, read.source_pages, entries[str(place)])
+            area.at = self._line_of(area)
+            self.as_read[place] = area
+            areas.append(area)
+        return Level(level.number, areas, level.map_pages)
+
+    def _line_of(self, area: Area) -> int | None:
+        if area.entry.box is None or area.page is None:
+            return None
+        x0, y0, *_ = area.entry.box
+        lines = ((at, self.book.lines[at]) for at in self.book.lines_on(area.page))
+        return next((at for at, line in lines if max(abs(line.x0 - x0), abs(line.y0 - y0)) <= _BOX_ROUNDING_PT), None)
+
+    @property
+    def areas(self) -> list[Area]:
+        return [area for dungeon in self.dungeons for area in dungeon.areas]
+
+    def home_of(self, area: Area) -> tuple[Dungeon, Level]:
+        return next((dungeon, level) for dungeon in self.dungeons for level in dungeon.levels if area in level.areas)
+
+    def remove(self, area: Area) -> None:
+        self.home_of(area)[1].areas.remove(area)
+
+    def prune(self, dungeon: Dungeon) -> None:
+        dungeon.levels = [level for level in dungeon.levels if level.areas]
+        if not dungeon.levels:
+            self.dungeons.remove(dungeon)
+
+    def dungeon_ids(self) -> dict[Dungeon, str]:
+        ids = unique_slugs([dungeon.name for dungeon in self.dungeons], fallback="dungeon")
+        return dict(zip(self.dungeons, ids, strict=True))
+
+    def places(self) -> dict[Area, Place]:
+        """Where each area stands now, by the ids that the tables will give it."""
+        return {
+            area: Place(dungeon_id, level.number, key)
+            for dungeon, dungeon_id in self.dungeon_ids().items()
+            for level in dungeon.levels
+            for area, key in zip(level.areas, unique_slugs([area.label for area in level.areas], "area"), strict=True)
+        }
+
+    def entries(self) -> dict[str, Entry]:
+        return {str(place): area.entry for area, place in self.places().items()}
+
+    def finished_dungeons(self) -> Iterator[SurveyDungeon]:
+        places = self.places()
+
+        def finished(area: Area) -> SurveyArea:
+            key = places[area].key
+            label = None if area.label == key else area.label
+            return SurveyArea(key=key, name=area.name, source_label=label, kind=area.kind, source_pages=area.pages)
+
+        for dungeon, dungeon_id in self.dungeon_ids().items():
+            levels = (
+                SurveyLevel(number=level.number, map_pages=level.map_pages, areas=tuple(map(finished, level.areas)))
+                for level in dungeon.levels
+            )
+            yield SurveyDungeon(id=dungeon_id, name=dungeon.name, levels=tuple(levels))

@@ -1,0 +1,131 @@
+"""Turns a correction as a user asks for it, by today's ids and names, into one that names what is printed."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lorelake_core.books.corrections.books import apply
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place, is_same_key
+from lorelake_core.books.corrections.finding import area_ref, dungeon_ref
+from lorelake_core.books.corrections.headings import line_with
+from lorelake_core.books.corrections.remedies import Row, missing_keys, suggested_fix
+from lorelake_core.books.disputes.names import fold
+from lorelake_core.corrections.file import validated
+from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction
+from lorelake_core.errors import InputError
+
+Request = dict[str, Any]  # an entry's keys, with areas and dungeons as they are typed
+
+_MAX_CHOICES_LISTED = 8
+
+
+def pin(draft: Draft, request: Request) -> Correction:
+    """Also applies it to the draft. Raises InputError if it cannot be."""
+    is_new = request["action"] == "add-area"
+    refs: dict[str, Any] = {}
+    for name in {"area", "after", "before"} & request.keys() - ({"area"} if is_new else set()):
+        refs[name] = area_ref(draft, _area_called(draft, request[name]))
+    for name in {"dungeon", "into"} & request.keys():
+        refs[name] = dungeon_ref(draft, _dungeon_called(draft, request[name]))
+    correction = validated(request | {name: ref.model_dump() for name, ref in refs.items()})
+    if len(correction.given("after", "before")) + bool(correction.given("dungeon", "new_dungeon", "level")) > 1 or (
+        correction.dungeon and correction.new_dungeon
+    ):
+        raise InputError("That gives the area two places. Give --after, --before, --dungeon or --new-dungeon alone.")
+    if correction.action == "split-dungeon" and any(
+        _area_called(draft, request["area"]) in dungeon.areas[:1] for dungeon in draft.dungeons
+    ):
+        raise InputError(f"A dungeon starts at {correction.area} already. To name it, use rename-dungeon.")
+    area = apply(draft, correction)
+    if area and correction.area and is_new:
+        _check_found(draft, area, correction.area)
+        correction = correction.model_copy(update={"area": area_ref(draft, area)})
+    if area and (is_new or correction.given(*DESTINATIONS)) and (neighbours := _neighbours(draft, area)):
+        correction = correction.model_copy(update=dict.fromkeys(DESTINATIONS) | neighbours)
+    return correction
+
+
+def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
+    where = f"page {asked.page}" if asked.page else "the pages round it"
+    if asked.heading and (area.page is None or line_with(draft.book, area.page, asked.heading) is None):
+        raise InputError(f'"{asked.heading}" is not on exactly one line of {where}. Give more or other words of it.')
+    if area.at is None and not (asked.name and asked.page):
+        raise InputError(
+            f"No entry for {asked.key} was found on {where}. Give --page and --heading, some words of its first "
+            "line; or --page and --name, to add it with no text. If the book has no such area, accept its dispute."
+        )
+
+
+def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
+    """They tell its dungeon and level better than a name and a number, which are the reader's own."""
+    areas = draft.home_of(area)[1].areas
+    place = areas.index(area)
+    sides = {"after": areas[:place][-1:], "before": areas[place + 1 :][:1]}
+    return {side: area_ref(draft, found[0]) for side, found in sides.items() if found}
+
+
+def _area_called(draft: Draft, text: str) -> Area:
+    """By `dungeon/level/key`, `dungeon/key`, its key or its name."""
+    places = draft.places()
+    site, _, key = text.rpartition("/")
+    found = (
+        [area for area, place in places.items() if text == str(place)]
+        or [area for area, place in places.items() if text == place.key or is_same_key(text, area.label)]
+        or [area for area in places if fold(text) == fold(area.name) != ""]
+    )
+    if not found and site and not site.rpartition("/")[2].isdigit():
+        areas = _dungeon_called(draft, site).areas
+        found = [area for area in areas if key == places[area].key or is_same_key(key, area.label)]
+    if not found:
+        raise InputError(f"The book has no area {text!r}. Give its key, its name or its area_id; `show` lists them.")
+    if len(found) > 1:
+        raise InputError(f"{text!r} fits {len(found)} areas. Give one of: {_listed([places[one] for one in found])}")
+    return found[0]
+
+
+def _dungeon_called(draft: Draft, text: str) -> Dungeon:
+    ids = draft.dungeon_ids()
+    found = (
+        [dungeon for dungeon in ids if text == ids[dungeon]]
+        or [dungeon for dungeon in ids if fold(text) == fold(dungeon.name)]
+        or [dungeon for dungeon in ids if fold(text) and fold(text) in fold(dungeon.name)]
+    )
+    if len(found) != 1:
+        choices = _listed([ids[dungeon] for dungeon in found or ids])
+        remedy = f"Give one of: {choices}" if ids else "It has none: add an area with --new-dungeon."
+        raise InputError(f"{text!r} fits {len(found) or 'none'} of the book's dungeons. {remedy}")
+    return found[0]
+
+
+def _listed(choices: list[Any]) -> str:
+    return ", ".join(map(str, choices[:_MAX_CHOICES_LISTED])) + (", …" if len(choices) > _MAX_CHOICES_LISTED else ".")
+
+
+def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterator[Request]:
+    """What the dispute's fix comes to, each to be pinned before the next is asked for.
+
+    `hints` are the `name`, `page` and `heading` that the user gave.
+    """
+    if not (fix := suggested_fix(dispute)):
+        return
+    site, level = dispute["dungeon_id"], dispute["level"]
+    area = str(Place(site, level, dispute["key"]))
+    if fix.action == "add-area":
+        page = {"page": dispute["page"]} if dispute["verdict"] == "overturned" else {}
+        held = [one.label for one, place in draft.places().items() if place[:2] == (site, level)]
+        keys = [key for key in missing_keys(dispute) if not any(is_same_key(key, label) for label in held)]
+        for key in keys[:1] if hints.keys() - {"page"} else keys:
+            yield {"action": fix.action, "area": {"key": key, **page, **hints}, "dungeon": site, "level": level}
+    elif fix.action == "drop-level":
+        for one in [one for one, place in draft.places().items() if place[:2] == (site, level)]:
+            yield {"action": "drop-area", "area": str(draft.places()[one])}
+    elif fix.action == "merge-dungeon":
+        ids = list(draft.dungeon_ids().values())
+        yield {"action": fix.action, "dungeon": site, "into": ids[ids.index(site) - 1]}
+    elif fix.action == "split-dungeon":
+        is_named = dispute["checked_against"] != "page"
+        name = dispute["second_reading"] if is_named else f"{_dungeon_called(draft, site).name} 2".strip()
+        yield {"action": fix.action, "area": area, "name": hints.get("name", name)}
+    elif fix.action == "move-area":
+        yield {"action": fix.action, "area": area, "page": hints.get("page", dispute["page"])}
+    else:
+        yield {"action": fix.action, "area": area}

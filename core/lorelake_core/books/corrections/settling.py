@@ -1,0 +1,142 @@
+"""What corrections make of disputes. A settled dispute keeps its row and its id, and follows its area."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lorelake_core.books.corrections.draft import Area, Draft, Place, is_same_key
+from lorelake_core.books.corrections.remedies import missing_keys
+from lorelake_core.corrections.model import Corrections, DisputeRef, Outcomes, StaleError
+
+Row = dict[str, Any]  # of `disputes`
+
+# Of a share of a map, which lossy saving changes a little.
+MAX_SHARE_DRIFT = 0.05
+_AREA_DOUBTS = ("entry_not_printed", "wrong_page", "key_range")
+_PLACE_COLUMNS = ("dungeon_id", "level", "key")
+_TIE_BREAKERS = ("dungeon_id", "level", "instance_id")
+
+
+def settle_book(disputes: Iterable[Row], draft: Draft) -> list[Row]:
+    """Disputes are about the reading as it came. Those whose fault the draft no longer has are `corrected`."""
+    book = _CorrectedBook(draft)
+    return [row | book.whereabouts(row) | ({"status": "corrected"} if book.has_mended(row) else {}) for row in disputes]
+
+
+class _CorrectedBook:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.places = draft.places()
+
+    def _read_in(self, dispute: Row) -> list[Area]:
+        """The areas that the reader gave to the dispute's level, or to its dungeon if it names no level."""
+        return [
+            area
+            for place, area in self.draft.as_read.items()
+            if place.dungeon_id == dispute["dungeon_id"] and dispute["level"] in (None, place.level)
+        ]
+
+    def _area(self, dispute: Row) -> Area | None:
+        return self.draft.as_read.get(Place(*(dispute[name] for name in _PLACE_COLUMNS)))
+
+    def whereabouts(self, dispute: Row) -> Row:
+        area = self._area(dispute)
+        kept = [one for one in self._read_in(dispute) if one in self.places]
+        if not kept:
+            return {}
+        earlier = [one for one in kept if (one.page or 0) <= (dispute["page"] or 0)]
+        witness = area if area in self.places else earlier[-1] if earlier and dispute["key"] else kept[0]
+        place = self.places[witness]._asdict() | ({} if witness is area else {"key": dispute["key"]})
+        columns = {name: value for name, value in place.items() if dispute[name] is not None}
+        old_name, name = self.draft.names_as_read[dispute["dungeon_id"]], self.draft.home_of(witness)[0].name
+        if old_name and name and dispute["message"].startswith(old_name) and dispute["kind"] != "sites_run_together":
+            columns["message"] = name + dispute["message"].removeprefix(old_name)
+        return columns
+
+    def has_mended(self, dispute: Row) -> bool:
+        kind, area, read = dispute["kind"], self._area(dispute), self._read_in(dispute)
+        kept = [one for one in read if one in self.places]
+        homes = {self.draft.home_of(one)[0] for one in kept}
+        held = [one for dungeon in homes for one in dungeon.areas]
+        if read and not kept:
+            return True
+        if keys := missing_keys(dispute):
+            levels = {self.places[one][:2] for one in kept}
+            new = [one for one in held if self.places[one][:2] in levels and (one not in read or _is_changed(one))]
+            return all(any(is_same_key(one.label, key) for one in new) for key in keys)
+        if area and kind in _AREA_DOUBTS:
+            return area not in self.places or _is_changed(area)
+        if area and kind == "sites_run_together":
+            return self._opens_a_list(area)
+        if kind == "level_not_printed":
+            return len(kept) < len(read) and all(one.at is not None for one in kept)
+        if kind == "level_count":
+            return [str(len(dungeon.levels)) for dungeon in homes] == [dispute["second_reading"]]
+        if kind in ("site_split", "site_not_in_census"):
+            own = {one for place, one in self.draft.as_read.items() if place.dungeon_id == dispute["dungeon_id"]}
+            return len(homes) == 1 and any(one not in own and not one.is_added for one in held)
+        if not read and kind in ("site_missing", "rooms_without_areas", "close_call"):
+            return any(one.is_added and dispute["page"] in one.pages for one in self.places)
+        return False
+
+    def _opens_a_list(self, area: Area) -> bool:
+        """Whether it has been parted from the area that was read before it."""
+        read = list(self.draft.as_read.values())
+        earlier = [one for one in read[: read.index(area)] if one in self.places]
+        if area not in self.places or not earlier:
+            return area not in self.places
+        was_first = area is next(one for place, one in self.draft.as_read.items() if place[:2] == self._read_at(area))
+        width = 1 if was_first else 2  # one that opened a level needs a dungeon of its own
+        return self.places[area][:width] != self.places[earlier[-1]][:width]
+
+    def _read_at(self, area: Area) -> tuple[str, int]:
+        return next((place.dungeon_id, place.level) for place, one in self.draft.as_read.items() if one is area)
+
+
+def _is_changed(area: Area) -> bool:
+    return area.is_relocated or not is_same_key(area.label, area.first_label)
+
+
+def settle_map(as_read: Sequence[Row], now: Sequence[Row]) -> list[Row]:
+    """A map's disputes as they stand, and as `corrected` those that it had only before its corrections."""
+    standing = {(row["kind"], row["class_name"]) for row in now}
+    return [
+        *now,
+        *(row | {"status": "corrected"} for row in as_read if (row["kind"], row["class_name"]) not in standing),
+    ]
+
+
+def dispute_ref(dispute: Row, others: Iterable[Row]) -> DisputeRef:
+    """Without ids, which change with the reader, unless another of the source's disputes is just the same."""
+    columns = {name: dispute[name] for name in DisputeRef.model_fields}
+    ref = DisputeRef.model_validate(columns | dict.fromkeys(_TIE_BREAKERS))
+    return DisputeRef(**columns) if sum(_fits(ref, other) for other in others) > 1 else ref
+
+
+def accept_disputes(disputes: Sequence[Row], as_read: Sequence[Row], corrections: Corrections) -> Outcomes:
+    """Marks the rows in place. An acceptance may date from before a correction that has since moved its dispute."""
+    outcomes = Outcomes()
+    earlier = {row["dispute_id"]: row for row in as_read}
+    for correction_id, correction in corrections.items():
+        if not (ref := correction.dispute):
+            continue
+        with outcomes.trying(correction_id):
+            found = [row for row in disputes if _fits(ref, row)]
+            found = found or [row for row in disputes if _fits(ref, earlier.get(row["dispute_id"], row))]
+            if len(found) != 1:
+                raise StaleError(f"{len(found)} disputes fit it." if found else "That dispute is no longer raised.")
+            if found[0]["status"] != "corrected":
+                found[0]["status"] = "accepted"
+    return outcomes
+
+
+def _fits(ref: DisputeRef, dispute: Row) -> bool:
+    written = ref.model_dump(exclude_none=True)
+    return all(value == dispute[name] or _is_same_share(value, dispute[name]) for name, value in written.items())
+
+
+def _is_same_share(one: Any, other: Any) -> bool:
+    try:
+        low, high = sorted(float(share[:-1]) for share in (one, other) if str(share).endswith("%"))
+    except ValueError:
+        return False
+    return high - low <= MAX_SHARE_DRIFT * high

@@ -1,0 +1,1 @@
+"""Where two independent readings of a book disagree."""

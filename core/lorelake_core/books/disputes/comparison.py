@@ -1,0 +1,138 @@
+"""Compares a model's index with the layout reader's, where that is sure of itself.
+
+A model's survey and census can share a mistake, such as overlooking a site. The layout reader makes other mistakes.
+Two areas are the same if they were found at the same printed heading, whatever the readers call them.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from lorelake_core.books.disputes.names import is_the_town
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
+from lorelake_core.books.disputes.printed import page_span
+from lorelake_core.books.layout.census_marks import Opening
+from lorelake_core.books.layout.census_runs import MIN_KEYS, is_unsupported
+from lorelake_core.books.layout.explain import WeighedList
+from lorelake_core.dispute import Dispute
+
+# A level's areas by their printed headings. Those without one cannot be compared.
+_Level = dict[Opening, PlacedArea]
+
+
+def layout_comparison(
+    placed: PlacedIndex, town_name: str, layout: PlacedIndex, doubts: Sequence[Dispute], lists: Sequence[WeighedList]
+) -> Iterator[Dispute]:
+    """`doubts` are the layout reading's own disputes, and `lists` what it weighed."""
+    ours, theirs = _by_heading(placed.areas), _by_heading(layout.areas)
+    doubted = {doubt.dungeon_id for doubt in doubts if doubt.status == "open"}
+    sure = [
+        level
+        for areas in layout.levels
+        if areas[0].dungeon.id not in doubted
+        and len(level := _by_heading(areas)) >= MIN_KEYS
+        and not is_unsupported(layout.book.document, layout.book.marks, list(level))
+    ]
+    for level in sure:
+        if shared := [heading for heading in level if heading in ours]:
+            yield from (_entry_missing(level[one], one, ours, shared) for one in level if one not in ours)
+        elif not _is_held_without_headings(placed, level.values()):
+            yield _site_missing(list(level.values()), town_name)
+    yield from _sites_run_together(sure, ours)
+    for level in map(_by_heading, placed.levels):
+        if len(level) >= MIN_KEYS and theirs.keys().isdisjoint(level):
+            yield from _list_rejected(placed, level, lists)
+
+
+def _by_heading(areas: Iterable[PlacedArea]) -> _Level:
+    return {area.heading: area for area in areas if area.heading}
+
+
+def _is_held_without_headings(placed: PlacedIndex, areas: Iterable[PlacedArea]) -> bool:
+    """A model may give keys in a form of its own, such as `Crypt 1`, and still have the places."""
+    held = {(area.page, area.area.name.casefold()) for area in placed.areas if area.area.name and not area.heading}
+    found = [(area.page, area.area.name.casefold()) in held for area in areas]
+    return 2 * sum(found) > len(found)
+
+
+def _entry_missing(area: PlacedArea, heading: Opening, ours: _Level, shared: list[Opening]) -> Dispute:
+    neighbour = ours[next((one for one in reversed(shared) if one.key < heading.key), shared[0])]
+    title = f"{area.label} {area.area.name}".strip()
+    return Dispute(
+        kind="entry_missing",
+        checked_against="layout",
+        reading="no area",
+        second_reading=title,
+        message=f'{neighbour.site}: the layout reader found an entry "{title}" on page {area.page}, '
+        "which the index lacks.",
+        # A model may fairly count 4a as a part of 4.
+        verdict="upheld" if heading.key.part and neighbour.key == heading.key.whole else "overturned",
+        **neighbour.place(key=area.area.key, page=area.page),
+    )
+
+
+def _site_missing(areas: list[PlacedArea], town_name: str) -> Dispute:
+    first, last = areas[0], areas[-1]
+    listed = f"{first.site} (keys {first.label} to {last.label})"
+    is_town = is_the_town(first.dungeon.name, town_name)
+    return Dispute(
+        kind="site_missing",
+        checked_against="layout",
+        reading="no such site",
+        second_reading=listed,
+        message=f"The layout reader found {listed} on {_pages(areas)}, which the index lacks. "
+        + ("That is the home town, which is never a dungeon." if is_town else "Check whether that list keys a place."),
+        verdict="upheld" if is_town else "undecided",
+        page=first.page,
+    )
+
+
+def _sites_run_together(sure: list[_Level], ours: _Level) -> Iterator[Dispute]:
+    """Where one site ends and another starts under a name of its own, a single level of the index runs on."""
+    for earlier, later in pairwise(sure):
+        end, start = list(earlier)[-1], next(iter(later))
+        site = later[start].dungeon
+        if site is earlier[end].dungeon or not site.name or end not in ours or start not in ours:
+            continue
+        if (area := ours[start]).level is ours[end].level:
+            yield Dispute(
+                kind="sites_run_together",
+                checked_against="layout",
+                reading=area.dungeon.name,
+                second_reading=site.name,
+                message=f"The layout reader starts another site, {site.name}, at area {area.label} of {area.site}. "
+                f"Check on page {area.page} whether it has its own entrance.",
+                **area.place(),
+            )
+
+
+def _list_rejected(placed: PlacedIndex, level: _Level, lists: Sequence[WeighedList]) -> Iterator[Dispute]:
+    """A list that the layout reader never saw is no dispute. One that it weighed and clearly turned down is."""
+    heading, first = next(iter(level.items()))
+    if not any(
+        weighed.first_page == first.page and heading.line.text.startswith(weighed.opening)
+        for weighed in lists
+        if not weighed.is_taken and not weighed.is_close_call
+    ):
+        return
+    areas = list(level.values())
+    is_doubtful = is_unsupported(placed.book.document, placed.book.marks, list(level))
+    yield Dispute(
+        kind="list_rejected",
+        checked_against="layout",
+        reading=f"{len(first.level.areas)} areas",
+        second_reading="no such site",
+        message=f"{first.site}: the layout reader does not take {first.label} to {areas[-1].label} on {_pages(areas)} "
+        "for areas. "
+        + (
+            "Their entries say little of rooms, so check that they are not a table or a list of quests."
+            if is_doubtful
+            else "But their entries describe rooms, or the book repeats their keys."
+        ),
+        verdict="undecided" if is_doubtful else "upheld",
+        **first.place(key=None),
+    )
+
+
+def _pages(areas: list[PlacedArea]) -> str:
+    pages = [area.page for area in areas if area.page]
+    return page_span(min(pages), max(pages))

@@ -1,0 +1,110 @@
+"""Checks that what the index holds is printed where it says."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
+from lorelake_core.books.disputes.printed import PrintedBook
+from lorelake_core.books.layout.census_keys import Key
+from lorelake_core.dispute import Dispute
+
+
+def entry_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
+    for level in placed.levels:
+        absent = [area for area in level if area.finding == "absent"]
+        if len(absent) > 1 and 2 * len(absent) > len(level):
+            yield _level_not_printed(level, absent)
+        else:
+            yield from (_entry_not_printed(placed.book, area) for area in absent if _should_show(placed.book, area))
+        yield from (_wrong_page(area) for area in level if area.finding == "elsewhere")
+        yield from _restarts(level)
+    yield from _split_sites(placed.levels)
+
+
+def _should_show(book: PrintedBook, area: PlacedArea) -> bool:
+    """OCR misreads a few headings in any book, so one that it did not find is no sign of an invention."""
+    return not any(map(book.is_ocr, area.area.source_pages))
+
+
+def _level_not_printed(level: list[PlacedArea], absent: list[PlacedArea]) -> Dispute:
+    first = absent[0]
+    return Dispute(
+        kind="level_not_printed",
+        checked_against="page",
+        reading=f"{len(level)} areas",
+        second_reading=f"{len(level) - len(absent)} printed",
+        message=f"{first.site}: {len(absent)} of its {len(level)} areas have no entry in the text of their pages. "
+        "They may be letters on a map, or their entries may be part of a picture.",
+        **first.place(key=None),
+    )
+
+
+def _entry_not_printed(book: PrintedBook, area: PlacedArea) -> Dispute:
+    is_on_a_map = any(
+        label.key == area.key and label.position.page in area.level.map_pages for label in book.marks.labels
+    )
+    where = f"page {area.page} prints no such entry" if area.page else "gives it no page, and no entry was found"
+    title = f"{area.label} ({area.area.name})" if area.key and area.area.name else area.label
+    return Dispute(
+        kind="entry_not_printed",
+        checked_against="page",
+        reading=title,
+        second_reading="no entry",
+        message=f"{area.site}: the index has area {title}, but {where}."
+        + (" The key is only on the map." if is_on_a_map else ""),
+        verdict="overturned" if area.key else "undecided",
+        **area.place(),
+    )
+
+
+def _wrong_page(area: PlacedArea) -> Dispute:
+    claimed = f"page {area.area.source_pages[0]}" if area.area.source_pages else "no page"
+    return Dispute(
+        kind="wrong_page",
+        checked_against="page",
+        reading=claimed,
+        second_reading=f"page {area.page}",
+        message=f"{area.site}: the index puts area {area.label} on {claimed}, but it is printed on page {area.page}.",
+        verdict="overturned" if area.heading else "undecided",
+        **area.place(),
+    )
+
+
+def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
+    """One repeated key is a misprint. Keys that count again from the start belong to another site or level."""
+    seen: set[Key] = set()
+    for area, following in pairwise(level):
+        if area.key is None or area.page is None:
+            continue
+        if area.key in seen and area.key.number == 1 and following.key in seen:
+            yield Dispute(
+                kind="sites_run_together",
+                checked_against="page",
+                reading="one level",
+                second_reading=f"keys restart at {area.label}",
+                message=f"{area.site}: the keys start again at {area.label} on page {area.page}, "
+                "so another site or level seems to begin there.",
+                verdict="overturned" if area.heading and following.heading else "undecided",
+                **area.place(),
+            )
+        seen.add(area.key)
+
+
+def _split_sites(levels: list[list[PlacedArea]]) -> Iterator[Dispute]:
+    """Windows join by slug, so a site whose name has none, or that one window calls `A. Orc Lair`, comes out twice."""
+    for earlier, later in pairwise(levels):
+        last, first = earlier[-1], later[0]
+        is_same_name = bare_name(first.dungeon.name) == bare_name(last.dungeon.name) != ""
+        if first.dungeon is last.dungeon or not is_same_name or are_keyed_apart(first.dungeon.name, last.dungeon.name):
+            continue
+        if first.page and first.key and last.key and first.key.follows(last.key):
+            yield Dispute(
+                kind="site_split",
+                checked_against="page",
+                reading=f"{last.dungeon.id} and {first.dungeon.id}",
+                second_reading="one site",
+                message=f"{first.site} is in the index twice, but its keys run straight on from {last.label} to "
+                f"{first.label} on page {first.page}, so it seems to be one site.",
+                **first.place(),
+            )

@@ -1,0 +1,242 @@
+"""Judges the differences between an index and its census, with the page as the arbiter."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Any
+
+from lorelake_core.books.disputes.names import fold, holds_name, is_the_town
+from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, has_key, pair_sites
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
+from lorelake_core.books.disputes.printed import page_span
+from lorelake_core.books.layout.census import HEADING_REACH_LINES
+from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.layout.census_marks import Opening
+from lorelake_core.books.layout.census_runs import KEY_SEQUENCE, lines_before
+from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.census import census_disputes
+from lorelake_core.books.survey.index import SurveyIndex
+from lorelake_core.books.survey.slugs import canonical_slug
+from lorelake_core.dispute import Dispute, Verdict
+
+# A heading may add a key or a subtitle to a site's name; a longer line that holds the name is prose.
+MAX_HEADING_EXTRA_CHARS = 25
+
+
+def census_verdicts(placed: PlacedIndex, index: SurveyIndex | None, census: WindowAnswer) -> Iterator[Dispute]:
+    """Each difference between the index and one window's census, with a verdict."""
+    window = range(census.first_page, census.last_page + 1)
+    judge = _Judge(placed, [area for area in placed.areas if area.page in window], index.town.name if index else "")
+    sites = counted_sites(census)
+    pairing = pair_sites(judge.areas, sites)
+    is_offline = "grounds" in census.evidence
+    if index:
+        for dungeon, site in pairing.pairs:
+            yield from judge.compare(index, dungeon, site)
+    for site in pairing.census_only:
+        yield from judge.census_only(site)
+    # The offline census reports only what it has evidence for, so its silence about a site is no dispute.
+    for dungeon in [] if is_offline else pairing.survey_only:
+        yield judge.survey_only(dungeon, sites)
+
+
+@dataclass(frozen=True, slots=True)
+class _Judge:
+    placed: PlacedIndex
+    areas: list[PlacedArea]  # those of the window
+    town_name: str
+
+    def compare(self, index: SurveyIndex, dungeon: Dungeon, site: CountedSite) -> Iterator[Dispute]:
+        levels = [list(areas) for _, areas in groupby(dungeon, lambda area: area.level.number)]
+        counted = site.levels
+        if len(counted) == len(levels):
+            counted = [twin | {"number": areas[0].level.number} for twin, areas in zip(counted, levels, strict=True)]
+        for finding in census_disputes(_index_of(index, levels), {"dungeons": [{"name": "site", "levels": counted}]}):
+            if finding.kind == "level_count":
+                yield from self._level_count(levels, site)
+                # Levels that are cut differently have different ranges too. Only the site's ends can be compared.
+                yield from self._ends(dungeon, site.first_key, site.last_key, site)
+                return
+            areas, twin = next(pair for pair in zip(levels, counted, strict=True) if pair[1]["number"] == finding.level)
+            yield from self._ends(areas, twin["first_key"], twin["last_key"], site)
+
+    def census_only(self, site: CountedSite) -> Iterator[Dispute]:
+        starts = [area for area in self.areas if has_key(area, site.first_key) and area.page in site.pages]
+        if not starts or (site.grounds is None and all(map(self._opens_its_site, starts))):
+            yield from self._site_missing(site)
+        elif site.grounds is None:
+            inner = [area for area in starts if not self._opens_its_site(area)]
+            headed = [area for area in inner if self._is_headed(area, site.name)]
+            area = (headed or inner)[0]
+            yield _dispute(
+                "sites_run_together",
+                (area.dungeon.name, site.name),
+                f"The census starts another site, {site.name}, at area {area.label} of {area.site}."
+                + (f" Page {area.page} prints that name as a heading." if headed else ""),
+                "overturned" if headed and area.area is not area.level.areas[0] else "undecided",
+                area.place(),
+            )
+
+    def survey_only(self, dungeon: Dungeon, sites: list[CountedSite]) -> Dispute:
+        first = dungeon[0]
+        name = first.dungeon.name or first.dungeon.id
+        is_printed = all(area.finding == "printed" for area in dungeon)
+        verdict: Verdict = "undecided"
+        why = f"Check on page {first.page} that it is a site of its own, and not a town, a table or a level."
+        if all(area.finding == "absent" for area in dungeon):
+            verdict, why = "overturned", "None of its entries is printed."
+        elif is_printed and self._is_headed(first, name) and any(_spans(site, dungeon) for site in sites):
+            verdict, why = (
+                "upheld",
+                f"It joins two sites, but page {first.page} heads these keys with that name.",
+            )
+        message = f"The census does not list {name}. {why}"
+        place = first.place(key=None, level=None)
+        return _dispute("site_not_in_census", (name, "no such site"), message, verdict, place)
+
+    def _site_missing(self, site: CountedSite) -> Iterator[Dispute]:
+        book = self.placed.book
+        starts = list(filter(self.placed.is_unclaimed, book.openings(parse_key(site.first_key), site.pages)))
+        page = starts[0].position.page if starts else site.pages[0]
+        verdict: Verdict = "undecided"
+        why = f"Check whether the list on {page_span(page, site.pages[-1] if site.grounds else page)} keys a place."
+        if is_the_town(site.name, self.town_name):
+            verdict, why = "upheld", "That is the home town, which is never a dungeon."
+        elif starts and self._heads_sections(starts[0], site):
+            verdict, why = "upheld", "Those keys head whole sites or levels, whose areas the index has."
+        elif site.grounds is not None and not self._is_convincing(site.grounds):
+            return
+        elif not starts and parse_key(site.first_key) and self._can_prove_absence(site.pages):
+            verdict, why = "upheld", "The pages print no such entries apart from those in the index."
+        listed = f"{site.name or 'a site'} (keys {site.first_key} to {site.last_key})"
+        message = f"The census lists {listed}, which the index lacks. {why}"
+        yield _dispute("site_missing", ("no such site", listed), message, verdict, {"page": page})
+
+    def _level_count(self, levels: list[Dungeon], site: CountedSite) -> Iterator[Dispute]:
+        first = levels[0][0]
+        has_more = len(levels) > len(site.levels)
+        if has_more and site.grounds is not None:
+            return
+        is_shown = has_more and all(self._is_marked_off(areas[0]) for areas in levels[1:])
+        name = first.dungeon.name or first.dungeon.id
+        yield _dispute(
+            "level_count",
+            (f"{len(levels)}", f"{len(site.levels)}"),
+            f"{name}, from page {first.page}: the census counts {len(site.levels)} level(s), the index {len(levels)}."
+            + (" Each of the index's levels has its own heading or numbering." if is_shown else ""),
+            "upheld" if is_shown else "undecided",
+            first.place(key=None, level=None),
+        )
+
+    def _ends(self, areas: Dungeon, first_key: str, last_key: str, site: CountedSite) -> Iterator[Dispute]:
+        for end, area, counted in (("starts", areas[0], first_key), ("ends", areas[-1], last_key)):
+            if has_key(area, counted):
+                continue
+            verdict, why, place = self._judge_end(area, counted, areas, site)
+            if site.grounds is None or verdict == "overturned":
+                message = f"{area.site}: the index {end} at {area.label} and the census at {counted}. {why}"
+                yield _dispute("key_range", (area.label, counted), message, verdict, place)
+
+    def _judge_end(
+        self, end: PlacedArea, counted: str, areas: Dungeon, site: CountedSite
+    ) -> tuple[Verdict, str, dict[str, Any]]:
+        if end.finding == "absent":
+            return "overturned", f"Page {end.page} prints no entry for {end.label}.", end.place()
+        if end.finding == "illegible":
+            return "undecided", f"Page {end.page} has no text to settle it.", end.place()
+        if any(has_key(area, counted) for area in areas):
+            return "upheld", f"Page {end.page} does print an entry for {end.label}.", end.place()
+        place = end.place(key=canonical_slug(counted) or None)
+        key = parse_key(counted)
+        for opening in filter(self.placed.is_unclaimed, self.placed.book.openings(key, site.pages)):
+            if end.heading and opening.is_written_like(end.heading):
+                page = opening.position.page
+                return "overturned", f"Page {page} prints an entry for {counted}.", place | {"page": page}
+        if holder := next((area for area in self.areas if has_key(area, counted)), None):
+            verdict: Verdict = "upheld" if self._is_bounded(end, areas) else "undecided"
+            return verdict, f"The index has {counted} in {holder.site}.", end.place()
+        is_absent = key is not None or not self.placed.book.mentions(counted, site.pages)
+        around = [page for page in site.pages if abs(page - (end.page or 1)) <= 1]
+        if is_absent and end.heading and self._can_prove_absence(around):
+            return "upheld", f"No entry for {counted} is printed.", place
+        return "undecided", f"Look for an entry for {counted} near page {end.page}.", place
+
+    def _is_convincing(self, grounds: list[str]) -> bool:
+        """Beside a key, one more list about rooms is mostly a town's. If no area was found, it may be the key."""
+        return KEY_SEQUENCE in grounds and (len(grounds) > 1 or not self.placed.levels)
+
+    def _heads_sections(self, first: Opening, site: CountedSite) -> bool:
+        """Whether most of a list's members have areas of the index under them, as lairs A to J have their rooms."""
+        members = [first]
+        while members[-1].key != parse_key(site.last_key):
+            options = self.placed.book.openings(members[-1].key.step(1), site.pages)
+            later = [one for one in options if one.position > members[-1].position and one.is_written_like(first)]
+            if not later:
+                break
+            members.append(later[0])
+        positions = [area.heading.position for area in self.areas if area.heading]
+        holds = [
+            any(one.position < at < following.position for at in positions) for one, following in pairwise(members)
+        ]
+        return sum(holds) > max(1, len(holds) / 2)
+
+    def _can_prove_absence(self, pages: Iterable[int]) -> bool:
+        return all(self.placed.book.is_legible(page) and not self.placed.book.is_ocr(page) for page in pages)
+
+    def _opens_its_site(self, area: PlacedArea) -> bool:
+        return area is next(other for other in self.areas if other.dungeon is area.dungeon)
+
+    def _is_bounded(self, end: PlacedArea, areas: Dungeon) -> bool:
+        """Whether the page marks a break where the index ends this list."""
+        after = self.areas[self.areas.index(end) + 1 :]
+        return self._is_marked_off(end) if end is areas[0] else bool(after) and self._is_marked_off(after[0])
+
+    def _is_marked_off(self, area: PlacedArea) -> bool:
+        """Whether a larger heading, or a new numbering, sets the area off from the one before."""
+        if area.heading is None:
+            return False
+        size = area.heading.line.size
+        return area.heading.key.number == 1 or any(height > size for _, height in self._lines_above(area))
+
+    def _is_headed(self, area: PlacedArea, name: str) -> bool:
+        """Whether the name is printed as a heading between this area and the entry before."""
+        if area.heading is None:
+            keyed = (other for other in self.areas[self.areas.index(area) :] if other.heading)
+            area = next(keyed, area)
+        longest = len(name) + MAX_HEADING_EXTRA_CHARS
+        return any(len(text) <= longest and holds_name(fold(text), name) for text, _ in self._lines_above(area))
+
+    def _lines_above(self, area: PlacedArea) -> Iterator[tuple[str, float]]:
+        if area.heading is None:
+            return
+        headings = {other.heading.line for other in self.areas if other.heading}
+        for line in lines_before(self.placed.book.document, area.heading.position, HEADING_REACH_LINES):
+            if line in headings:
+                return
+            yield line.text, line.size
+
+
+def _index_of(index: SurveyIndex, levels: list[Dungeon]) -> SurveyIndex:
+    """The index cut down to one dungeon's part of a window, under a name that is sure to be compared."""
+    cut = tuple(areas[0].level.model_copy(update={"areas": tuple(area.area for area in areas)}) for areas in levels)
+    dungeon = levels[0][0].dungeon.model_copy(update={"name": "site", "levels": cut})
+    return index.model_copy(update={"dungeons": (dungeon,)})
+
+
+def _spans(site: CountedSite, dungeon: Dungeon) -> bool:
+    """Whether one of the census's ranges takes in all the dungeon's keys, as the tail of a longer sequence."""
+    keys = [area.key for area in dungeon if area.key]
+    ranges = [(parse_key(level["first_key"]), parse_key(level["last_key"])) for level in site.levels]
+    return bool(keys) and any(low and high and low < min(keys) and max(keys) <= high for low, high in ranges)
+
+
+def _dispute(kind: str, readings: tuple[str, str], message: str, verdict: Verdict, place: dict[str, Any]) -> Dispute:
+    return Dispute(
+        kind=kind,
+        checked_against="census",
+        reading=readings[0],
+        second_reading=readings[1],
+        message=message,
+        verdict=verdict,
+        **place,
+    )

@@ -1,0 +1,168 @@
+"""Finds what is printed on a page but is no part of its text: running heads, page numbers and watermarks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from lorelake_core.books.documents.fragments import Fragment
+from lorelake_core.books.documents.layer import Layer
+
+MARGIN_SHARE = 0.13
+EDGE_SHARE = 0.065  # outside the text of nearly any book, where shops put their stamps
+ROWS_IN_A_MARGIN = 2
+CLEARANCE_EM = 1.7  # from a running head's baseline to the text's; lines of a paragraph are closer
+BAND_PT = 3.0  # how far a running head wanders from page to page in a scan
+HEADING_SCALE = 1.25
+LONGEST_SINGLE_HEAD = 60  # characters; a longer line that never repeats is prose
+FEWEST_CROWDED_HEADS = 4
+NEARBY_PAGES = 2  # left and right pages often have different heads
+STAMP_PAGE_SHARE = 0.8
+LINES_ON_A_STAMPED_SCAN = 3
+
+# How shops name the buyer: "Ann Lee (Order #123)", "Licensed to Ann Lee", "Ann Lee <ann@example.org>, 3 May 2020".
+_BUYER = re.compile(
+    r"""\b(?:order|transaction|bestellung|commande|pedido|ordine) \s*
+            (?:\#|no\.?|nr\.?|n°|id|number|:) [\s:\#]* \w*\d{4}
+      | ^(?:this\ \w+\ (?:is|was)\ )? (?:licen[sc]ed\ to|purchased\ by|prepared\ exclusively\ for|lizenziert\ für)\b
+      | \S@\S+>,?\ .*\d{4}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:(?:page|seite|página|pagina|p\.) ?)?\d{1,4}(?: ?(?:/|of|von|sur|de|di) ?\d+)?\W*", re.I
+)
+
+
+class _Candidate(NamedTuple):
+    page: int
+    distance: float  # from the top of the page, or negative from its bottom
+    line: Fragment
+
+
+def mark_furniture(layers: Sequence[Layer]) -> None:
+    """Set the role of every line that is not body text."""
+    _mark_stamps(layers)
+    candidates = []
+    for page, layer in enumerate(layers):
+        for distance, line in _margin_lines(layer):
+            candidates.append(_Candidate(page, distance, line))
+    heading_size = HEADING_SCALE * _body_size(layers)
+    for band in _bands(candidates):
+        _mark_band(band, heading_size, fewest_pages=2 if len(layers) <= 4 else 3)
+    _mark_crowded_heads(layers, heading_size)
+
+
+def _mark_crowded_heads(layers: Sequence[Layer], heading_size: float) -> None:
+    """A head with no clear space under it is known only by opening several pages, in one place, word for word."""
+    places = defaultdict(list)
+    for layer in layers:
+        top = min(layer.fragments, key=attrgetter("baseline"), default=None)
+        if top and top.role == "body" and top.baseline < MARGIN_SHARE * layer.height and top.size <= heading_size:
+            places[top.text, round(top.baseline / BAND_PT)].append(top)
+    for (text, _), copies in places.items():
+        if len(copies) >= FEWEST_CROWDED_HEADS and " " in text and not text.endswith((".", ":")):
+            for line in copies:
+                line.role = "running_head"
+
+
+def _mark_stamps(layers: Sequence[Layer]) -> None:
+    """Mark a buyer's name, and words set aslant or alone in the same place on nearly every page."""
+    places: dict[Hashable, list[tuple[Layer, Fragment]]] = defaultdict(list)
+    for layer in layers:
+        top, bottom = EDGE_SHARE * layer.height, (1 - EDGE_SHARE) * layer.height
+        is_bare = len(layer.fragments) <= LINES_ON_A_STAMPED_SCAN
+        for line in layer.fragments:
+            is_apart = not line.is_level or (is_bare and bool(layer.images))
+            if (is_apart or not top < line.baseline < bottom) and _BUYER.search(line.text):
+                line.role = "watermark"
+            elif is_apart:
+                places[line.text, round(line.x0 / BAND_PT), round(line.y0 / BAND_PT)].append((layer, line))
+    for copies in places.values():
+        for layer, line in copies:
+            is_at_side = min(line.x1, layer.width - line.x0) < MARGIN_SHARE * layer.width
+            if is_at_side and not line.is_level and len(copies) >= 3:
+                line.role = "running_head"
+            elif len(copies) >= max(2, STAMP_PAGE_SHARE * len(layers)):
+                line.role = "watermark"
+
+
+def _body_size(layers: Sequence[Layer]) -> float:
+    chars: Counter[float] = Counter()
+    for layer in layers:
+        for line in layer.fragments[:: len(layer.fragments) // 10 + 1]:
+            chars[round(line.size)] += len(line.text)
+    return max(chars, key=chars.__getitem__, default=0)
+
+
+def _margin_lines(layer: Layer) -> Iterator[tuple[float, Fragment]]:
+    """The outermost rows at the top and the bottom, if a clear space parts them from the text."""
+    lines = [line for line in layer.fragments if line.is_level and line.role != "watermark"]
+    lines.sort(key=lambda line: line.baseline)
+    for edge, inwards in ((0.0, lines), (layer.height, lines[::-1])):
+        rows, start = 1, 0
+        for place, line in enumerate(inwards):
+            if abs(line.baseline - edge) > MARGIN_SHARE * layer.height or rows > ROWS_IN_A_MARGIN:
+                break
+            inner = inwards[place + 1] if place + 1 < len(inwards) else None
+            step = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else CLEARANCE_EM
+            if step >= CLEARANCE_EM:
+                yield from ((outer.baseline - edge, outer) for outer in inwards[start : place + 1])
+                start = place + 1
+            rows += step > 0.5
+
+
+def _bands(candidates: list[_Candidate]) -> list[list[_Candidate]]:
+    bands: list[list[_Candidate]] = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.distance):
+        if not bands or candidate.distance - bands[-1][-1].distance > BAND_PT:
+            bands.append([])
+        bands[-1].append(candidate)
+    return [sorted(band, key=lambda candidate: candidate.page) for band in bands]
+
+
+def _mark_band(band: list[_Candidate], heading_size: float, fewest_pages: int) -> None:
+    """Mark the lines that stand at one height on their pages, if they mostly repeat."""
+    pages_by_wording = defaultdict(set)
+    wordings = [_wordings(candidate, heading_size) for candidate in band]
+    for candidate, own in zip(band, wordings, strict=True):
+        for wording in own:
+            pages_by_wording[wording].add(candidate.page)
+    steps = [step for step in range(-NEARBY_PAGES, NEARBY_PAGES + 1) if step]
+    repeating = [
+        candidate
+        for candidate, own in zip(band, wordings, strict=True)
+        if any(candidate.page + step in pages_by_wording[wording] for wording in own for step in steps)
+    ]
+    pages = {candidate.page for candidate in repeating}
+    if len(pages) < max(fewest_pages, len({candidate.page for candidate in band}) / 2):
+        return
+    # A head that names the chapter may appear just once, but it is set like the others.
+    sizes = {round(candidate.line.size) for candidate in repeating}
+    heights = sorted(candidate.distance for candidate in repeating)
+    seen = set()
+    for candidate in band:
+        line = candidate.line
+        is_alike = round(line.size) in sizes and abs(candidate.distance - heights[len(heights) // 2]) <= BAND_PT
+        is_alike = is_alike and len(line.text) <= LONGEST_SINGLE_HEAD
+        # In large type, the first of its kind is a real heading.
+        is_heading = line.size > heading_size and candidate.distance > 0 and line.text not in seen
+        if (is_alike or candidate in repeating) and not is_heading:
+            line.role = "running_head"
+        seen.add(line.text)
+
+
+def _wordings(candidate: _Candidate, heading_size: float) -> list[Hashable]:
+    """What stays the same from page to page if this is a running head: its words, and its number less the page's."""
+    text, is_top = candidate.line.text.casefold(), candidate.distance > 0
+    if is_top and candidate.line.size > heading_size:
+        return [text]
+    if _PAGE_NUMBER.fullmatch(text):
+        return ["a page number"]
+    words = " ".join(_NUMBER.sub(" ", text).split())
+    if is_top and " " not in words:
+        return [text]  # "Room 3" may open page 3 and "Room 4" page 4
+    numbers = [int(number) for number in _NUMBER.findall(text)]
+    # A spread holds two pages, so its numbers rise by two.
+    return [text, *((words, pace, number - pace * candidate.page) for number in numbers for pace in (1, 2))]

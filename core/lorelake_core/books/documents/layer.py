@@ -1,0 +1,129 @@
+"""What a page itself holds: text, images and shapes, without the notes and highlights that a user has added."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pymupdf
+from pymupdf import mupdf
+
+from lorelake_core.books.documents.fragments import LEVEL_COSINE, Fragment, fragments_of
+
+Box = tuple[float, float, float, float]
+
+# Without TEXT_CID_FOR_UNKNOWN_UNICODE, a glyph that maps to no character shows as U+FFFD instead of a wrong letter.
+TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
+OFF_THE_PAGE = -1e6
+FILL_AND_STROKE = b"2 Tr"
+SIDEWAYS_SHARE = 0.7
+FEW_CHARS = 200  # a caption or a buyer's stamp, but not a page of text
+_TEXT_HANDLERS = ("fill_text", "stroke_text", "clip_text", "clip_stroke_text", "ignore_text")
+# The degrees clockwise that make text level, by the direction it runs in.
+_TURNS: dict[tuple[float, float], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
+
+
+class PlacedImage(NamedTuple):
+    box: Box
+    image: mupdf.FzImage
+
+    @property
+    def identity(self) -> int:
+        """The same on every page that draws this image, for as long as this object lives."""
+        return int(self.image.m_internal_value())
+
+
+@dataclass(slots=True)
+class Layer:
+    """Its size and its fragments are as displayed and then turned by `turn` degrees, so that the text is level."""
+
+    width: float
+    height: float
+    turn: int
+    stored_text: str  # exactly as drawn
+    fragments: list[Fragment]
+    images: list[PlacedImage]
+    shapes: list[Box] = field(default_factory=list)
+    is_unread: bool = False
+    is_recognised: bool = False  # some of its fragments come from OCR
+    is_unordered: bool = False  # its fragments come from an OCR engine that knows nothing of columns
+
+    @property
+    def has_few_chars(self) -> bool:
+        return len(self.stored_text) < FEW_CHARS
+
+
+def turning(width: float, height: float, degrees: int) -> pymupdf.Matrix:
+    """Turns a page of this size clockwise, keeping its top left corner at the origin."""
+    matrix = pymupdf.Matrix(degrees)
+    turned = pymupdf.Rect(0, 0, width, height) * matrix
+    return pymupdf.Matrix(matrix * pymupdf.Matrix(1, 0, 0, 1, -turned.x0, -turned.y0))
+
+
+def read_layer(page: pymupdf.Page, turn: int = 0) -> Layer:
+    text_page = _run(page, TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES, turn)
+    images = _take_images(text_page)
+    lines = _lines(text_page)
+    if not turn and (needed := _turn_needed(lines)):
+        return read_layer(page, needed)
+    stored_text = "".join([span["text"] for line in lines for span in line["spans"]])
+    bounds = text_page.m_internal.mediabox
+    return Layer(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0, turn, stored_text, fragments_of(lines), images)
+
+
+def _lines(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
+    return [line for block in pymupdf.TextPage(text_page).extractDICT()["blocks"] for line in block.get("lines", ())]
+
+
+def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
+    """Read the text again, if any is stroked, in the much slower pass that tells which letters are."""
+    with suppress(mupdf.FzErrorBase):
+        if layer.fragments and FILL_AND_STROKE in page.read_contents():
+            layer.fragments = fragments_of(_lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)))
+
+
+def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:
+    """The boxes of the page's lines, curves and fills. This costs a second pass over the page."""
+    blocks = pymupdf.TextPage(_run(page, pymupdf.TEXT_COLLECT_VECTORS, turn, with_text=False)).extractDICT()["blocks"]
+    return [block["bbox"] for block in blocks if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR]
+
+
+def _run(page: pymupdf.Page, flags: int, turn: int, with_text: bool = True) -> mupdf.FzStextPage:
+    # Page.get_text would include annotations and ignore the page's rotation.
+    bounds, matrix = mupdf.fz_bound_page(page.this), mupdf.FzMatrix()
+    if turn:
+        turned = turning(bounds.x1, bounds.y1, turn)
+        matrix = mupdf.FzMatrix(turned.a, turned.b, turned.c, turned.d, turned.e, turned.f)
+        bounds = mupdf.fz_transform_rect(bounds, matrix)
+    text_page = mupdf.FzStextPage(bounds)
+    device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(flags))
+    if not with_text:
+        for handler in _TEXT_HANDLERS:
+            setattr(device.m_internal, handler, None)
+    mupdf.fz_run_page_contents(page.this, device, matrix, mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return text_page
+
+
+def _take_images(text_page: mupdf.FzStextPage) -> list[PlacedImage]:
+    images = []
+    block = text_page.m_internal.first_block
+    while block:
+        if block.type == mupdf.FZ_STEXT_BLOCK_IMAGE:
+            box = block.bbox
+            images.append(PlacedImage((box.x0, box.y0, box.x1, box.y1), mupdf.FzStextBlock(block).i_image()))
+            # extractDICT encodes every image that lies on the page, which takes many times as long as the text.
+            box.x0 = box.x1 = OFF_THE_PAGE
+        block = block.next
+    return images
+
+
+def _turn_needed(lines: list[dict[str, Any]]) -> int:
+    """A wide table or map key is often printed sideways on an upright page."""
+    if all(line["dir"][0] > LEVEL_COSINE for line in lines):
+        return 0
+    chars: Counter[tuple[float, float]] = Counter()
+    for line in lines:
+        chars[round(line["dir"][0], 1), round(line["dir"][1], 1)] += sum(len(span["text"]) for span in line["spans"])
+    [(direction, count)] = chars.most_common(1)
+    return _TURNS.get(direction, 0) if count > max(FEW_CHARS, SIDEWAYS_SHARE * chars.total()) else 0

@@ -1,0 +1,27 @@
+"""Chooses the OCR engine."""
+
+from importlib.util import find_spec
+from typing import Literal
+
+from lorelake_core.books.documents.ocr import tesseract
+from lorelake_core.books.documents.ocr.words import Engine
+
+OCR_REMEDY = "install the tesseract program or lorelake's `ocr` extra, and run again without --no-ocr"
+
+
+def available_engine() -> Literal["tesseract", "rapidocr"] | None:
+    if tesseract.installed_languages():
+        return "tesseract"
+    return "rapidocr" if find_spec("rapidocr") and find_spec("onnxruntime") else None
+
+
+def start_engine() -> Engine | None:
+    match available_engine():
+        case "tesseract":
+            return tesseract.Tesseract()
+        case "rapidocr":
+            from lorelake_core.books.documents.ocr.rapid import RapidOcr
+
+            return RapidOcr()
+        case None:
+            return None

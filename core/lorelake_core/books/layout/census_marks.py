@@ -1,0 +1,211 @@
+"""Every place where a book prints a key: opening a line, on a map, in its contents, or in a cross-reference.
+
+This looks at the pages without the layout reader's help, so that it can be a witness against any reader.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, islice, pairwise
+from typing import NamedTuple
+
+from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.books.layout.census_keys import KEY, KEY_WORD, Key, parse_key
+
+# One entry rarely serves more rooms than this; a wider range is a row of a percentile table.
+MAX_RANGE_KEYS = 12
+# How far a key's text may stand from it, in multiples of the key's type size.
+MAX_TEXT_DISTANCE_EM = 4
+# Two sentences may well end in neighbouring numbers; this many in one paragraph are a list.
+MIN_RUN_ON_KEYS = 4
+# Headings of one list differ by rounding, and by more when OCR guessed their size.
+SIZE_TOLERANCE = 0.15
+OCR_SIZE_TOLERANCE = 0.4
+
+_THROUGH = r"[-–]|\s(?:to|bis|à|al?|–|-)\s"
+_AND = r",\s?(?:and\s|&\s)?|\s?[&/+]\s?|\s(?:and|und|et|y|e)\s"
+_KEYS = rf"(?P<first>{KEY})(?P<more>(?:(?:{_THROUGH}|{_AND}){KEY}(?![\w'’]))*)"
+_OPENING = re.compile(
+    rf"""(?![A-Za-z][a-z]++(?:\ [A-Z]?[a-z]|[,.']))    # most lines are prose, and fail fast here
+    [•▪■●◆►*]?\s*
+    (?P<before>{KEY_WORD}\s+\#?|[(\[\#]\s?|)           # `Room 4`, `(4`, `#4`
+    {_KEYS}                                            # `4`, `4 to 7`, `4, 5 and 6`
+    (?P<after>\s?[.:)\]]+(?!\d)|\s?[-–—](?!\d)\s?|\s|$)""",
+    re.VERBOSE,
+)
+_CROSS_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?#?{_KEYS})(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
+_KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
+_FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
+_CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
+_LEADER_START = re.compile(r"[.…·_]\s?[.…·_]")  # much quicker to look for than the whole leader
+_MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
+_END_OF_A_KEY = re.compile(r"[.)](?:(?<= \d.)|(?<= \d\d.)) [A-Z]")  # much quicker to look for than the whole key
+_LEADS_TO_A_KEY = re.compile(rf"\b(?:to|in|from|of|see)(?: {KEY_WORD})?$")
+_CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
+
+
+class Position(NamedTuple):
+    page: int
+    line: int  # an index into the page's lines
+
+
+class Opening(NamedTuple):
+    """A line that opens with a key and has text after it. Each key of a range gets an opening of its own."""
+
+    position: Position
+    key: Key
+    form: tuple[str, str]  # what stands before and after the key
+    title: str
+    line: Line
+    is_ocr: bool
+
+    def is_set_like(self, other: "Opening") -> bool:
+        """Whether the two share a typeface, as the headings of one list do."""
+        if self.is_ocr or other.is_ocr:
+            return abs(self.line.size - other.line.size) <= OCR_SIZE_TOLERANCE * other.line.size
+        is_same_size = abs(self.line.size - other.line.size) <= SIZE_TOLERANCE * other.line.size
+        return is_same_size and self.line.is_bold == other.line.is_bold
+
+    def is_written_like(self, other: "Opening") -> bool:
+        """Whether the two share both typeface and punctuation."""
+        return self.form == other.form and self.is_set_like(other)
+
+
+class Label(NamedTuple):
+    """A key that stands alone, as on a map."""
+
+    position: Position
+    key: Key
+    line: Line
+
+
+class Mention(NamedTuple):
+    page: int
+    key: Key
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """The keys that a book prints, each list in page order."""
+
+    openings: list[Opening] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    contents: list[Mention] = field(default_factory=list)  # bookmarks too
+    references: list[Mention] = field(default_factory=list)
+
+
+def find_marks(document: Document) -> Marks:
+    marks = Marks()
+    for page in document.pages:
+        _read_lines(page, marks)
+        marks.openings.extend(_run_on_openings(page))
+        for bookmark in page.bookmarks:
+            if found := _OPENING.match(bookmark):
+                marks.contents.extend(Mention(page.page, key, bookmark[found.end() :].strip()) for key in _keys(found))
+        for found in _cross_references(page.text):
+            text = " ".join(found["words"].split())
+            marks.references.extend(Mention(page.page, key, text) for key in _keys(found))
+    marks.openings.sort(key=lambda opening: (opening.position, opening.key))
+    return marks
+
+
+def _cross_references(text: str) -> Iterator[re.Match[str]]:
+    """Looking for the key first, and then at the word before it, is several times as fast as trying every word."""
+    for key in _KEY_AFTER_A_WORD.finditer(text):
+        word_end = key.start() - 1
+        word_start = max(text.rfind(" ", 0, word_end), text.rfind("\n", 0, word_end)) + 1
+        if found := _CROSS_REFERENCE.match(text, word_start):
+            yield found
+
+
+def _read_lines(page: Page, marks: Marks) -> None:
+    labels: list[Label] = []
+    for number, line in enumerate(page.lines):
+        text = line.text
+        if text >= "①":  # by its first character
+            text = _CIRCLED.sub(lambda circled: f"({unicodedata.normalize('NFKC', circled.group())})", text)
+        found = _OPENING.match(text)
+        if not found or line.role != "body":
+            continue
+        position = Position(page.page, number)
+        title = text[found.end() :].strip()
+        form = (found["before"].strip().lower(), found["after"].strip()[:1].replace("–", "-").replace("—", "-"))
+        if _LEADER_START.search(title) and _CONTENTS_LEADER.search(title):
+            marks.contents.extend(Mention(page.page, key, _CONTENTS_LEADER.sub("", title)) for key in _keys(found))
+        elif _is_prose(found, title, page.lines, number):
+            continue
+        elif title := title or _text_beside(page.lines, number):
+            is_ocr = page.text_origin == "ocr"
+            marks.openings.extend(Opening(position, key, form, title, line, is_ocr) for key in _keys(found))
+        else:
+            labels.extend(Label(position, key, line) for key in _keys(found))
+    marks.labels.extend(_outside_tables(labels))
+
+
+def _outside_tables(labels: list[Label]) -> list[Label]:
+    """Numbers stacked one right under another are a table's column. A map's are scattered."""
+    by_height = sorted(labels, key=lambda label: label.line.y0)
+    stacked: set[Position] = set()
+    for number, upper in enumerate(by_height):
+        for lower in islice(by_height, number + 1, None):
+            if lower.line.y0 > upper.line.y1 + upper.line.size:
+                break
+            if lower.line.y0 > upper.line.y0 and lower.line.x0 < upper.line.x1 and upper.line.x0 < lower.line.x1:
+                stacked.update((upper.position, lower.position))
+    return [label for label in labels if label.position not in stacked]
+
+
+def _is_prose(found: re.Match[str], title: str, lines: list[Line], number: int) -> bool:
+    """Whether the line opens like a key only by chance."""
+    line = lines[number]
+    if number and lines[number - 1].block == line.block and _LEADS_TO_A_KEY.search(lines[number - 1].text[-20:]):
+        return True  # a cross-reference that wrapped: `leads to area / 4. The door is locked`
+    if not title or found["after"].strip() or title[0].isupper():
+        return False
+    # `Area 4 contains`, or `A goblin` with no typeface of its own for the capital
+    return found["before"][:1].isalpha() or (found["first"].isalpha() and line.lead_chars > len("A "))
+
+
+def _run_on_openings(page: Page) -> Iterator[Opening]:
+    """The keys in mid-line of a list that is set as one paragraph: `1. Bay. 2. Quarters. 3. Prison.`"""
+    if len(_END_OF_A_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
+        return
+    for _, paragraph in groupby(enumerate(page.lines), lambda numbered: numbered[1].block):
+        hits = [(number, line, found) for number, line in paragraph for found in _MID_LINE_KEY.finditer(line.text)]
+        numbers = [int(found[1]) for _, _, found in hits]
+        if len(numbers) >= MIN_RUN_ON_KEYS and all(0 < later - earlier <= 2 for earlier, later in pairwise(numbers)):
+            for number, line, found in hits:
+                key, title = Key("", int(found[1])), line.text[found.end() :]
+                yield Opening(Position(page.page, number), key, ("", found[2]), title, line, page.text_origin == "ocr")
+
+
+def _text_beside(lines: list[Line], number: int) -> str:
+    """The words that a key on a line of its own stands at the head of, if any."""
+    if number + 1 == len(lines):
+        return ""
+    key, text = lines[number], lines[number + 1]
+    reach = MAX_TEXT_DISTANCE_EM * key.size
+    is_beside = -key.size <= text.x0 - key.x1 <= reach and text.y0 < key.y1 and key.y0 < text.y1
+    is_below = -key.size <= text.x0 - key.x0 <= 2 * key.size and key.y0 < text.y0 <= key.y1 + key.size
+    has_words = sum(map(str.isalpha, text.text)) >= len("Pit")
+    return text.text if (is_beside or is_below) and has_words else ""
+
+
+def _keys(found: re.Match[str]) -> Iterator[Key]:
+    """Each key of `4`, `4 to 7` or `4, 5 and 6`."""
+    last = parse_key(found["first"])
+    if last is None:
+        return
+    yield last
+    for further in _FURTHER_KEY.finditer(found["more"]) if found["more"] else ():
+        key = parse_key(further["key"])
+        if key is None or key.series != last.series or key <= last:
+            return
+        if further["through"]:
+            if key.number - last.number >= MAX_RANGE_KEYS:
+                return
+            yield from (last.step(count) for count in range(1, key.number - last.number))
+        yield key
+        last = key

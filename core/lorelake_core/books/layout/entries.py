@@ -1,0 +1,96 @@
+"""Step 5: each area's entry, from its heading to where the next entry or section begins."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from lorelake_core.books.layout.keys import Key
+from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.names import wraps
+
+Box = tuple[float, float, float, float]
+
+_LONGEST_ENTRY_PAGES = 4
+
+
+class Start(NamedTuple):
+    """Where an area's entry begins."""
+
+    at: int
+    column: int
+    name: str
+    key: Key | None  # None for a place that has only a name
+    list_number: int  # areas of one list share it
+    site_name: str = ""  # of the site that it opens, where an entry of another list names that site
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Area:
+    at: int
+    end: int
+    key: Key | None
+    name: str
+    list_number: int
+    site_name: str
+    pages: list[int]
+    box: Box
+    text: str
+
+    @property
+    def page(self) -> int:
+        return self.pages[0]
+
+    @property
+    def label(self) -> str:
+        return self.key.label if self.key else self.name
+
+
+def cut_entries(book: Book, starts: list[Start]) -> list[Area]:
+    """An area for each start, in the same order."""
+    positions = sorted({(start.at, start.column) for start in starts})
+    areas = []
+    for start in starts:
+        following = bisect_right(positions, (start.at, start.column))
+        next_at, next_column = positions[following] if following < len(positions) else (len(book.lines), 0)
+        end = _section_end(book, start.at, next_at + (next_column > 0))
+        places = [start.at, *(at for at in range(start.at + 1, end) if at not in book.drawn)]
+        text = book.prose(places)
+        if next_column and places[-1] == next_at:
+            text = text[: next_column - len(book.lines[next_at].text)]
+        pages = sorted({book.page_of[at] for at in places})
+        box = _heading_box(book, start)
+        text = text[start.column :].strip()
+        areas.append(Area(start.at, end, start.key, start.name, start.list_number, start.site_name, pages, box, text))
+    return areas
+
+
+def ended_at(book: Book, area: Area, heading: int) -> Area:
+    """Without the next site's or level's heading and all after it, which in plain type looked like the entry's own."""
+    if not area.at < heading < area.end:
+        return area
+    places = [area.at, *(at for at in range(area.at + 1, heading) if at not in book.drawn)]
+    whole = book.prose(places)
+    text = whole[max(whole.find(area.text[:20]), 0) :].strip()  # the entry may begin in the middle of its line
+    return replace(area, end=heading, pages=sorted({book.page_of[at] for at in places}), text=text)
+
+
+def _section_end(book: Book, start: int, limit: int) -> int:
+    """The first heading that is of the entry's rank or above; smaller ones, such as "Treasure", belong to it."""
+    limit = min(limit, book.lines_on(book.page_of[start] + _LONGEST_ENTRY_PAGES).start)
+    size, is_heading = book.lines[start].size, book.is_larger(start)
+    first_text = start + 1 + (wraps(book, start) or len(book.lines[start].text) <= 4)
+    for at in book.headings_between(first_text, limit):
+        is_above = book.is_larger(at) and book.lines[at].size > size + 0.4
+        is_equal = is_heading and at > first_text and book.style(at) == book.style(start)
+        leads_to_next = at == limit - 1 and at > first_text and limit < len(book.lines)
+        if is_above or is_equal or leads_to_next:
+            return at
+    return limit
+
+
+def _heading_box(book: Book, start: Start) -> Box:
+    line = book.lines[start.at]
+    x0, y0, x1, y1 = line.x0, line.y0, line.x1, line.y1
+    if book.shares_row(start.at, start.at + 1) and len(line.text) <= 7:
+        x1 = book.lines[start.at + 1].x1
+    return round(x0, 1), round(y0, 1), round(x1, 1), round(y1, 1)

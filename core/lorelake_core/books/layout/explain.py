@@ -1,0 +1,45 @@
+"""What the layout reader made of each list in a book, and why."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.weighing import CLOSE_CALL_WITHIN, TAKEN_FROM, WEIGHTS, Verdict
+from lorelake_core.books.survey.answers import WindowAnswer
+
+_OPENING_CHARS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class WeighedList:
+    first_page: int
+    last_page: int
+    keys: list[str]
+    opening: str  # how its first line starts, so that a person can find it
+    score: float
+    reasons: dict[str, float]  # what each sign added to the score, weightiest first
+    is_taken: bool
+    is_close_call: bool
+
+
+def weighed_lists(answers: Iterable[WindowAnswer]) -> list[WeighedList]:
+    """Every list that the layout reader weighed, in reading order. Other readers' answers give none."""
+    return [WeighedList(**weighed) for answer in answers for weighed in answer.evidence.get("lists", ())]
+
+
+def describe(book: Book, verdict: Verdict) -> dict[str, Any]:
+    """A verdict as plain JSON, for an answer's evidence."""
+    run = verdict.run
+    points = {sign: round(WEIGHTS[sign] * strength, 1) for sign, strength in verdict.signs.items()}
+    weighed = WeighedList(
+        first_page=book.page_of[run.start],
+        last_page=book.page_of[run.end],
+        keys=[key.label for key in run.keys],
+        opening=book.lines[run.members[0].at].text[:_OPENING_CHARS],
+        score=round(verdict.score, 2),
+        reasons=dict(sorted(points.items(), key=lambda item: -abs(item[1]))),
+        is_taken=verdict.is_taken,
+        is_close_call=len(run.members) > 2 and abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
+    )
+    return {field.name: getattr(weighed, field.name) for field in fields(weighed)}

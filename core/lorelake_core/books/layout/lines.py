@@ -1,0 +1,214 @@
+"""Step 1: a book as one sequence of lines, each known as prose, a heading or a map label."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from itertools import accumulate
+from typing import NamedTuple
+
+from lorelake_core.books.documents.model import Document, Line
+from lorelake_core.books.documents.prose import Prose
+from lorelake_core.books.layout.words import listed
+
+# The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
+_BODY_TYPE_REACH_PAGES = 1
+_LARGER = 1.12
+_LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
+_TITLE = 1.9
+_LONGEST_HEADING = 70
+_LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
+_DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
+_DRAWING_SIGN = re.compile(r"[\u2500-\u259f#+]")  # several times as quick to look for
+_BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
+_STATISTIC = re.compile(r"^\d+ |\b[A-Z]{2,3}:? \d")
+_CAPITALS_LEAD = re.compile(r"[A-ZÀ-Þ][A-ZÀ-Þ .'’–—-]{4,}(?::|$)")
+_TITLE_CASE = re.compile(r"[A-ZÀ-Þ][a-zà-ÿ'’]+(?: (?:(?:of|the|and|in) )*[A-ZÀ-Þ][a-zà-ÿ'’]+){1,4}")
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    is_bold: bool
+
+
+_OCR_STYLE = Style("", 0, False)
+
+
+def _is_grid(labels: list[Line]) -> bool:
+    """Whether loose numbers stand in rows or columns, as in a table, rather than scattered, as on a map."""
+    columns = Counter(round((line.x0 + line.x1) / 4) for line in labels)
+    rows = Counter(round(line.y0) for line in labels)
+    lined_up = sum(max(columns[round((line.x0 + line.x1) / 4)], rows[round(line.y0)]) >= 5 for line in labels)
+    return 3 * lined_up > 2 * len(labels)
+
+
+def _plain_pages(bodies: list[list[Line]]) -> set[int]:
+    """Pages that are set in one type, as are their neighbours: typescripts, and text layers made by OCR."""
+    types = [{(line.font, line.size, line.is_bold) for line in body} for body in bodies]
+    return {at + 1 for at in range(len(types)) if len(set().union(*types[max(at - 1, 0) : at + 2])) == 1}
+
+
+class Book:
+    """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
+
+    def __init__(self, document: Document) -> None:
+        self._prose = Prose(document)
+        self.document = document
+        self.lines: list[Line] = []
+        self.page_of: list[int] = []
+        bodies = [[line for line in page.lines if line.role == "body" and line.text] for page in document.pages]
+        self._plain = _plain_pages(bodies)
+        for page, body in enumerate(bodies, 1):
+            self.lines += body
+            self.page_of += [page] * len(body)
+        self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
+        self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
+        self._body = self._body_styles()
+        self._larger_from = {
+            page: body.size * (_LARGER_IN_OCR if page in self._scanned else _LARGER)
+            for page, body in self._body.items()
+        }
+        self.labels: dict[int, set[str]] = defaultdict(set)  # page -> the keys that stand alone on it
+        self.drawn: set[int] = set()  # lines that belong to a map rather than to the text
+        self._find_map_lines()
+        self.headings = list(filter(self._is_heading, range(len(self.lines))))
+        self.heading_set = set(self.headings)
+
+    def is_scanned(self, at: int) -> bool:
+        return self.page_of[at] in self._scanned
+
+    def style(self, at: int) -> Style:
+        line = self.lines[at]
+        return _OCR_STYLE if self.is_scanned(at) else Style(line.font, round(line.size * 2) / 2, line.is_bold)
+
+    def is_larger(self, at: int) -> bool:
+        return self.lines[at].size >= self._larger_from[self.page_of[at]]
+
+    def stands_out(self, at: int) -> bool:
+        """Whether the line opens in type that is larger or bolder than the prose round it, or in another face."""
+        line, body = self.lines[at], self._body[self.page_of[at]]
+        if self.is_larger(at) or (line.is_bold and not body.is_bold):
+            return True
+        return line.font != body.font and not line.is_italic and line.size >= body.size
+
+    def opens_paragraph(self, at: int) -> bool:
+        if at == 0 or self.page_of[at] != self.page_of[at - 1]:
+            return True
+        before, line = self.lines[at - 1], self.lines[at]
+        if before.block != line.block or before.text[-1] in '.!?:)”"' or before.size != line.size:
+            return True
+        # Capitals are the only emphasis that plain type has.
+        is_plain = self.page_of[at] in self._plain
+        return is_plain and bool(_CAPITALS_LEAD.match(line.text)) and not before.text[-2:].isupper()
+
+    def shares_row(self, left: int, right: int) -> bool:
+        """Whether the second line stands beside the first, as the text of a table row stands beside its number."""
+        if right >= len(self.lines) or self.page_of[left] != self.page_of[right]:
+            return False
+        a, b = self.lines[left], self.lines[right]
+        return b.y0 < a.y1 - 0.3 * b.size and a.y0 < b.y1 and -1 <= b.x0 - a.x1 < 6 * a.size
+
+    def chars_between(self, start: int, end: int) -> int:
+        return self._chars_before[end] - self._chars_before[start]
+
+    def headings_between(self, start: int, end: int) -> list[int]:
+        return self.headings[bisect_left(self.headings, start) : bisect_left(self.headings, end)]
+
+    def has_title_between(self, start: int, end: int) -> bool:
+        """Whether a later page opens a new adventure or chapter, in type about twice the size of the prose."""
+        later = self.lines_on(self.page_of[start]).stop
+        return any(
+            self.lines[at].size >= _TITLE * self._body[self.page_of[at]].size
+            for at in self.headings_between(later, end)
+        )
+
+    def is_other_design(self, a: int, b: int) -> bool:
+        """Whether the pages of two lines share no typeface, as those of two adventures bound together may not."""
+        one, other = ({self.lines[at].font for at in self.lines_on(self.page_of[line])} for line in (a, b))
+        return one.isdisjoint(other) and not (self.is_scanned(a) or self.is_scanned(b))
+
+    def lines_on(self, page: int) -> range:
+        return range(bisect_left(self.page_of, page), bisect_left(self.page_of, page + 1))
+
+    def opening(self, start: int, end: int, most_lines: int = 6) -> str:
+        """The first lines of a passage, which are enough to tell what it is about."""
+        return " ".join([line.text for line in self.lines[start : min(end, start + most_lines)]])
+
+    def prose(self, places: list[int]) -> str:
+        """These lines as text: one paragraph a line, with broken words mended."""
+        paragraphs: list[list[str]] = []
+        previous = None
+        for at in places:
+            paragraph = (self.page_of[at], self.lines[at].block)
+            if paragraph != previous and not (paragraphs and self.lines[at].text[0].islower()):
+                paragraphs.append([])
+            paragraphs[-1].append(self.lines[at].text)
+            previous = paragraph
+        return "\n".join(map(self._prose.join, paragraphs))
+
+    def _body_styles(self) -> dict[int, Style]:
+        chars: dict[int, dict[tuple[str, float, bool], int]] = defaultdict(lambda: defaultdict(int))
+        for page, line in zip(self.page_of, self.lines, strict=True):
+            chars[page][line.font, line.size, line.is_bold] += line.lead_chars or len(line.text)
+        styles = {}
+        for page in chars:
+            near: Counter[tuple[str, float, bool]] = Counter()
+            for other in range(page - _BODY_TYPE_REACH_PAGES, page + _BODY_TYPE_REACH_PAGES + 1):
+                near.update(chars.get(other, ()))
+            styles[page] = Style(*max(near, key=near.__getitem__))
+        return styles
+
+    def _find_map_lines(self) -> None:
+        loose: dict[int, list[Line]] = defaultdict(list)
+        for at, line in enumerate(self.lines):
+            if len(line.text) <= 7 and _LABEL.fullmatch(line.text):
+                if self._is_folio(at):
+                    self.drawn.add(at)
+                elif not self._heads_text(at):
+                    loose[self.page_of[at]].append(line)
+                    self.drawn.add(at)
+            elif _DRAWING_SIGN.search(line.text) and _DRAWING.search(line.text):
+                self.labels[self.page_of[at]].update(re.findall(r"\b(?:\d{1,2}|[A-Z])\b", line.text))
+                self.drawn.add(at)
+        for page, lines in loose.items():
+            if not _is_grid(lines):
+                self.labels[page].update(line.text.strip("([#.)]") for line in lines)
+
+    def _is_folio(self, at: int) -> bool:
+        line, page = self.lines[at], self.page_of[at]
+        height = self.document.pages[page - 1].height_pt
+        return (
+            line.text.isdigit() and line.y0 > 0.88 * height and at == self.lines_on(page)[-1] and int(line.text) == page
+        )
+
+    def _heads_text(self, at: int) -> bool:
+        """Whether a key that stands alone has its text beside it or straight below it."""
+        if at + 1 == len(self.lines) or _LABEL.fullmatch(self.lines[at + 1].text):
+            return False
+        key, text = self.lines[at], self.lines[at + 1]
+        if self.page_of[at] != self.page_of[at + 1]:
+            return False
+        is_below = -3 * key.size < text.y0 - key.y1 < 2 * key.size and -key.size < text.x0 - key.x0 < 6 * key.size
+        return is_below or self.shares_row(at, at + 1)
+
+    def _is_heading(self, at: int) -> bool:
+        line = self.lines[at]
+        text = line.text
+        if not 3 <= len(text) <= _LONGEST_HEADING or at in self.drawn:
+            return False
+        if self.is_larger(at):
+            return text[-1] not in ",;" and any(char.isalpha() for char in text)
+        if len(text) < 12 and _BARE_LEVEL.fullmatch(text):
+            return self.opens_paragraph(at)
+        if text[-1] in ".,;" or text[0].islower():
+            return False
+        # Capitals with figures among them are game statistics: "AC 14, HD 2".
+        if line.bold_chars >= len(text) - 1 or (text.isupper() and not _STATISTIC.search(text)):
+            return self.opens_paragraph(at)
+        if self.is_scanned(at):
+            return len(text) < _LONGEST_HEADING / 2 and text.istitle() and self.opens_paragraph(at)
+        if self.page_of[at] in self._plain:
+            opens_text = at + 1 < len(self.lines) and not self.lines[at + 1].text[0].islower()
+            is_title = len(text) < _LONGEST_HEADING / 2 and bool(_TITLE_CASE.fullmatch(text))
+            return is_title and opens_text and self.opens_paragraph(at)
+        return line.lead_chars >= len(text) and self.stands_out(at) and self.opens_paragraph(at)

@@ -1,0 +1,148 @@
+"""Finds each area's heading and whole text on its page, whoever read the book."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.layout.entries import Box, Start, cut_entries, ended_at
+from lorelake_core.books.layout.keys import Candidate, find_candidates, inline_candidates
+from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.sites import level_number
+from lorelake_core.books.layout.words import words_of
+from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
+from lorelake_core.books.survey.slugs import canonical_slug
+
+_Position = tuple[int, int]  # a line of the book, and a character of that line
+
+
+class Entry(NamedTuple):
+    box: Box | None  # the heading, on the area's first page; None if it was not found there
+    text: str
+
+
+def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[WindowAnswer]) -> dict[str, Entry]:
+    """An entry for every area of the index, by `dungeon_id/level/key`. One that is not printed has no box or text."""
+    areas = {
+        f"{dungeon.id}/{level.number}/{area.key}": area
+        for dungeon in index.dungeons
+        for level in dungeon.levels
+        for area in level.areas
+    }
+    recorded: dict[tuple[str, str, int], list[Entry]] = defaultdict(list)
+    for answer in answers:
+        for entry in answer.evidence.get("entries", ()):
+            recorded[entry["key"], entry["name"], entry["page"]].append(Entry(tuple(entry["box"]), entry["text"]))
+    entries = {}
+    for area_id, area in areas.items():
+        if same := recorded.get((_label(area), area.name, min(area.source_pages, default=0))):
+            entries[area_id] = same.pop(0)
+    if len(entries) < len(areas):
+        entries = _search_pages(Book(document), index, areas) | entries
+    return {area_id: entries.get(area_id, Entry(None, "")) for area_id in areas}
+
+
+def _label(area: SurveyArea) -> str:
+    return area.source_label or area.key
+
+
+def _search_pages(book: Book, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
+    """Look for all the areas together, since each entry ends where another starts."""
+    by_page: dict[int, list[Candidate]] = defaultdict(list)
+    candidates = find_candidates(book)
+    for candidate in candidates:
+        by_page[book.page_of[candidate.at]].append(candidate)
+    starts: dict[str, Start] = {}
+    used: set[tuple[str, int]] = set()
+    previous = -1
+    for area_id, area in areas.items():
+        choices = [
+            (_fit(book, area, at, column) + 2 * has_key + (at >= previous), -at, column)
+            for page in area.source_pages
+            for (at, column), has_key in _possible_starts(book, area, page, by_page[page]).items()
+            if (_label(area), at) not in used
+        ]
+        if choices:
+            _, negated, column = max(choices)
+            previous = -negated
+            used.add((_label(area), previous))
+            starts[area_id] = Start(previous, column, area.name, None, 0)
+    cut = cut_entries(book, [*starts.values(), *_overlooked(candidates, starts.values())])
+    for heading in _level_headings(book, index, starts):
+        cut = [ended_at(book, found, heading) for found in cut]
+    return {
+        area_id: Entry(found.box if found.page == min(areas[area_id].source_pages) else None, found.text)
+        for area_id, found in zip(starts, cut, strict=False)
+    }
+
+
+def _level_headings(book: Book, index: SurveyIndex, starts: dict[str, Start]) -> Iterator[int]:
+    """The line that announces each site or level. In plain type it would pass for a part of the entry before."""
+    lines = sorted(start.at for start in starts.values())
+    for dungeon in index.dungeons:
+        name = words_of(dungeon.name)
+        for level in dungeon.levels:
+            own = (starts.get(f"{dungeon.id}/{level.number}/{area.key}") for area in level.areas)
+            first = min((start.at for start in own if start), default=0)
+            if not (earlier := bisect_left(lines, first)):
+                continue
+            for at in filter(book.opens_paragraph, reversed(range(lines[earlier - 1] + 1, first))):
+                text = book.lines[at].text
+                is_named = bool(name) and level is dungeon.levels[0] and _opens_with(text, name)
+                is_heading = book.stands_out(at) or len(words_of(text.partition(":")[0])) <= len(name) + 1
+                if is_heading and (is_named or level_number(text) == level.number):
+                    yield at
+                    break
+
+
+def _overlooked(candidates: list[Candidate], starts: Iterable[Start]) -> Iterator[Start]:
+    """The next key in line, set like the one before, ends that entry even if the index has no area for it."""
+    taken = {(start.at, start.column) for start in starts}
+    last: Candidate | None = None
+    for candidate in candidates:
+        if candidate.position in taken:
+            last = candidate
+        elif last and (candidate.form, candidate.style) == (last.form, last.style) and _is_next(last, candidate):
+            yield Start(candidate.at, candidate.column, "", None, 0)
+            last = None
+
+
+def _is_next(earlier: Candidate, later: Candidate) -> bool:
+    before, after = earlier.keys[-1], later.keys[0]
+    return after.series == before.series and after.number == before.number + 1
+
+
+def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[Candidate]) -> dict[_Position, bool]:
+    """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
+    label = _label(area)
+    key = parse_key(label)
+    lines = book.lines_on(page)
+
+    def is_its_key(printed: str) -> bool:
+        """`Room 4`, `4.` and `4` are one key."""
+        return parse_key(printed) == key if key else canonical_slug(printed) == canonical_slug(label)
+
+    def with_key(among: list[Candidate]) -> dict[_Position, bool]:
+        return {found.position: True for found in among if any(is_its_key(one.label) for one in found.keys)}
+
+    # A key such as `A` is no name: it would match any sentence that starts with the word.
+    name = words_of(area.name or ("" if key else label))
+    named = {(at, 0): False for at in lines if name and at not in book.drawn and _opens_with(book.lines[at].text, name)}
+    return named | (with_key(candidates) or with_key(inline_candidates(book, lines.start, lines.stop)))
+
+
+def _opens_with(text: str, name: list[str]) -> bool:
+    """A key's letter or a word such as "Room" may come before the name."""
+    words = words_of(text)
+    return name in (words[: len(name)], words[1 : len(name) + 1])
+
+
+def _fit(book: Book, area: SurveyArea, at: int, column: int) -> float:
+    """A heading has the name, in type that stands out; a table's row or a cross-reference has less."""
+    text = book.opening(at, at + 2)[column:]
+    name = set(words_of(area.name))
+    name_share = len(name.intersection(words_of(text))) / len(name) if name else 0
+    return 4 * name_share + 2 * book.stands_out(at) + book.opens_paragraph(at)

@@ -1,0 +1,79 @@
+"""Tells what the words of a heading or an entry mean, by the lists in vocabulary.toml."""
+
+import tomllib
+from collections import defaultdict
+from importlib.resources import files
+
+from lorelake_core.books.survey.index import AreaKind
+from lorelake_core.text.word_splitting import letter_runs, per_word, without_accents
+
+_LISTS: dict[str, dict[str, str]] = tomllib.loads(
+    files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
+)
+_KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
+PLACE = frozenset({*_KINDS, "entrance"})
+
+_SHORTEST_COMPOUND_PART = 3
+
+
+def listed(meaning: str) -> list[str]:
+    """Every word with this meaning, in all languages."""
+    return [word for words in _LISTS[meaning].values() for word in words.split()]
+
+
+def _index() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    whole, endings = defaultdict(set), defaultdict(set)
+    for meaning in _LISTS:
+        for word in listed(meaning):
+            whole[word.lstrip("-")].add(meaning)
+            if word.startswith("-"):
+                endings[word[1:]].add(meaning)
+    return dict(whole), dict(endings)
+
+
+_WHOLE_WORDS, _ENDINGS = _index()
+_ALL_ENDINGS = tuple(_ENDINGS)
+ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in enumerate(words.split(), 1)}
+
+
+def words_of(text: str) -> list[str]:
+    """The words of a text, in lower case and without accents."""
+    return letter_runs(without_accents(text).casefold())
+
+
+@per_word
+def word_meanings(word: str) -> frozenset[str]:
+    found = set(_WHOLE_WORDS.get(word, ()))
+    if word.endswith("s"):
+        found.update(_WHOLE_WORDS.get(word[:-1], ()))
+    if not found and word.endswith(_ALL_ENDINGS):
+        for ending, its_meanings in _ENDINGS.items():
+            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_COMPOUND_PART:
+                found.update(its_meanings)
+    return frozenset(found)
+
+
+def meanings(text: str) -> frozenset[str]:
+    """The lists that any word of the text is in."""
+    return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
+
+
+def main_meanings(name: str) -> frozenset[str]:
+    """The meanings of a name's main word: "Hall" in both "Great Hall" and "Hall of Kings"."""
+    words = words_of(name.partition("(")[0])
+    end = next((at for at, word in enumerate(words) if at and "link" in word_meanings(word)), len(words))
+    return word_meanings(words[end - 1]) if words else frozenset()
+
+
+def area_kind(name: str, text: str) -> AreaKind:
+    """What sort of place this is, by its name or else by the first place that its text speaks of."""
+    for read in (main_meanings, meanings):
+        found = read(name)
+        for kind in _KINDS:
+            if kind in found:
+                return kind
+    for word in words_of(text[:120]):
+        for kind in _KINDS[:3]:
+            if kind in word_meanings(word):
+                return kind
+    return "room" if "scenery" in meanings(text[:300]) else "other"

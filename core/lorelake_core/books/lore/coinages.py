@@ -1,0 +1,109 @@
+"""Creatures that no list holds, known by the English words round them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lorelake_core.books.documents.model import Page
+from lorelake_core.books.lore.bestiary import Known, name_keys
+from lorelake_core.books.lore.counts import Passage
+from lorelake_core.books.lore.vocabulary import words
+
+Found = tuple[int, int, Known]
+
+_MAKERS, _HERDS, _ASSAULTS, _QUALIFIERS = words("maker"), words("herd"), words("assault"), words("qualifier")
+_NO_CREATURES = words("filler") | words("generic") | words("party") | words("unit") | words("group") | words("fight")
+_GOODS = words("object") | words("treasure") | words("place")
+_THINGS = words("thing") | _GOODS
+_ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
+_FEWEST_ROSTER_MENTIONS = 3
+_MOST_IN_A_FIGHT = 30
+_FIGHT_REACH = 12  # tokens either side: about a sentence
+_CUES = _MAKERS | _HERDS | _ASSAULTS | {"folk", "man", "giant"}
+_ENCOUNTERS = words("encounter")
+_CUES_AND_ENCOUNTERS = _CUES | _ENCOUNTERS
+
+
+def rostered_names(pages: Sequence[Page], text: str) -> Iterator[str]:
+    """Encounters are often listed a creature to a line: "3 snarks". Treasure is too, but the story leaves it there."""
+    listed = [found[1] for page in pages for line in page.lines if (found := _ROSTER_LINE.fullmatch(line.text))]
+    for name in dict.fromkeys(listed):
+        keys = name_keys(name)
+        if _NO_CREATURES.isdisjoint(keys) and keys and keys[-1] not in _GOODS:
+            times = text.count(name.removesuffix("s"))
+            if times >= _FEWEST_ROSTER_MENTIONS and times > listed.count(name):
+                yield name
+
+
+def with_coinages(passage: Passage, names: list[Found]) -> list[Found]:
+    """The listed names and the coined ones, in order."""
+    cues = passage.places_of(_CUES_AND_ENCOUNTERS)
+    if not cues:
+        return names
+    taken = {at for start, end, _ in names for at in range(start, end)}
+    coined = []
+    fights = [at for at in cues if passage.keys[at] in _ENCOUNTERS]
+    hints = [at for at in cues if passage.keys[at] in _CUES]
+    for start, end in (*_candidates(passage, hints), *_counted_foes(passage, fights)):
+        noun = passage.key(start)
+        if noun.isalpha() and len(noun) > 2 and noun not in _NO_CREATURES and taken.isdisjoint(range(start, end)):
+            coined.append((start, end, Known(passage.printed(start, end), None)))
+            taken.update(range(start, end))
+    return sorted(names + coined, key=lambda name: name[0])
+
+
+def _candidates(passage: Passage, hints: list[int]) -> Iterator[tuple[int, int]]:
+    for at in hints:
+        cue = passage.keys[at]
+        if cue in _MAKERS:
+            if _is_made(passage, at):
+                yield at + 1, at + 2 + (passage.is_title(at + 1) and passage.is_title(at + 2))
+        elif cue in ("folk", "man"):
+            if passage.key(at - 1) == "-" and not passage.number(at - 2):
+                yield at - 2, at + 1
+        elif (noun := _noun_of(passage, at)) and passage.is_plural(noun) and passage.key(noun) not in _THINGS:
+            yield noun, noun + 1
+
+
+def _counted_foes(passage: Passage, fights: list[int]) -> Iterator[tuple[int, int]]:
+    """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
+    for at in _amounts_near_a_fight(passage, fights):
+        end = at + 2
+        while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.key(end) == "-")):
+            end = step + 1
+        is_count = passage.is_dice(at) or 1 < (passage.number(at) or 0) <= _MOST_IN_A_FIGHT
+        is_plural = passage.is_plural(end - 1) and not passage.is_title(end) and end - at <= 4
+        is_creature = passage.key(end - 1) not in _THINGS and passage.key(end - 1) not in _NO_CREATURES
+        if is_count and is_plural and is_creature and passage.key(at - 1) not in words("label"):
+            yield at + 1, end
+
+
+def _amounts_near_a_fight(passage: Passage, fights: list[int]) -> list[int]:
+    near = {
+        at
+        for fight in fights
+        for at in range(max(0, fight - _FIGHT_REACH), min(fight + _FIGHT_REACH, len(passage.keys)))
+    }
+    return sorted(at for at in near if passage.tokens[at][0].isdecimal() and passage.is_title(at + 1))
+
+
+def _is_made(passage: Passage, at: int) -> bool:
+    """True of "an animated broom", but not of "anti-undead magic" or "the undead shamble"."""
+    noun = passage.key(at + 1)
+    if noun in _QUALIFIERS or noun.endswith(("ed", "ing", "ly")) or passage.key(at - 1) == "-":
+        return False
+    return passage.keys[at] != "undead" or passage.is_plural(at + 1) or passage.key(at - 1) == "an"
+
+
+def _noun_of(passage: Passage, at: int) -> int | None:
+    """Where the creature stands in "a herd of 9 snarks", "2d4 giant snarks" and "the snarks attack"."""
+    if passage.keys[at] in _HERDS:
+        return at + 2 + _is_amount(passage, at + 2) if passage.key(at + 1) == "of" else None
+    if passage.keys[at] == "giant":
+        return at + 1 if passage.is_dice(at - 1) else None
+    noun = at - 1 - (passage.key(at - 1) == "will")
+    is_subject = passage.key(noun - 1) == "the" or _is_amount(passage, noun - 1)
+    return noun if is_subject and not passage.is_plural(at) else None
+
+
+def _is_amount(passage: Passage, at: int) -> bool:
+    return passage.is_dice(at) or passage.number(at) is not None

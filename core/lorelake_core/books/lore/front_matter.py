@@ -1,0 +1,109 @@
+"""What a book says about itself: its title, its pitch, its hooks and its home town."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.lore.bestiary import name_keys
+from lorelake_core.books.lore.paragraphs import Paragraph, body_size, paragraphs, section, shorten
+from lorelake_core.books.lore.titles import read_title
+from lorelake_core.books.lore.towns import Town, read_town
+from lorelake_core.books.lore.vocabulary import language_of, words
+
+_FRONT_PAGES = 12  # a book has introduced its town and its hooks by then
+_PITCH_PAGES = 4
+_PITCH_CHARS = 600
+_HOOK_CHARS = 400
+_MOST_HOOKS = 30
+_FEWEST_PITCH_WORDS = 8
+_FEWEST_HOOK_WORDS = 4
+
+_PITCH_HEADINGS, _HOOK_HEADINGS = words("pitch"), words("hook")
+_PLAIN_HEADING_WORDS = words("generic") | words("filler") | words("settlement") | {"getting", "local", "character"}
+_SMALL_PRINT = re.compile(
+    r"©|copyright|licen[sc]e|lizenz|creative ?commons|public domain|all rights|trademark|https?:|www\.|\. \. \.|\.{5}",
+    re.IGNORECASE,
+)
+# The die roll or bullet that opens a row of a list.
+_ITEM_MARK = re.compile(r"^(?:\(?\d{1,3}(?:[-–]\d{1,3})?[.):]? +|[^\w\s\"'“‘„«(¿¡]+ *)")
+_RUN_IN_HEADING = re.compile(r"([^.:]{4,30})[.:] +(.+)")
+_KEY = re.compile(r"\(?[A-Z]?\d{1,2}[.):]")
+_SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    title: str
+    description: str
+    hooks: tuple[str, ...]
+    town: Town
+
+
+def read_front_matter(document: Document) -> FrontMatter:
+    """Everything is quoted from the book, and is empty where the book does not say."""
+    pages = document.pages[:_FRONT_PAGES]
+    size = body_size(pages)
+    opening = list(paragraphs(pages[:_PITCH_PAGES]))
+    found = opening + list(paragraphs(pages[_PITCH_PAGES:]))
+    return FrontMatter(
+        title=read_title(document),
+        description=_pitch(opening, size),
+        hooks=tuple(islice(dict.fromkeys(_hooks(found, size)), _MOST_HOOKS)),
+        town=read_town(found, size, language_of(document)),
+    )
+
+
+def _pitch(found: Sequence[Paragraph], size: float) -> str:
+    """The first prose under a heading such as "Introduction", else the first before any keyed entry."""
+    for texts in _sections(found, size, _PITCH_HEADINGS):
+        if pitch := next(filter(_is_prose, texts), ""):
+            return shorten(pitch, _PITCH_CHARS)
+    for paragraph in found:
+        if _KEY.match(paragraph.text):
+            break
+        if _is_prose(paragraph.text):
+            return shorten(paragraph.text, _PITCH_CHARS)
+    return ""
+
+
+def _is_prose(text: str) -> bool:
+    has_sentence = text.endswith(_SENTENCE_ENDS) or ". " in text
+    return has_sentence and len(text.split()) >= _FEWEST_PITCH_WORDS and not _SMALL_PRINT.search(text)
+
+
+def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
+    for texts in _sections(found, size, _HOOK_HEADINGS):
+        # Where there is a list, the prose round it only says how to roll on it.
+        items = [_ITEM_MARK.sub("", text) for text in texts if _ITEM_MARK.match(text)] or texts
+        for item in items:
+            if len(item.split()) >= _FEWEST_HOOK_WORDS and not item.endswith(":") and not _SMALL_PRINT.search(item):
+                yield shorten(item, _HOOK_CHARS)
+
+
+def rumours(found: Sequence[Paragraph], size: float) -> set[str]:
+    """The rows of the book's rumour tables, as printed."""
+    return {text for texts in _sections(found, size, words("rumour")) for text in texts if _ITEM_MARK.match(text)}
+
+
+def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) -> Iterator[list[str]]:
+    """The paragraphs under each heading on this subject."""
+    for at, paragraph in enumerate(found):
+        if len(paragraph.text) < 30 or paragraph.is_heading(size):
+            if _is_about(paragraph.text, subject):
+                yield [part.text for part in islice(section(found, at, size), 2 * _MOST_HOOKS)]
+        elif (run_in := _RUN_IN_HEADING.match(paragraph.text)) and _is_about(run_in[1], subject):
+            yield [run_in[2]]
+
+
+def _is_about(heading: str, subject: frozenset[str]) -> bool:
+    """Both "Adventure Hooks" and "d6 Rumours in Orlane" are about hooks; "Hook Horror" and "Meat Hooks" are not."""
+    keys = name_keys(heading)
+    if subject.isdisjoint(keys) or _KEY.match(heading):
+        return False
+    at = next(at for at, key in enumerate(keys) if key in subject)
+    if keys[at] != "hook":
+        return len(keys) <= 5
+    beside = keys[max(0, at - 1) : at + 2]
+    return all(key in subject or key in _PLAIN_HEADING_WORDS or not key.isalpha() for key in beside)

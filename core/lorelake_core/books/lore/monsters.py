@@ -1,0 +1,110 @@
+"""A book's monsters, and how many of them stand in an entry."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lorelake_core.books.documents.model import Document
+from lorelake_core.books.lore.bestiary import Known, built_in
+from lorelake_core.books.lore.coinages import rostered_names
+from lorelake_core.books.lore.counts import Passage
+from lorelake_core.books.lore.creatures import singular_name, singular_slug
+from lorelake_core.books.lore.front_matter import rumours
+from lorelake_core.books.lore.mentions import Mention, find_mentions
+from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
+from lorelake_core.books.lore.paragraphs import body_size, paragraphs
+from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
+from lorelake_core.books.lore.vocabulary import language_of, words
+
+_SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
+_FEWEST_PLAIN_MENTIONS = 2
+_FEWEST_FOR_A_BESTIARY = 3
+_LICENCE_TERM = "product identity"  # the Open Game License lists monsters that a book may not use
+
+
+class Monster(NamedTuple):
+    name: str
+    slug: str
+    creature_type: str | None
+
+
+def monster_names(document: Document) -> list[str]:
+    """The creatures that the book gives statistics for or sets against the party, each once."""
+    language, text = language_of(document), _running_text(document)
+    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
+    names |= {singular_slug(name): name for name in cited_names(text)}
+    names |= {singular_slug(name): name for name in rostered_names(document.pages, text) if language == "en"}
+    bestiary = built_in(language).extended(under=[Known(name, None) for name in names.values()])
+    mentions = defaultdict(list)
+    for mention in find_mentions(Passage(text, language), bestiary):
+        if mention.is_foe:
+            mentions[singular_slug(mention.name)].append(mention)
+    # A book that gives its foes statistics names other creatures mostly in passing.
+    fewest = 1 if len(text) < _SHORT_BOOK_CHARS and len(names) < _FEWEST_FOR_A_BESTIARY else _FEWEST_PLAIN_MENTIONS
+    for slug, found in mentions.items():
+        is_counted = any(mention.amount for mention in found)
+        # "The rats" after "six giant rats" are those same rats.
+        # A bare rank is hardly a name: in a goblin lair, "the guards" are goblins.
+        is_rank = slug in words("rank")
+        is_short_form = (is_rank or not is_counted) and any(other.endswith(f"-{slug}") for other in (*mentions, *names))
+        is_only_a_type = slug == "undead" or (is_rank and not is_counted and slug in words("underling"))
+        if not (is_short_form or is_only_a_type) and (
+            is_counted or len(found) >= fewest or any(mention.is_fighting for mention in found)
+        ):
+            names.setdefault(slug, _full_name(found))
+    return [singular_name(name) for name in names.values()]
+
+
+def _full_name(mentions: list[Mention]) -> str:
+    """A word that stands before the creature most times is part of its name: "salt mummy"."""
+    word, times = Counter(mention.word_before for mention in mentions).most_common(1)[0]
+    is_part = word and " " not in mentions[0].name and times >= _FEWEST_PLAIN_MENTIONS and 2 * times > len(mentions)
+    return f"{word} {mentions[0].name}".lower() if is_part else mentions[0].name.lower()
+
+
+def _running_text(document: Document) -> str:
+    """Without the licence, and without rumours, which may be false."""
+    found = list(paragraphs(document.pages))
+    hearsay = rumours(found, body_size(document.pages))
+    return "\n".join(text for text, _ in found if text not in hearsay and _LICENCE_TERM not in text.lower())
+
+
+class Roster:
+    """One book's monsters: those that its reader named, and those of the user's own list that it mentions."""
+
+    def __init__(self, document: Document, names: Iterable[str], own: Sequence[OwnCreature] = ()) -> None:
+        language = language_of(document)
+        ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
+        added = [Known(*creature) for creature in own if creature.creature_type != IGNORE]
+        blocks = find_stat_blocks(document.pages) if prints_types(document.pages) else ()
+        printed = [Known(*block) for block in blocks if block.creature_type]
+        types = built_in(language).extended(over=[*printed, *added])
+        if added:
+            mentions = find_mentions(Passage(_running_text(document), language), types)
+            names = [*names, *(singular_name(mention.name) for mention in mentions if mention.creature in added)]
+        self.monsters: dict[str, Monster] = {}
+        for name in names:
+            if (slug := singular_slug(name)) and slug not in ignored:
+                self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
+        named = [Known(monster.name, monster.creature_type) for monster in self.monsters.values()]
+        # Under the list, so that its everyday words stay marked as such.
+        self._bestiary = built_in(language).extended(over=added, under=named)
+        self._ignored = ignored
+
+    def counts_in(self, entry: str) -> dict[str, int | None]:
+        """The number of each monster that the entry names, by slug; None where it gives dice or no number."""
+        mentions = defaultdict(list)
+        for mention in find_mentions(Passage(entry, self._bestiary.language, is_keyed=True), self._bestiary):
+            slugs = (singular_slug(mention.name), singular_slug(mention.creature.name))
+            slug = next((slug for slug in slugs if slug in self.monsters), None)
+            if slug and mention.is_foe and slugs[0] not in self._ignored:
+                mentions[slug].append(mention)
+        return {slug: _count(found) for slug, found in mentions.items()}
+
+
+def _count(mentions: list[Mention]) -> int | None:
+    """The first number stated: later ones repeat it in a stat block, or split the group ("two ghouls sleep")."""
+    amounts = [mention.amount for mention in mentions if mention.amount]
+    is_several = any(mention.is_plural for mention in mentions)
+    stated = (amount for amount in amounts if not (is_several and amount.number == 1))
+    return next((amount.number for amount in stated), None)

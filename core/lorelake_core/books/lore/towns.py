@@ -1,0 +1,126 @@
+"""The settlement that the party sets out from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log2
+
+from lorelake_core.books.lore.bestiary import name_keys
+from lorelake_core.books.lore.counts import Passage
+from lorelake_core.books.lore.creatures import plain
+from lorelake_core.books.lore.paragraphs import Paragraph, section, shorten
+from lorelake_core.books.lore.vocabulary import token_key, words
+
+_SETTLEMENTS, _RUINED, _SERVICES = words("settlement"), words("ruined"), words("service")
+_FILLERS, _ARTICLES = words("filler"), words("article") | {"the"}
+_NO_NAMES = _FILLERS | words("generic") | _SERVICES
+_OF = frozenset({"of", "de", "di", "d", "called", "named", "namen"})
+_IS = frozenset({"is", ",", ".", ":", "ist", "est", "es", "e"})
+_QUOTES = frozenset('“„«‘"')
+_MOST_NAME_WORDS = 3
+_MOST_ADJECTIVES = 3
+_DESCRIPTION_CHARS = 500
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+
+
+@dataclass(frozen=True)
+class Town:
+    name: str = ""
+    description: str = ""
+    services: tuple[str, ...] = ()
+
+
+def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
+    """Of the places that these paragraphs call a settlement, the one named soonest and most."""
+    text = "\n".join(paragraph.text for paragraph in found)
+    plain_texts = [plain(paragraph.text) for paragraph in found]
+    used = list(filter("\n".join(plain_texts).__contains__, _SETTLEMENTS))
+    telling = (part.text for part, its in zip(found, plain_texts, strict=True) if any(map(its.__contains__, used)))
+    introductions = Counter(_settlement_names(Passage("\n".join(telling), language)))
+    if not introductions:
+        return Town()
+    lowered = text.lower()
+
+    def weight(name: str) -> float:
+        return introductions[name] + log2(1 + lowered.count(name.lower())) - 2 * lowered.find(name.lower()) / len(text)
+
+    name = max(introductions, key=weight)
+    about = _about(name.lower(), found, size)
+    stated = (word.lower() for text in about for word in re.findall(r"\w+", text))
+    services = {token_key(word): word for word in stated if token_key(word) in _SERVICES}
+    prose = next((text for text in about if len(text.split()) > 6), "")
+    return Town(name, shorten(prose, _DESCRIPTION_CHARS), tuple(services.values()))
+
+
+def _settlement_names(passage: Passage) -> Iterator[str]:
+    for at in passage.places_of(_SETTLEMENTS):
+        if _RUINED.isdisjoint(passage.keys[max(0, at - 3) : at]) and not passage.tokens[at].endswith("s"):
+            name = _name_after(passage, at) or _name_before(passage, at)
+            if name:
+                yield name.title() if name.isupper() else name
+
+
+def _name_after(passage: Passage, at: int) -> str:
+    """As in "the village of Orlane", "das Dorf Orlane" and "a small town, Orlane"."""
+    start = at + 1
+    if passage.key(start) in _OF:
+        start += 1 + (passage.key(start + 1) == "'")
+    elif passage.tokens[at][0].isupper() and passage.language != "de":
+        return ""  # "Town Hall", "City Watch"
+    elif passage.key(at - 1) in _FILLERS - _ARTICLES and passage.language == "en":
+        return ""  # "in town Aldo sells rope"
+    start += passage.key(start) in _QUOTES
+    end = start
+    most_words = 1 if passage.language == "de" else _MOST_NAME_WORDS  # German nouns all have capitals
+    while end < start + most_words and _is_name_word(passage, end):
+        end += 1
+        if passage.key(end) in ("'s", "-") and passage.is_title(end + 1):
+            end += 2
+    return passage.printed(start, end)
+
+
+def _name_before(passage: Passage, at: int) -> str:
+    """As in "Orlane is a small village", "Orlane, a fishing town" and "in Orlane Village"."""
+    articles = (place for place in range(at - 1, at - 2 - _MOST_ADJECTIVES, -1) if passage.key(place) in _ARTICLES)
+    article = next(articles, 0)
+    between = passage.keys[article + 1 : at]
+    if passage.key(article - 1) in _IS and passage.key(article) != "the" and _FILLERS.isdisjoint(between):
+        end = article - 1
+    elif passage.tokens[at] in ("Village", "Town", "City"):
+        end = at
+    else:
+        return ""
+    start = end
+    while start > end - _MOST_NAME_WORDS and _is_name_word(passage, start - 1):
+        start -= 1 + (passage.key(start - 2) in ("'s", "-"))
+    # Before a full stop, only a name that opens its paragraph is the thing described.
+    if passage.key(end) in (".", ":") and passage.key(start - 1) not in ("", "\n", "•"):
+        return ""
+    is_own_name = end != at or passage.key(start - 1) in ("in", "to", "of", "from", "near", "at")
+    return passage.printed(start, end + (end == at)) if start < end and is_own_name else ""
+
+
+def _is_name_word(passage: Passage, at: int) -> bool:
+    key = passage.key(at)
+    return len(key) > 1 and key.isalpha() and passage.tokens[at][0].isupper() and key not in _NO_NAMES
+
+
+def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
+    """What the book says of the town, the most telling first."""
+    defining, under_heading, passing = [], [], []
+    for at, paragraph in enumerate(found):
+        if name not in paragraph.text.lower():
+            continue
+        if paragraph.is_heading(size):
+            if any(key in _SETTLEMENTS for key in name_keys(paragraph.text)) or paragraph.text.lower() == name:
+                under_heading += [part.text for part in section(found, at, size)]
+            continue
+        sentences = _SENTENCE_END.split(paragraph.text)
+        for number, sentence in enumerate(sentences):
+            if sentence.lower().startswith((f"{name} is ", f"{name}, a", f"{name}.")):
+                defining.append(" ".join(sentences[number:]))
+            elif name in sentence.lower():
+                passing.append(sentence)
+    passing.sort(key=lambda sentence: _SETTLEMENTS.isdisjoint(name_keys(sentence)))
+    return defining + under_heading + passing

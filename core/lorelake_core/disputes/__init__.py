@@ -1,1 +1,0 @@
-"""Disagreements between independent readings of a book or a map."""

@@ -1,0 +1,1 @@
+"""Semantic maps: their objects, placements and generated counting questions."""

@@ -1,0 +1,1 @@
+"""Where a map differs from its catalog, or from its generator's record."""

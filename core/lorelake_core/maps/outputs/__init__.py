@@ -1,0 +1,1 @@
+"""Pictures and files that describe a map, for people and engines."""

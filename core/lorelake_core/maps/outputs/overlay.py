@@ -1,0 +1,162 @@
+"""A picture of what was read from a map: boxes, ids and headings over its classes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
+
+from lorelake_core.maps.outputs.legend import with_legend
+from lorelake_core.maps.outputs.pen import INK, PAPER, Box, Colour, Pen, Point, blend, lettered
+from lorelake_core.maps.scenes.catalog import OBJECT
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.model import Instance, Scene
+
+# The picture's longer side grows between these until a typical object has room for its id.
+MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
+_PX_FOR_EACH_OBJECT = 110**2
+_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less, whole ids would hide the map
+_GROUND_FADE = 0.62
+_VIVID_FADE = 0.45  # for a fully saturated object, which would glare
+_LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that boxes and labels stand out on objects
+_LARGE_PX = 150  # a box this large is mostly other things
+_CLEAR: Colour = (236, 236, 236)
+_ROAD: Colour = (105, 95, 85)
+_TEXT_PX = 12
+_CELL_PX = 2  # of the grid that keeps labels apart
+
+
+class Heading(NamedTuple):
+    """Where a placement stands and the way its front points, in the map's pixels."""
+
+    x_px: float
+    y_px: float
+    east: float
+    south: float
+    reach_px: float  # from its centre to its front
+
+
+def draw_overlay(
+    scene: Scene, pixels: ClassMap, title: str, headings: Sequence[Heading], roads: Sequence[Sequence[Point]]
+) -> Image.Image:
+    zoom = fitting_zoom(scene)
+    labels = pixels.labels()
+    picture = faded_map(scene, labels, zoom)
+    colours = {row.class_name: ImageColor.getrgb(row.hex)[:3] for row in scene.classes if row.hex}
+    boxes = [(each.x0 * zoom, each.y0 * zoom, each.x1 * zoom, each.y1 * zoom) for each in scene.instances]
+    pen = Pen(picture)
+    for road in roads:
+        pen.line([((x + 0.5) * zoom, (y + 0.5) * zoom) for x, y in road], _ROAD)
+    for instance, box in zip(scene.instances, boxes, strict=True):
+        pen.box(box, _dark(colours[instance.class_name]))
+    for heading in headings:
+        start = (heading.x_px + 0.5) * zoom, (heading.y_px + 0.5) * zoom
+        pen.arrow(start, math.atan2(heading.south, heading.east), min(max(heading.reach_px * zoom, 9), 28))
+    label_of = {name: label for label, name in enumerate(pixels.names)}
+    anchors = [
+        _anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
+        for each, box in zip(scene.instances, boxes, strict=True)
+    ]
+    unlabelled = _label(pen, scene.instances, anchors, colours)
+    return with_legend(picture, scene, title, unlabelled)
+
+
+def fitting_zoom(scene: Scene) -> float:
+    longer = max(scene.width_px, scene.height_px)
+    roomy = math.sqrt(len(scene.instances) * _PX_FOR_EACH_OBJECT / (scene.width_px * scene.height_px))
+    zoom = max(MIN_SIDE_PX / longer, roomy, min(1, MAX_SIDE_PX / 2 / longer))
+    return min(zoom, MAX_SIDE_PX / longer)
+
+
+def faded_map(scene: Scene, labels: NDArray[np.unsignedinteger], zoom: float) -> Image.Image:
+    palette = [
+        _light(ImageColor.getrgb(row.hex))
+        if row.intent_type == OBJECT
+        else blend(ImageColor.getrgb(row.hex), PAPER, _GROUND_FADE)
+        for row in scene.classes
+        if row.hex
+    ]
+    width, height = (max(1, round(size * zoom)) for size in (scene.width_px, scene.height_px))
+    rows = ((np.arange(height) + 0.5) * scene.height_px / height).astype(np.int64)
+    columns = ((np.arange(width) + 0.5) * scene.width_px / width).astype(np.int64)
+    return Image.fromarray(np.array([*palette, _CLEAR], dtype=np.uint8)[labels[np.ix_(rows, columns)]])
+
+
+def _brightness(colour: Colour) -> float:
+    return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def _light(colour: Colour) -> Colour:
+    vividness = ((max(colour) - min(colour)) / 255) ** 2
+    return blend(
+        colour,
+        PAPER,
+        max(_VIVID_FADE * vividness, 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)),
+    )
+
+
+def _dark(colour: Colour) -> Colour:
+    return blend(colour, INK, max(0.25, 1 - _MOST_LABEL_BRIGHTNESS / max(_brightness(colour), 1)))
+
+
+def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
+    """What a label should touch. A large box's corner may be far from its object, so the object's top is taken."""
+    if not _is_large(box) or not is_own_in_top_row.any():
+        return box
+    x = (instance.x0 + int(is_own_in_top_row.argmax())) * zoom
+    return x, box[1], x, box[1]
+
+
+def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
+    """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
+    room = Room(pen.size, boxes)
+    is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
+    unlabelled = 0
+    for index in sorted(range(len(instances)), key=lambda index: -instances[index].area_px):
+        instance, box = instances[index], boxes[index]
+        number = instance.instance_id.rpartition("_")[2]
+        whole_id = None if is_crowded else lettered(instance.instance_id)
+        # A label may lie on another object only as a last resort.
+        for text, on_objects in ((whole_id, False), (number, False), (number, True)):
+            if text and (corner := room.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
+                pen.tag(corner, text, _TEXT_PX, _dark(colours[instance.class_name]))
+                break
+        else:
+            unlabelled += 1
+    return unlabelled
+
+
+class Room:
+    """Which parts of the picture are taken by objects, and which by labels."""
+
+    _OBJECT, _LABEL = 1, 2
+
+    def __init__(self, size: tuple[int, int], boxes: Sequence[Box]) -> None:
+        self._width, self._height = size
+        self._taken = np.zeros((self._height // _CELL_PX + 1, self._width // _CELL_PX + 1), dtype=np.uint8)
+        for box in boxes:
+            if not _is_large(box):
+                self._taken[_cells(box)] = self._OBJECT
+
+    def claim(self, box: Box, size: tuple[int, int], on_objects: bool) -> tuple[int, int] | None:
+        """The top left of a free place that touches the box."""
+        (x0, y0, x1, y1), (width, height) = map(round, box), size
+        above_or_below = [(x, y) for y in (y0 - height, y1) for x in (x0, x1 - width)]
+        for x, y in [*above_or_below, (x1, y0), (x0 - width, y0), (x0, y0), (x0, y0 + height + _CELL_PX)]:
+            if 0 <= x <= self._width - width and 0 <= y <= self._height - height:
+                cells = self._taken[_cells((x, y, x + width, y + height))]
+                if cells[1:-1, 1:-1].max(initial=0) <= on_objects and cells.max() < self._LABEL:
+                    cells[:] = self._LABEL
+                    return x, y
+        return None
+
+
+def _is_large(box: Box) -> bool:
+    return max(box[2] - box[0], box[3] - box[1]) >= _LARGE_PX
+
+
+def _cells(box: Box) -> tuple[slice, slice]:
+    x0, y0, x1, y1 = (edge / _CELL_PX for edge in box)
+    return slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))

@@ -1,0 +1,50 @@
+"""Between a map's pixels and its world's metres. A pixel need not be square."""
+
+import numpy as np
+
+from lorelake_core.maps.scenes.heightmap import Heightmap
+from lorelake_core.maps.scenes.model import Scene
+from lorelake_core.maps.scenes.runs import Floats, Ints
+
+
+class Frame:
+    """Points are the rows of an array: x and y as pixel indices, or x and z in metres."""
+
+    def __init__(self, scene: Scene, ground: Heightmap | None) -> None:
+        self.size_px = np.array([scene.width_px, scene.height_px])
+        self.size_m = np.array([scene.width_m, scene.depth_m], dtype=np.float64)
+        self.pixel_m: Floats = self.size_m / self.size_px
+        self.ground = ground
+
+    def to_m(self, points_px: Floats | Ints) -> Floats:
+        return np.asarray((points_px / self.size_px - 0.5) * self.size_m)
+
+    def to_px(self, points_m: Floats) -> Floats:
+        return np.asarray((points_m / self.size_m + 0.5) * self.size_px)
+
+    def pixels_under(self, points_m: Floats) -> tuple[Ints, Ints]:
+        x, y = np.floor(self.to_px(points_m).round(6) + 0.5).astype(np.int64).T
+        return x, y
+
+    def heights_m(self, points_m: Floats) -> Floats:
+        if self.ground is None:
+            return np.zeros(len(points_m))
+        return self.ground.heights_m(*np.clip(points_m / self.size_m + 0.5, 0, 1).T)
+
+
+def angle_of(directions: Floats) -> Floats:
+    """Anticlockwise from east, seen from above: the yaw that points a model's +X that way."""
+    return np.asarray(np.arctan2(0.0 - directions[:, 1], directions[:, 0]))
+
+
+def axis_angle(angles: Floats) -> Floats:
+    """A line has no front, so its angle is given in (-90, 90] degrees."""
+    return np.asarray(np.pi / 2 - (np.pi / 2 - angles + 1e-9) % np.pi + 1e-9)
+
+
+def length_of(line: Floats) -> float:
+    return float(np.hypot(*np.diff(line, axis=0).T).sum())
+
+
+def rounded(values: Floats, places: int = 3) -> Floats:
+    return values.round(places) + 0.0  # adding 0.0 turns -0.0 into 0.0

@@ -1,0 +1,182 @@
+"""The eight extraction methods. Each finds the spots where one class's placements stand."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lorelake_core.errors import InputError
+from lorelake_core.maps.placements.edges import outlines, skeleton_lines
+from lorelake_core.maps.placements.frame import angle_of, axis_angle
+from lorelake_core.maps.placements.neighbours import near_pairs
+from lorelake_core.maps.placements.patches import Patches
+from lorelake_core.maps.placements.region import Bools, Region
+from lorelake_core.maps.placements.rotation import ALONG_RULES, nearest_turn, ruled_yaws
+from lorelake_core.maps.placements.scatter import scatter
+from lorelake_core.maps.placements.site import Site
+from lorelake_core.maps.placements.strategy import Strategy
+from lorelake_core.maps.scenes.catalog import CatalogClass
+from lorelake_core.maps.scenes.components import join
+from lorelake_core.maps.scenes.json_files import quote
+from lorelake_core.maps.scenes.runs import Floats, Ints
+
+MIN_FITTED_SIDES_M = (0.3, 0.15)
+MIN_EDGE_M = 0.3
+MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
+MAX_MADE_PLACEMENTS = 200_000  # of one class, where a setting and not the map decides how many
+
+
+class Subject(NamedTuple):
+    """One class to be placed."""
+
+    entry: CatalogClass
+    strategy: Strategy
+    origin: str
+    patches: Patches  # those that are large enough
+    site: Site
+
+
+class Spots(NamedTuple):
+    """Parallel arrays, one item for each placement."""
+
+    points: Floats
+    yaws: Floats
+    sides: Floats | None = None  # width and depth, where the map decides them
+    patches: Patches | None = None  # where each stands for one
+    is_on_own_pixels: Bools | None = None
+
+
+def find_spots(subject: Subject) -> Spots:
+    return _METHODS[subject.strategy.extraction_method](subject)
+
+
+def spots_along(lines: Sequence[Floats], subject: Subject, min_edge_m: float = MIN_EDGE_M) -> Spots:
+    """A box on each edge, with its +X along it. A rule that faces something picks which way round."""
+    edges = np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines] or [np.empty((0, 4))])
+    edges = edges[np.hypot(*(edges[:, 2:] - edges[:, :2]).T) >= min_edge_m]
+    points, steps = (edges[:, :2] + edges[:, 2:]) / 2, edges[:, 2:] - edges[:, :2]
+    yaws = axis_angle(angle_of(steps))
+    if subject.strategy.rotation_rule not in ALONG_RULES:
+        yaws = nearest_turn(yaws, _ruled_yaws(points, subject), np.pi)
+    return Spots(points, yaws, np.column_stack([np.hypot(*steps.T), np.full(len(steps), subject.strategy.size_m[2])]))
+
+
+def refuse_too_many(count: float, subject: Subject, remedy: str) -> None:
+    if count > MAX_MADE_PLACEMENTS:
+        raise InputError(
+            f"The strategy of class {quote(subject.entry.name)} asks for {count:,.0f} placements, "
+            f"and the limit is {MAX_MADE_PLACEMENTS:,}. {remedy}."
+        )
+
+
+def _single_instance(subject: Subject) -> Spots:
+    return _on_patches(subject.patches.largest(), subject)
+
+
+def _instance_per_component(subject: Subject) -> Spots:
+    return _on_patches(subject.patches, subject)
+
+
+def _require_adjacent(subject: Subject) -> Spots:
+    return _on_patches(subject.patches.touching(subject.site.region(subject.strategy.must_touch_class)), subject)
+
+
+def _cluster_extract(subject: Subject) -> Spots:
+    patches = subject.patches
+    centres, areas = patches.centres_m, patches.measures.area
+    first: Ints = np.arange(len(patches))  # of each patch's cluster
+    for left, right in near_pairs(centres, np.full(len(patches), subject.strategy.cluster_within_meters + 1e-9)):
+        first = join(len(patches), first[left], first[right])[first]
+    _, cluster, members = np.unique(first, return_inverse=True, return_counts=True)
+    if len(members) == len(patches):
+        return _on_patches(patches, subject)
+    sums = np.column_stack([np.bincount(cluster, weights=column * areas) for column in centres.T])
+    points = sums / np.bincount(cluster, weights=areas)[:, None]
+    own_axes = _own_axes(patches, subject)[np.unique(first)]
+    yaws = np.where((members == 1) & ~np.isnan(own_axes), own_axes, _ruled_yaws(points, subject))
+    # The middle of several patches is meant to fall between them.
+    return Spots(points, np.nan_to_num(yaws), is_on_own_pixels=_stand_on(patches, points) | (members > 1))
+
+
+def _snap_to_anchor(subject: Subject) -> Spots:
+    return _at(subject.site.anchors(subject.strategy.anchor_source), subject)
+
+
+def _scatter_in_mask(subject: Subject) -> Spots:
+    entry, strategy, site = subject.entry, subject.strategy, subject.site
+    region = site.region(strategy.mask_source_class)
+    if region is None or (strategy.own_mask_fallback and not region):
+        region = site.region(entry.name)
+    if not region or not strategy.scatter_density_per_m2:
+        return _at(np.empty((0, 2)), subject)
+    wanted = min(region.area_px * float(site.frame.pixel_m.prod()) * strategy.scatter_density_per_m2, region.area_px)
+    if entry.expected_count is not None:
+        wanted = min(wanted, entry.expected_count * strategy.scatter_max_factor)
+    refuse_too_many(wanted, subject, "Lower its scatter_density_per_m2, or give it an expected_count")
+    count = max(1, round(wanted))
+    return _at(scatter(region, site.frame, count, strategy.min_distance_between_meters, site.seed, entry.name), subject)
+
+
+def _polygon_decompose(subject: Subject) -> Spots:
+    return spots_along(outlines(subject.patches, subject.strategy.simplify_tolerance_meters), subject)
+
+
+def _skeleton_polyline(subject: Subject) -> Spots:
+    strategy, frame = subject.strategy, subject.site.frame
+    # A thin slanting line holds together only by its corners.
+    strokes = Patches.of(subject.patches.runs, frame, across_corners=True)
+    region = Region(strokes.where(strokes.measures.area >= (strategy.min_area_px or 0)).runs)
+    lines = skeleton_lines(region, frame, strategy.min_skeleton_len_px, strategy.simplify_tolerance_px)
+    return spots_along(lines, subject, min_edge_m=1e-3)
+
+
+_METHODS: dict[str, Callable[[Subject], Spots]] = {
+    "single_instance": _single_instance,
+    "instance_per_component": _instance_per_component,
+    "cluster_extract": _cluster_extract,
+    "require_adjacent": _require_adjacent,
+    "snap_to_anchor": _snap_to_anchor,
+    "scatter_in_mask": _scatter_in_mask,
+    "polygon_decompose": _polygon_decompose,
+    "skeleton_polyline": _skeleton_polyline,
+}
+
+
+def _at(points: Floats, subject: Subject) -> Spots:
+    return Spots(points, np.nan_to_num(_ruled_yaws(points, subject)))
+
+
+def _on_patches(patches: Patches, subject: Subject) -> Spots:
+    strategy, points, sides = subject.strategy, patches.centres_m, None
+    yaws, own_axes = _ruled_yaws(points, subject), _own_axes(patches, subject)
+    if strategy.rotation_rule not in ALONG_RULES:
+        # A patch's shape sets the line of its walls, and the rule picks which of them is the front.
+        own_axes = nearest_turn(own_axes, yaws, np.pi if strategy.use_canonical_scale else np.pi / 2)
+    yaws = np.nan_to_num(np.where(np.isnan(own_axes), yaws, own_axes))
+    if strategy.is_fitted and not strategy.use_canonical_scale:
+        points, sides = patches.boxes_m(yaws)
+        sides = np.maximum(sides, MIN_FITTED_SIDES_M) * strategy.footprint_scale
+    return Spots(points, yaws, sides, patches, _stand_on(patches, points))
+
+
+def _own_axes(patches: Patches, subject: Subject) -> Floats:
+    """The yaw of each patch's long axis; NaN where it is too round, or the strategy does not follow shapes."""
+    strategy = subject.strategy
+    if not strategy.is_fitted and strategy.rotation_rule not in ALONG_RULES:
+        return np.full(len(patches), np.nan)
+    elongation, yaws = patches.long_axes()
+    if strategy.min_elongation_for_pca < MIN_CLEAR_ELONGATION:
+        is_stubby = elongation < MIN_CLEAR_ELONGATION
+        sides = patches.where(is_stubby).square_axes()
+        is_square = elongation[is_stubby] < 1.02
+        yaws[is_stubby] = np.where(is_square, sides, axis_angle(nearest_turn(sides, yaws[is_stubby], np.pi / 2)))
+    return np.where(elongation.round(6) >= strategy.min_elongation_for_pca, yaws, np.nan)
+
+
+def _ruled_yaws(points: Floats, subject: Subject) -> Floats:
+    return ruled_yaws(points, subject.strategy, subject.entry.name, subject.site) if len(points) else np.empty(0)
+
+
+def _stand_on(patches: Patches, points: Floats) -> Bools:
+    x, y = patches.frame.pixels_under(points)
+    return Region(patches.runs).count(y, x, x + 1) > 0

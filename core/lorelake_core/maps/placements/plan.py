@@ -1,0 +1,176 @@
+"""Plans a map: its placements, its road graph and its water level."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lorelake_core.maps.placements.chance import chance_at
+from lorelake_core.maps.placements.edges import fence_round
+from lorelake_core.maps.placements.frame import Frame, rounded
+from lorelake_core.maps.placements.methods import Spots, Subject, find_spots, refuse_too_many, spots_along
+from lorelake_core.maps.placements.model import Placement, ScenePlan
+from lorelake_core.maps.placements.neighbours import nearest
+from lorelake_core.maps.placements.patches import Patches
+from lorelake_core.maps.placements.site import Site
+from lorelake_core.maps.placements.strategy import MIN_AREA_BY_METHOD, Strategy
+from lorelake_core.maps.placements.strategy_file import Strategies, name_key
+from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.heightmap import Heightmap
+from lorelake_core.maps.scenes.instances import object_patches
+from lorelake_core.maps.scenes.model import MeasuredMap, Scene
+from lorelake_core.maps.scenes.runs import Floats, Ints
+from lorelake_core.maps.scenes.world import DEFAULT_SEED
+
+
+def plan_scene(
+    measured: MeasuredMap,
+    catalog: Catalog,
+    strategies: Strategies,
+    ground: Heightmap | None = None,
+    seed: int = DEFAULT_SEED,
+) -> ScenePlan:
+    """Placements come in catalog order, and then the enclosures round them."""
+    site = Site(measured.pixels, catalog, Frame(measured.scene, ground), seed)
+    subjects = _subjects(measured.pixels, catalog, strategies, site)
+    placer = _Placer(measured.scene)
+    placed = [placement for subject in subjects for placement in placer.place(subject, find_spots(subject))]
+    fences = [
+        placement
+        for subject in subjects
+        if subject.strategy.enclose_around
+        for placement in placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)
+    ]
+    return ScenePlan((*placed, *fences), *site.road_graph, site.water_level_m)
+
+
+def _subjects(pixels: ClassMap, catalog: Catalog, strategies: Strategies, site: Site) -> list[Subject]:
+    chosen = {label: strategies.of(entry) for label, entry in enumerate(catalog.classes) if entry.intent_type == OBJECT}
+    classes = list(catalog.classes)
+    for label, (strategy, _) in chosen.items():
+        classes[label] = replace(classes[label], min_area_px=_min_area_px(classes[label], strategy))
+    patches = Patches(*object_patches(pixels, replace(catalog, classes=tuple(classes))), site.frame)
+    return [
+        Subject(catalog.classes[label], strategy, origin, patches.where(patches.measures.label == label), site)
+        for label, (strategy, origin) in chosen.items()
+    ]
+
+
+def _min_area_px(entry: CatalogClass, strategy: Strategy) -> int:
+    """The greater of those that the catalog and the strategy state, else the method's own."""
+    stated = [entry.min_area_px] if entry.has_own_min_area else []
+    # That method applies the strategy's minimum itself, to strokes joined across corners.
+    if strategy.min_area_px is not None and strategy.extraction_method != "skeleton_polyline":
+        stated.append(int(np.ceil(strategy.min_area_px)))
+    return max(stated, default=MIN_AREA_BY_METHOD[strategy.extraction_method])
+
+
+def _enclosures(subject: Subject, placed: Sequence[Placement], catalog: Catalog) -> Spots:
+    strategy = subject.strategy
+    families = {entry.name: entry.family for entry in catalog.classes}
+    wanted = set(map(name_key, strategy.enclose_around))
+    footprints = [
+        np.array(target.footprint)
+        for target in placed
+        if any(
+            name and name_key(name) in wanted
+            for name in (target.class_name, target.variant, families[target.class_name])
+        )
+    ]
+    padding_m, panel_m = strategy.enclose_padding_m, strategy.size_m[0]
+    length_m = sum(2 * np.ptp(corners, axis=0).sum() + 8 * padding_m for corners in footprints)
+    refuse_too_many(length_m / panel_m, subject, "Widen its canonical_size_meters, or lower its enclose_padding_m")
+    return spots_along([fence_round(corners, padding_m, panel_m) for corners in footprints], subject, min_edge_m=0)
+
+
+class _Placer:
+    """Gives spots their heights, sizes, looks and ids."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._counts: Counter[str] = Counter()
+        self._instance_ids = {
+            (i.class_name, (i.x0, i.y0, i.x1, i.y1, i.area_px)): i.instance_id for i in scene.instances
+        }
+
+    def place(self, subject: Subject, spots: Spots, is_enclosure: bool = False) -> Iterator[Placement]:
+        entry, strategy, count = subject.entry, subject.strategy, len(spots.points)
+        if not count:
+            return
+        looks, look_of_spot = _looks(strategy, spots)
+        scales = np.array([look.size_m for look in looks])[look_of_spot]
+        if spots.sides is not None:
+            scales[:, ::2] = spots.sides
+        is_varied = spots.sides is None and (strategy.scale_min, strategy.scale_max) != (1, 1)
+        if is_varied:
+            luck = chance_at(*subject.site.frame.pixels_under(spots.points), subject.site.seed, entry.name, "scale")
+            scales *= (strategy.scale_min + luck * (strategy.scale_max - strategy.scale_min))[:, None]
+        is_canonical = spots.sides is None and not is_varied and bool(strategy.use_canonical_scale or looks[0].variant)
+        front_axis = (strategy.canonical_front_axis or "+X") if is_enclosure else strategy.front_axis
+        method = "enclose_around" if is_enclosure else strategy.extraction_method
+        yaws = np.pi - (np.pi - spots.yaws + 1e-6) % (2 * np.pi) + 1e-6  # into (-pi, pi]
+
+        for look, instance_id, (x_m, z_m), y_m, yaw_rad, scale_m, is_on_own_pixels in zip(
+            (looks[index] for index in look_of_spot.tolist()),
+            self._instances(entry, spots),
+            rounded(spots.points).tolist(),
+            rounded(_heights_m(spots.points, strategy, subject.site)).tolist(),
+            rounded(yaws, 4).tolist(),
+            rounded(scales).tolist(),
+            [None] * count if spots.is_on_own_pixels is None else spots.is_on_own_pixels.tolist(),
+            strict=True,
+        ):
+            prefix = look.variant or entry.name
+            self._counts[prefix] += 1
+            needs_model = (look.mesh_prompt or look.mesh_reference_prompt) and not look.mesh
+            yield Placement(
+                placement_id=f"{prefix}_{self._counts[prefix]:03}",
+                class_name=entry.name,
+                variant=look.variant,
+                instance_id=instance_id,
+                x_m=x_m,
+                y_m=y_m,
+                z_m=z_m,
+                yaw_rad=yaw_rad,
+                scale_m=tuple(scale_m),
+                is_canonical_scale=is_canonical,
+                primitive=look.primitive,
+                front_axis=front_axis,
+                method=method,
+                strategy_origin=subject.origin,
+                is_on_own_pixels=is_on_own_pixels,
+                collision=look.collision,
+                mesh=look.mesh,
+                albedo=look.albedo or entry.hex,
+                asset_source=look.asset_source or ("tripo" if needs_model else "kit"),
+                mesh_prompt=look.mesh_prompt,
+                mesh_reference_prompt=look.mesh_reference_prompt,
+                has_flat_pad=strategy.flatten_pad,
+            )
+
+    def _instances(self, entry: CatalogClass, spots: Spots) -> list[str | None]:
+        if spots.patches is None:
+            return [None] * len(spots.points)
+        shapes = np.column_stack([spots.patches.measures.box, spots.patches.measures.area]).tolist()
+        return [self._instance_ids.get((entry.name, tuple(shape))) for shape in shapes]
+
+
+def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
+    """The buckets, and each spot's: the first that is large enough, else the last."""
+    buckets = strategy.variant_buckets
+    if not buckets or spots.patches is None or strategy.extraction_method == "cluster_extract":
+        return [strategy], np.zeros(len(spots.points), dtype=np.int64)
+    limits = np.array([*(bucket.max_area_px for bucket in buckets[:-1]), np.inf])
+    return buckets, (spots.patches.measures.area[:, None] <= limits).argmax(axis=1)
+
+
+def _heights_m(points: Floats, strategy: Strategy, site: Site) -> Floats:
+    """An anchor that the map lacks leaves a placement on the ground."""
+    if strategy.y_anchor == "constant":
+        return np.full(len(points), float(strategy.y_value_meters))
+    if strategy.y_anchor == "water_level" and site.water_level_m is not None:
+        return np.full(len(points), site.water_level_m)
+    if strategy.y_anchor == "anchor_floor" and len(anchors := site.anchors(strategy.anchor_source)):
+        points = anchors[nearest(points, anchors)]
+    return site.frame.heights_m(points)

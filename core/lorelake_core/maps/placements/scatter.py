@@ -1,0 +1,41 @@
+"""Points spread over a region at random."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from lorelake_core.maps.placements.chance import chance_at
+from lorelake_core.maps.placements.frame import Frame
+from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.scenes.runs import Floats
+
+DRAWS_PER_POINT = 30
+
+
+def scatter(region: Region, frame: Frame, count: int, min_distance_m: float, seed: int, class_name: str) -> Floats:
+    """Up to `count` pixels, in metres. Each pixel has its own turn to be drawn, so repainting some moves few others."""
+    draws = DRAWS_PER_POINT * count
+    latest_turn = (1.5 * draws + 50) / region.area_px  # ample for that many draws
+    early = []
+    for x, y in region.pixel_chunks():
+        turns = chance_at(x, y, seed, class_name, "scatter")
+        is_early = turns < latest_turn
+        early.append(np.column_stack([x[is_early], y[is_early], turns[is_early]]))
+    drawn = np.concatenate(early)
+    candidates = frame.to_m(drawn[np.argsort(drawn[:, 2], kind="stable")[:draws], :2])
+    if min_distance_m <= frame.pixel_m.min():
+        return candidates[:count]
+
+    accepted: list[list[float]] = []
+    by_cell: defaultdict[tuple[int, int], list[list[float]]] = defaultdict(list)  # of that cell and the eight round it
+    for candidate in candidates:
+        point = candidate.tolist()
+        column, row = int(point[0] // min_distance_m), int(point[1] // min_distance_m)
+        if all(math.dist(point, other) >= min_distance_m for other in by_cell[column, row]):
+            accepted.append(point)
+            if len(accepted) == count:
+                break
+            for cell in ((column + east, row + south) for east in (-1, 0, 1) for south in (-1, 0, 1)):
+                by_cell[cell].append(point)
+    return np.array(accepted)

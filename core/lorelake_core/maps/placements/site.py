@@ -1,0 +1,104 @@
+"""A map as strategies see it. Each landmark is worked out only if something asks for it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from lorelake_core.maps.placements.border import Border
+from lorelake_core.maps.placements.edges import outlines
+from lorelake_core.maps.placements.frame import Frame
+from lorelake_core.maps.placements.patches import Patches
+from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.placements.roads import RoadGraph, road_graph
+from lorelake_core.maps.placements.strategy_file import name_key
+from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.runs import Floats
+
+FOCAL_CLASSES = ("plaza", "cobblestone", "stone_floor", "dirt_path")
+MIN_FOCAL_AREA_PX = 50
+WALL_CLASSES = ("wall_segment", "wall", "stone_wall")
+MIN_WALL_AREA_PX = 20
+WALL_TOLERANCE_M = 1.0
+WATER_PERCENTILE = 85
+MAX_WATER_SAMPLES = 250_000
+
+
+class Site:
+    def __init__(self, pixels: ClassMap, catalog: Catalog, frame: Frame, seed: int) -> None:
+        self._pixels = pixels
+        self._classes = [entry for entry in catalog.classes if entry.hex]
+        self.frame = frame
+        self.seed = seed
+
+    def region(self, name: str) -> Region | None:
+        """The pixels of a class or a family; None if the catalog has no such name."""
+        key = name_key(name)
+        names = {entry.name for entry in self._classes if key in (name_key(entry.name), name_key(entry.family or ""))}
+        if names:
+            return self._region_of(lambda entry: entry.name in names)
+        # Strategy files say water_surface for whatever the catalog calls its water.
+        return self.water if key == "water_surface" else None
+
+    @cached_property
+    def water(self) -> Region:
+        return self._region_of(lambda entry: entry.role == "river" or name_key(entry.name) == "alien_water")
+
+    @cached_property
+    def water_level_m(self) -> float | None:
+        if not self.water:
+            return None
+        if self.frame.ground is None:
+            return 0.0
+        ranks = np.linspace(0, self.water.area_px - 1, min(self.water.area_px, MAX_WATER_SAMPLES)).round()
+        points = self.frame.to_m(np.column_stack(self.water.pixels_at(ranks.astype(np.int64))))
+        return round(float(np.percentile(self.frame.heights_m(points), WATER_PERCENTILE)), 3) + 0.0
+
+    @cached_property
+    def shore(self) -> Border:
+        return Border(self.water, self.frame, hidden_by=self._region_of(lambda entry: entry.intent_type == OBJECT))
+
+    @cached_property
+    def roadside(self) -> Border:
+        return Border(self._roads, self.frame)
+
+    @cached_property
+    def road_graph(self) -> RoadGraph:
+        """A bridge is painted over its road, and would otherwise cut it in two."""
+        if not self._roads:
+            return (), ()
+        bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))
+        if not bridges:
+            return road_graph(self._roads, self.frame)
+        on_roads = Patches.of(bridges.runs, self.frame).touching(self._roads)
+        return road_graph(self._roads.plus(on_roads.runs), self.frame)
+
+    def anchors(self, source: str) -> Floats:
+        if source == "focal_anchor":
+            return self._focal_anchor
+        if source == "wall_ring_corners":
+            return self._wall_corners
+        return np.array([(node.x_m, node.z_m) for node in self.road_graph[0] if node.degree > 2]).reshape(-1, 2)
+
+    @cached_property
+    def _roads(self) -> Region:
+        return self._region_of(lambda entry: entry.role == "path")
+
+    @cached_property
+    def _focal_anchor(self) -> Floats:
+        for region in filter(None, map(self.region, FOCAL_CLASSES)):
+            largest = Patches.of(region.runs, self.frame).largest()
+            if largest.measures.area[0] >= MIN_FOCAL_AREA_PX:
+                return largest.centres_m
+        return np.zeros((1, 2))
+
+    @cached_property
+    def _wall_corners(self) -> Floats:
+        walls = Patches.of(self._region_of(lambda entry: name_key(entry.name) in WALL_CLASSES).runs, self.frame)
+        lines = outlines(walls.where(walls.measures.area >= MIN_WALL_AREA_PX), WALL_TOLERANCE_M)
+        corners = dict.fromkeys((x, z) for line in lines for x, z in line.tolist())
+        return np.array(list(corners)).reshape(-1, 2)
+
+    def _region_of(self, is_included: Callable[[CatalogClass], bool]) -> Region:
+        return Region(self._pixels.runs_of(*(entry.name for entry in self._classes if is_included(entry))))

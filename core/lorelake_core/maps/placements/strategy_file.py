@@ -1,0 +1,88 @@
+"""A strategy file: which strategy each class takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from lorelake_core.errors import InputError
+from lorelake_core.maps.placements.strategy import Strategy, parse_strategy
+from lorelake_core.maps.scenes.catalog import CatalogClass
+from lorelake_core.maps.scenes.json_files import quote, read_json
+from lorelake_core.text.display import display_name, unreadable
+
+DEFAULT_FILE = Path(__file__).with_name("default.strategies.json")
+
+
+@dataclass(frozen=True, slots=True)
+class Strategies:
+    classes: Mapping[str, Strategy]
+    aliases: Mapping[str, str]  # each names a key of `classes`
+    default: Strategy
+
+    def of(self, entry: CatalogClass) -> tuple[Strategy, str]:
+        """A class's strategy, and where that came from in Yume's words."""
+        strategy, origin = self._look_up(entry)
+        inline = {"extraction_method": entry.strategy} if isinstance(entry.strategy, str) else entry.strategy
+        if not entry.strategy:
+            return strategy, origin
+        stands_alone = isinstance(inline, Mapping) and "extraction_method" in inline
+        where = f"The catalog: the strategy of class {quote(entry.name)}"
+        return parse_strategy(inline, where, base=None if stands_alone else strategy), "inline"
+
+    def _look_up(self, entry: CatalogClass) -> tuple[Strategy, str]:
+        if name_key(entry.name) in self.classes:
+            return self.classes[name_key(entry.name)], "lib_exact_match"
+        for name in map(name_key, filter(None, (entry.name, entry.family))):
+            target = name if name in self.classes else self.aliases.get(name)
+            if target is not None:
+                return self.classes[target], f"lib_alias_match:{target}"
+        return self.default, "default_with_override"
+
+
+def name_key(name: str) -> str:
+    """Lets "Stone Wall" in one file match stone_wall in another."""
+    return "_".join(name.casefold().replace("-", " ").split())
+
+
+def load_strategies(path: str | Path | None = None) -> Strategies:
+    """Without a path, those that lorelake ships."""
+    path = DEFAULT_FILE if path is None else Path(path)
+    try:
+        return _load(path, path.read_bytes())
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+@lru_cache(maxsize=8)
+def _load(path: Path, content: bytes) -> Strategies:
+    """Many maps share one file. Its content is part of the cache's key, so an edit is never missed."""
+    return parse_strategies(read_json(path), origin=display_name(path))
+
+
+def parse_strategies(document: object, origin: str = "The strategy file") -> Strategies:
+    if not isinstance(document, Mapping) or not {"classes", "default_strategy"} & document.keys():
+        raise InputError(f'{origin} has no "classes" or "default_strategy". Write it as {{"classes": {{...}}}}.')
+    classes = {
+        name_key(name): parse_strategy(entry, f"{origin}: class {quote(name)}")
+        for name, entry in _section(document, "classes", origin).items()
+    }
+    aliases = {}
+    for name, target in _section(document, "class_aliases", origin).items():
+        if not isinstance(target, str):
+            raise InputError(f"{origin}: alias {quote(name)} is {quote(target)}. Give a class's name in quotes.")
+        if name_key(target) in classes:  # one hop only; an alias that leads nowhere leaves the default
+            aliases[name_key(name)] = name_key(target)
+    default = document.get("default_strategy")
+    if not default:
+        return Strategies(classes, aliases, load_strategies().default)
+    return Strategies(classes, aliases, parse_strategy(default, f"{origin}: default_strategy"))
+
+
+def _section(document: Mapping[str, Any], key: str, origin: str) -> dict[str, Any]:
+    """Its entries by class name, without comments."""
+    section = document.get(key) or {}
+    if not isinstance(section, Mapping):
+        raise InputError(f"{origin}: {key} is {quote(section)}. Give an object with a key for each class.")
+    return {name: entry for name, entry in section.items() if not name.startswith("_")}

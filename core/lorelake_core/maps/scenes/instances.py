@@ -1,0 +1,105 @@
+"""Turns patches of object classes into instances. Ids, rounding and conventions are those of Yume's extracted.json."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from lorelake_core.maps.scenes.catalog import OBJECT, Catalog
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.components import Components, measure_components, number_components
+from lorelake_core.maps.scenes.heightmap import Heightmap
+from lorelake_core.maps.scenes.model import Instance
+from lorelake_core.maps.scenes.runs import Floats, Ints, Runs, group_areas
+from lorelake_core.maps.scenes.splitting import split_long_patches
+
+# A rounder patch has no long axis worth reporting.
+MIN_ELONGATION = 1.2
+MAX_LENGTH_TO_WIDTH = 5
+
+
+class ObjectPatches(NamedTuple):
+    """The patches that are instances: by class, then by first pixel in row-major order."""
+
+    runs: Runs
+    patch: Ints  # of each run
+    shapes: Components
+
+
+class Specks(NamedTuple):
+    """The patches under their class's minimum area. Both are indexed by label."""
+
+    counts: Ints
+    areas: Ints
+
+
+def object_patches(pixels: ClassMap, catalog: Catalog) -> ObjectPatches:
+    return sort_patches(pixels, catalog)[0]
+
+
+def sort_patches(pixels: ClassMap, catalog: Catalog) -> tuple[ObjectPatches, Specks]:
+    """Applies each class's connectivity, minimum area and cutting."""
+    classes = catalog.classes
+    runs = pixels.runs.with_labels([label for label, entry in enumerate(classes) if entry.intent_type == OBJECT])
+    patch, count = number_components(runs, [label for label, entry in enumerate(classes) if entry.connectivity == 8])
+    area, label = group_areas(runs, patch, count), np.zeros(count, dtype=np.int64)
+    label[patch] = runs.label
+    is_speck = area < np.array([entry.min_area_px for entry in classes])[label]
+    specks = Specks(
+        np.bincount(label[is_speck], minlength=len(classes)),
+        np.bincount(label[is_speck], area[is_speck], minlength=len(classes)).astype(np.int64),
+    )
+
+    kept = np.flatnonzero(~is_speck)
+    number = np.zeros(count, dtype=np.int64)
+    number[kept[np.argsort(label[kept], kind="stable")]] = np.arange(len(kept))
+    kept_runs = np.flatnonzero(~is_speck[patch])
+    runs, patch = runs.take(kept_runs), number[patch[kept_runs]]
+    shapes = measure_components(runs, patch, len(kept))
+    ratios = np.array([MAX_LENGTH_TO_WIDTH if entry.split_elongated else np.inf for entry in classes])[shapes.label]
+    if np.isfinite(ratios).any():
+        runs, patch, count = split_long_patches(runs, patch, shapes, ratios)
+        shapes = measure_components(runs, patch, count)
+    return ObjectPatches(runs, patch, shapes), specks
+
+
+def find_instances(
+    patches: Components,
+    catalog: Catalog,
+    image_size: tuple[int, int],
+    world_size: tuple[float, float],
+    heightmap: Heightmap | None,
+) -> tuple[Instance, ...]:
+    classes = [catalog.classes[label] for label in patches.label.tolist()]
+    names = [entry.name for entry in classes]
+    families = [entry.family for entry in classes]
+    members = [entry.name if entry.family else None for entry in classes]
+    x_px, y_px = _rounded(patches.centre_x, 2), _rounded(patches.centre_y, 2)
+    east, south = x_px / image_size[0], y_px / image_size[1]
+    x_m = _rounded((east - 0.5) * world_size[0], 3)
+    z_m = _rounded((south - 0.5) * world_size[1], 3)
+    y_m = np.zeros_like(x_m) if heightmap is None else _rounded(heightmap.heights_m(east, south), 3)
+    columns = (*patches.box.T, patches.area, x_px, y_px, x_m, y_m, z_m, *_rotations(patches))
+    rows = zip(_numbered(names), names, *(column.tolist() for column in columns), families, members, strict=True)
+    return tuple(map(Instance._make, rows))
+
+
+def _numbered(class_names: list[str]) -> list[str]:
+    return [f"{name}_{number:03}" for name, count in Counter(class_names).items() for number in range(1, count + 1)]
+
+
+def _rotations(patches: Components) -> tuple[Floats, Floats]:
+    """Each patch's angle in [-90, 90), and the confidence in it."""
+    elongation = _rounded(patches.elongation, 3)
+    angle = _rounded(np.where(patches.axis_deg < 90, patches.axis_deg, patches.axis_deg - 180), 1)
+    angle[angle == 90] = -90
+    angle[elongation < MIN_ELONGATION] = 0
+    return angle, _rounded(np.minimum(elongation - 1, 1), 2)
+
+
+def _rounded(values: Floats, places: int) -> Floats:
+    """Rounds as Python does, since numpy settles some halves the other way."""
+    rounded = np.round(values, places)
+    halves = np.flatnonzero(np.abs(values * 10**places % 1 - 0.5) < 1e-3)
+    rounded[halves] = [round(value, places) for value in values[halves].tolist()]
+    return rounded + 0.0  # turns -0.0 into 0.0

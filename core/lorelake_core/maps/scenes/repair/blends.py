@@ -1,0 +1,94 @@
+"""Explains a doubtful pixel as a blend of two classes, and picks the one that it mostly is.
+
+Resampling mixes whole colours, but JPEG and WebP blur hue while keeping brightness sharp. So brightness and hue may
+each be mixed in its own proportion, and brightness counts for more.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lorelake_core.maps.scenes.colours import Channels, squared_distances
+from lorelake_core.maps.scenes.runs import Ints
+
+ClassSets = NDArray[np.unsignedinteger]  # one bit a class; past 64 classes, several share a bit
+
+_CHROMA_WEIGHT = 0.6
+_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], dtype=np.float32)
+_LUMA_CHROMA[1:] *= _CHROMA_WEIGHT
+# A class that is not seen nearby has to explain a pixel this much better than those that are.
+_STRANGER_MARGIN = 4
+_NOISE_SHARE = 0.55  # noise, as an RGB distance, rarely moves a colour further than this in these channels
+# Sharp resampling and compression ring: beside an edge, a colour overshoots by up to this share of the step.
+_OVERSHOOT = 0.12
+# Of two classes that could each have been diluted to a colour, the nearer is likelier.
+_DILUTION_COST = 0.25
+
+
+class Verdict(NamedTuple):
+    label: Ints
+    is_fringe: NDArray[np.bool_]  # a blend of two classes that are both nearby
+    is_stranger: NDArray[np.bool_]  # no classes nearby explain it, so it was read as a thin feature
+
+
+def to_luma_chroma(rgb: Channels) -> Channels:
+    # Not a matrix product, which would wake a pool of threads for three rows.
+    red, green, blue = _LUMA_CHROMA.T[:, :, None]
+    mixed: Channels = red * rgb[0] + green * rgb[1] + blue * rgb[2]
+    return mixed
+
+
+def class_bits(labels: NDArray[np.integer], class_count: int) -> ClassSets:
+    """Each label's bit; none for the label of unassigned pixels."""
+    word = np.min_scalar_type(1 << min(class_count - 1, 63))
+    bits: ClassSets = (labels < class_count).astype(word) << (labels & 63).astype(word)
+    return bits
+
+
+def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> Verdict:
+    """`nearby` holds the classes, at least one, that are surely present round each pixel."""
+    colours, palette = to_luma_chroma(rgb), to_luma_chroma(painted)
+    bits = class_bits(np.arange(palette.shape[1]), palette.shape[1])
+    beside = [
+        (label, np.flatnonzero(nearby & bits[label])) for label in np.flatnonzero(bits & np.bitwise_or.reduce(nearby))
+    ]
+    labels = np.zeros(len(nearby), dtype=np.int64)
+    squares = np.full(len(nearby), np.inf, dtype=np.float32)
+    for label, pixels in beside:
+        distances = squared_distances(colours.take(pixels, axis=1), palette[:, label])
+        labels[pixels[distances < squares[pixels]]] = label
+        squares[pixels] = np.minimum(squares[pixels], distances)
+    residual = np.sqrt(squares)
+    for label, pixels in beside:
+        pixels = pixels[labels[pixels] != label]
+        gaps = blend_gaps(colours.take(pixels, axis=1), palette.take(labels[pixels], axis=1), palette[:, label, None])
+        residual[pixels] = np.minimum(residual[pixels], gaps)
+    margin = _STRANGER_MARGIN + _NOISE_SHARE * noise
+    odd = np.flatnonzero(residual > margin)
+    is_fringe = (residual <= margin) & (nearby & (nearby - 1) != 0)
+    labels[odd] = _thin_features(colours.take(odd, axis=1), labels[odd], residual[odd] - np.float32(margin), palette)
+    return Verdict(labels, is_fringe, residual > margin)
+
+
+def _thin_features(colours: Channels, ground_labels: Ints, gaps_to_beat: Channels, palette: Channels) -> Ints:
+    """A line or dot too thin to be sure of anywhere is a blend of its own class with the ground that it lies on."""
+    ground = palette.take(ground_labels, axis=1)
+    from_ground = np.linalg.norm(colours - ground, axis=0)
+    labels = ground_labels.copy()
+    least_cost = gaps_to_beat + _DILUTION_COST * from_ground
+    for label, colour in enumerate(palette.T):
+        distance = np.sqrt(squared_distances(colours, colour))
+        cost = blend_gaps(colours, ground, colour[:, None]) + _DILUTION_COST * distance
+        np.copyto(labels, np.where(distance < from_ground, label, ground_labels), where=cost < least_cost)
+        np.minimum(least_cost, cost, out=least_cost)
+    return labels
+
+
+def blend_gaps(colours: Channels, one: Channels, other: Channels) -> Channels:
+    """The distance from each colour to the nearest blend of two others."""
+    offset, span = colours - one + _OVERSHOOT * (other - one), (1 + 2 * _OVERSHOOT) * (other - one)
+    luma_gap = offset[0] - np.clip(offset[0], np.minimum(span[0], 0), np.maximum(span[0], 0))
+    share = np.clip((offset[1] * span[1] + offset[2] * span[2]) / (span[1] ** 2 + span[2] ** 2 + 1e-6), 0, 1)
+    gaps: Channels = np.sqrt(luma_gap**2 + (offset[1] - share * span[1]) ** 2 + (offset[2] - share * span[2]) ** 2)
+    return gaps

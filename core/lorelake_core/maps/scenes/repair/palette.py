@@ -1,0 +1,126 @@
+"""Finds the colours that a map is really painted in, which may have drifted from its catalog's."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from lorelake_core.maps.scenes.colours import (
+    Channels,
+    Colours,
+    crop_rows,
+    is_transparent,
+    nearest,
+    packed_pixels,
+    squared_distances,
+    strips,
+    to_channels,
+)
+
+# An RGB distance beyond what compression or an image model's drift (up to about 20 a channel) does to a flat colour.
+OFF_PALETTE_DISTANCE = 40
+
+_TILE = 3
+_MOST_TILES = 1 << 16
+_LEAST_TILES_OF_A_PAINT = 3
+_MOST_PAINTS = 256
+_PAINT_RADIUS = 10  # shades this near in RGB are one paint
+_FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
+MOST_NOISE = 30  # more than this is no damaged map, but some other kind of picture
+
+
+class Sample(NamedTuple):
+    colours: Channels  # the mean of each flat tile
+    noise: float  # the usual RGB distance of a pixel from its tile's mean
+
+
+class _Paint(NamedTuple):
+    colour: Channels
+    tiles: int
+
+
+def sample_flat_colours(image: Image.Image) -> Sample:
+    """From small tiles spread over the map, leaving out those that an edge crosses."""
+    step = _TILE * max(1, round((image.width * image.height / _MOST_TILES) ** 0.5 / _TILE))
+    tiles = np.concatenate(
+        [_tiles(packed_pixels(crop_rows(image, top, bottom)), step) for top, bottom in strips(image, step)], axis=1
+    )
+    pixels = to_channels(tiles.compress(~is_transparent(tiles).any(axis=0), axis=1))
+    means = pixels.mean(axis=1)
+    spread = np.sqrt(np.square(pixels - means[:, None]).sum(axis=0).mean(axis=0))
+    if not len(spread):
+        return Sample(means, 0)
+    # In a busy map most tiles hold an edge, so the calmest quarter speaks for the noise.
+    noise = min(float(np.quantile(spread, 0.25)), MOST_NOISE)
+    return Sample(means.compress(spread <= 1.5 * noise + _FLAT_SPREAD, axis=1), noise)
+
+
+def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Channels:
+    """Moves each listed colour, unless its label is `fixed`, to the commonest paint that is nearest to it."""
+    paints = _find_paints(sample)
+    fitted = listed.copy()
+    if not paints:
+        return fitted
+    owned: dict[int, list[Channels]] = {}
+    labels, distances = nearest(np.column_stack([paint.colour for paint in paints]), listed)
+    for paint, label, distance in zip(paints, labels.tolist(), distances.tolist(), strict=True):
+        if distance <= OFF_PALETTE_DISTANCE:
+            owned.setdefault(label, []).append(paint.colour)
+    for label in [label for label, colours in owned.items() if len(colours) > 1]:
+        _share_out(label, owned, listed)
+    for label in owned.keys() - fixed:
+        fitted[:, label] = owned[label][0]
+    return fitted
+
+
+def _share_out(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
+    """Where two paints are nearest to one class and none to a similar class, one of them has drifted from that."""
+    pair = owned[label][:2]
+    if np.linalg.norm(pair[0] - pair[1]) < 2 * _PAINT_RADIUS:
+        return
+    costs = np.array([squared_distances(listed, colour) for colour in pair])
+    staying = costs[::-1, label, None].copy()
+    costs[:, list(owned)] = np.inf
+    costs[costs > OFF_PALETTE_DISTANCE**2] = np.inf
+    leaver, other = np.unravel_index((costs + staying).argmin(), costs.shape)
+    if np.isfinite(costs[leaver, other]):
+        owned[int(other)] = [owned[label].pop(leaver)]
+
+
+def _find_paints(sample: Sample) -> list[_Paint]:
+    """The clusters of flat colours, commonest first."""
+    colours, paints = sample.colours, []
+    cells = np.array([1 << 12, 1 << 6, 1]) @ (colours.astype(np.int64) >> 2)
+    for _ in range(_MOST_PAINTS):
+        if len(cells) < _LEAST_TILES_OF_A_PAINT:
+            break
+        values, counts = np.unique(cells, return_counts=True)
+        seed = np.median(colours[:, cells == values[counts.argmax()]], axis=1)
+        is_member = squared_distances(colours, seed) <= (_PAINT_RADIUS + sample.noise / 4) ** 2
+        if is_member.sum() >= _LEAST_TILES_OF_A_PAINT:
+            paints.append(_Paint(np.median(colours.compress(is_member, axis=1), axis=1), int(is_member.sum())))
+        colours, cells = colours.compress(~is_member, axis=1), cells[~is_member]
+    paints.sort(key=lambda paint: -paint.tiles)
+    return [paint for rank, paint in enumerate(paints) if not _is_spill(paint, paints[:rank], sample)]
+
+
+def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
+    """Whether it is only the edge of a commoner paint's cluster, with no gap between the two."""
+    if not commoner:
+        return False
+    (index,), (distance,) = nearest(paint.colour[:, None], np.column_stack([other.colour for other in commoner]))
+    if distance > OFF_PALETTE_DISTANCE:
+        return False
+    between, here = (
+        np.count_nonzero(squared_distances(sample.colours, centre) <= (distance / 4) ** 2)
+        for centre in ((paint.colour + commoner[index].colour) / 2, paint.colour)
+    )
+    return bool(2 * between >= here)
+
+
+def _tiles(pixels: Colours, step: int) -> Colours:
+    """One column for each tile."""
+    rows, columns = (max(0, size - _TILE + 1) for size in pixels.shape)
+    offsets = np.ndindex(_TILE, _TILE)
+    return np.array([pixels[y : y + rows : step, x : x + columns : step].ravel() for y, x in offsets])

@@ -1,0 +1,80 @@
+"""How large and how high a map's world is, and its seed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lorelake_core.errors import InputError
+from lorelake_core.maps.scenes.catalog import Catalog
+from lorelake_core.maps.scenes.json_files import as_number, parse_world_size, quote, read_json
+from lorelake_core.text.display import display_name
+
+DEFAULT_WORLD_SIZE = (80.0, 80.0)
+DEFAULT_SEED = 42
+
+
+class SceneConfig(NamedTuple):
+    """A height is (brightness + height_offset) * height_scale metres, with brightness from 0 to 1."""
+
+    height_scale: float = 3.0
+    height_offset: float = -0.5
+    seed: int = DEFAULT_SEED
+
+
+DEFAULT_CONFIG = SceneConfig()
+
+
+def load_scene_config(path: Path | None) -> SceneConfig:
+    """Every key of scene_config.json is optional, and so is the file."""
+    if path is None:
+        return DEFAULT_CONFIG
+    document = _read_object(path)
+
+    def number(keys: Sequence[str], default: float, is_whole: bool = False) -> float:
+        value = _value_at(document, keys)
+        found = default if value is None else as_number(value)
+        if found is None or (is_whole and found % 1):
+            wanted = "a whole number" if is_whole else "a number"
+            setting = f"{display_name(path)}: {'.'.join(keys)}"
+            raise InputError(f"{setting} is {quote(value)}. Give {wanted}, such as {default:g}.")
+        return found
+
+    return SceneConfig(
+        height_scale=number(("terrain", "height_scale"), DEFAULT_CONFIG.height_scale),
+        height_offset=number(("terrain", "height_offset"), DEFAULT_CONFIG.height_offset),
+        seed=int(number(("world", "rng_seed"), DEFAULT_SEED, is_whole=True)),
+    )
+
+
+def resolve_world_size(
+    flag: tuple[float, float] | None, catalog: Catalog, scene_config: Path | None, scene: Path | None
+) -> tuple[float, float]:
+    """Width and depth from the first argument that states them. Files after that one are not opened."""
+    if flag is not None:
+        return parse_world_size(flag, "The world size")
+    return (
+        catalog.world_size_meters
+        or _read_size(scene_config, keys=("world", "size_m"))
+        or _read_size(scene, keys=("ground", "mesh", "size"))
+        or DEFAULT_WORLD_SIZE
+    )
+
+
+def _read_size(path: Path | None, keys: Sequence[str]) -> tuple[float, float] | None:
+    if path is None:
+        return None
+    value = _value_at(_read_object(path), keys)
+    return None if value is None else parse_world_size(value, f"{display_name(path)}: {'.'.join(keys)}")
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    document = read_json(path)
+    if not isinstance(document, dict):
+        raise InputError(f"{display_name(path)} does not hold a JSON object. Check that it is the right file.")
+    return document
+
+
+def _value_at(value: Any, keys: Sequence[str]) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

@@ -1,0 +1,128 @@
+"""The ground: a meadow, then territories, paths and the river, each cut from a sheet of texture that is made once."""
+
+from collections.abc import Collection
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lorelake_core.maps.villages.art.canvas import TILE, Mask, Pixels, scatter, shifted
+from lorelake_core.maps.villages.art.palette import BANK, CEMETERY, GRASS, ORCHARD, PATH, PETAL, WATER
+from lorelake_core.maps.villages.model import GRIDS, Tile, Village
+
+_SLACK = 128  # how far a village's window can slide over the sheets
+_SHEET = max(map(max, GRIDS)) * TILE + _SLACK
+_TERRITORY_GROUNDS = {"orchard": ORCHARD, "cemetery": CEMETERY}
+_FULL = 16  # a tile's whole weight along one axis
+
+Window = tuple[slice, slice]
+
+
+def draw_ground(village: Village) -> Pixels:
+    left, top = village.seed % _SLACK, village.seed // _SLACK % _SLACK
+    window = np.s_[top : top + village.rows * TILE, left : left + village.columns * TILE]
+    pixels = _meadow()[window].copy()
+    for territory in village.territories:
+        x0, y0, x1, y1 = territory.bounds.in_pixels(TILE, TILE // 2)
+        plot = pixels[y0 : y1 + 2, x0:x1]
+        plot[plot <= GRASS + 2] += _TERRITORY_GROUNDS[territory.kind] - GRASS
+    _lay_paths(pixels, village, window)
+    _lay_river(pixels, village, window)
+    return pixels
+
+
+def _lay_paths(pixels: Pixels, village: Village, window: Window) -> None:
+    entered = [entity.footprint for entity in village.entities if entity.kind == "building"]
+    entered = [box for box in entered if box.x1 - box.x0 > 2]  # a path would show beside a narrower one
+    entered += [territory.bounds for territory in village.territories]
+    tiles = set(village.paths)
+    tiles.update((x, y) for x, y in (box.entrance for box in entered) if (x, y + 1) in village.paths)
+    for entity in village.entities:
+        if entity.kind == "bridge":
+            x0, y0, x1, y1 = entity.footprint
+            tiles.update((x, y) for x in range(x0, x1) for y in range(y0, y1))
+    depth = _depth(tiles, village, spread=1) + _roughness()[window]
+    np.copyto(pixels, np.uint8(PATH - 1), where=depth > 140)
+    np.copyto(pixels, _gravel()[window], where=depth > 184)
+
+
+def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:
+    depth = _depth(village.river.tiles, village, spread=2) + _roughness()[window] // 2
+    is_off_path = (pixels < PATH - 2) | (pixels > PATH + 2)
+    for level, colour in ((104, BANK + 1), (124, BANK - 1)):
+        np.copyto(pixels, np.uint8(colour), where=(depth > level) & is_off_path)
+    for level, colour in ((140, WATER + 2), (156, WATER + 1)):
+        np.copyto(pixels, np.uint8(colour), where=depth > level)
+    np.copyto(pixels, _ripples(village.river.orientation)[window], where=depth > 200)
+
+
+def _depth(tiles: Collection[Tile], village: Village, spread: int) -> NDArray[np.uint16]:
+    """Tiles blurred into pixels, from 0 outside through 128 at their edge to 256 within. Its contours are rounded."""
+    grid = np.zeros((village.rows, village.columns), np.uint16)
+    for x, y in tiles:
+        grid[y, x] = 1
+    return _blurred_down(_blurred_down(grid.T, spread).T, spread)
+
+
+def _blurred_down(cells: NDArray[np.uint16], spread: int) -> NDArray[np.uint16]:
+    before = np.clip(7 - np.arange(TILE) * 2 // spread, 0, None).astype(np.uint16)[:, None]
+    after = before[::-1]
+    padded = np.ascontiguousarray(np.concatenate((cells[:1], cells, cells[-1:])))[:, None]
+    blurred = padded[:-2] * before + padded[1:-1] * (_FULL - before - after) + padded[2:] * after
+    return np.asarray(blurred.reshape(-1, cells.shape[1]), np.uint16)
+
+
+def _clouds(size: int, salt: int) -> NDArray[np.int64]:
+    """Smooth noise from 0 to 255, with features about `size` pixels across."""
+    cell, part = np.divmod(np.arange(_SHEET), size)
+    corners = np.arange(cell[-1] + 2)
+    coarse = scatter(corners[None, :], corners[:, None], salt)
+    rows = coarse[:, cell] * (size - part) + coarse[:, cell + 1] * part
+    return np.asarray((rows[cell] * (size - part)[:, None] + rows[cell + 1] * part[:, None]) // size**2)
+
+
+def _spots(one_in: int, salt: int) -> Mask:
+    """Scattered points, about one in `one_in` cells of 8 by 8 pixels."""
+    y, x = np.indices((_SHEET // 8, _SHEET // 8))
+    chosen = scatter(x, y, salt) % one_in == 0
+    spots = np.zeros((_SHEET, _SHEET), np.bool_)
+    spots[(y * 8 + scatter(x, y, salt + 1) % 6)[chosen], (x * 8 + scatter(x, y, salt + 2) % 6)[chosen]] = True
+    return spots
+
+
+def _sprinkle(sheet: Pixels, spots: Mask, colour: int, *offsets: tuple[int, int]) -> None:
+    for across, down in offsets:
+        sheet[shifted(spots, across, down)] = colour
+
+
+@cache
+def _meadow() -> Pixels:
+    sheet = (GRASS + (_clouds(36, 1) * 4 + _clouds(5, 2) > 660)).astype(np.uint8)
+    _sprinkle(sheet, _spots(9, 3), GRASS - 1, (0, 0), (1, 1), (3, 1), (3, 0), (4, -1))
+    _sprinkle(sheet, _spots(11, 6), GRASS + 2, (0, 0), (0, 1), (2, 1))
+    blooms = _spots(5, 9) & (_clouds(28, 12) > 185)
+    _sprinkle(sheet, blooms, PETAL, (0, 0), (1, 0), (0, 1), (1, 1), (4, 3))
+    _sprinkle(sheet, blooms, GRASS - 1, (0, 2), (4, 4))
+    return sheet
+
+
+@cache
+def _gravel() -> Pixels:
+    sheet = (PATH + (_clouds(6, 13) > 150)).astype(np.uint8)
+    pebbles = _spots(3, 14)
+    _sprinkle(sheet, pebbles, PATH + 2, (0, 0), (1, 0))
+    _sprinkle(sheet, pebbles, PATH - 1, (0, 1), (1, 1))
+    return sheet
+
+
+@cache
+def _ripples(orientation: str) -> Pixels:
+    sheet = (WATER - (_clouds(9, 17) > 165)).astype(np.uint8)
+    _sprinkle(sheet, _spots(3, 18), WATER + 1, (0, 0), (1, 0), (2, 0), (3, 1), (4, 1), (5, 1))
+    _sprinkle(sheet, _spots(9, 21), WATER + 2, (0, 0), (1, 0), (2, 0))
+    return np.ascontiguousarray(sheet.T) if orientation == "vertical" else sheet
+
+
+@cache
+def _roughness() -> Pixels:
+    return (_clouds(5, 24) // 6).astype(np.uint8)

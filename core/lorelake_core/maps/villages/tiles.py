@@ -1,0 +1,79 @@
+"""Sets of tiles as the bits of one integer, so that a search of the whole grid is a few shifts."""
+
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+from lorelake_core.maps.villages.kinds import Size
+from lorelake_core.maps.villages.model import Box, Tile
+
+Area = int
+
+ROW = 32  # bits to a row: more than any grid has columns, so that nothing wraps round
+
+
+@cache
+def _block(width: int, height: int) -> Area:
+    return sum(((1 << width) - 1) << (ROW * row) for row in range(height))
+
+
+def area_of(box: Box) -> Area:
+    return _block(box.x1 - box.x0, box.y1 - box.y0) << (ROW * box.y0 + box.x0)
+
+
+def tile_area(x: int, y: int) -> Area:
+    return 1 << (ROW * y + x)
+
+
+def tiles_in(area: Area) -> Iterator[Tile]:
+    while area:
+        yield first_tile(area)
+        area &= area - 1
+
+
+def first_tile(area: Area) -> Tile:
+    y, x = divmod((area & -area).bit_length() - 1, ROW)
+    return x, y
+
+
+def any_tile(area: Area, chance: Random) -> Tile:
+    for _ in range(chance.randrange(area.bit_count())):
+        area &= area - 1
+    return first_tile(area)
+
+
+def with_sides(area: Area) -> Area:
+    return area | area << 1 | area >> 1 | area << ROW | area >> ROW
+
+
+def with_surroundings(area: Area) -> Area:
+    """Corners included."""
+    wide = area | area << 1 | area >> 1
+    return wide | wide << ROW | wide >> ROW
+
+
+def corners_that_fit(area: Area, size: Size) -> Area:
+    """The top left tile of every box of this size that lies wholly in the area."""
+    for _ in range(size[0] - 1):
+        area &= area >> 1
+    for _ in range(size[1] - 1):
+        area &= area >> ROW
+    return area
+
+
+def shortest_walk(start: Area, goal: Area, ground: Area) -> Area:
+    """The tiles of a walk over the ground from one tile to the goal, with few turns. Empty if there is none."""
+    rings, reached = [goal], goal
+    while not reached & start:
+        ring = with_sides(rings[-1]) & ground & ~reached
+        if not ring:
+            return 0
+        rings.append(ring)
+        reached |= ring
+    walk, here, steps = start, start.bit_length() - 1, [ROW, 1, -1, -ROW]
+    for ring in reversed(rings[:-1]):
+        step = next(step for step in steps if here + step >= 0 and ring >> (here + step) & 1)
+        steps.insert(0, steps.pop(steps.index(step)))
+        here += step
+        walk |= 1 << here
+    return walk

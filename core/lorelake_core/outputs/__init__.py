@@ -1,1 +1,0 @@
-"""Files that lorelake writes for people and engines."""

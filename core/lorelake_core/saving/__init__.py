@@ -1,0 +1,1 @@
+"""Writes files into folders that users share with lorelake."""
