@@ -10,7 +10,7 @@ from lorelake_assets.corrections.proposing import Subject
 from lorelake_assets.corrections.stored import editing
 from lorelake_core.books.corrections.pinning import Request, fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
-from lorelake_core.books.corrections.settling import dispute_ref
+from lorelake_core.corrections.accepting import dispute_ref
 from lorelake_core.corrections.file import Entry, with_added, without
 from lorelake_core.errors import InputError
 from lorelake_warehouse.connection import connect

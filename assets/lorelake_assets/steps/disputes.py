@@ -16,11 +16,12 @@ from lorelake_assets.steps.scene_rows import load_scene
 from lorelake_assets.steps.scenes import load_ground
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.remedies import suggested_fix
-from lorelake_core.books.corrections.settling import accept_disputes, settle_book, settle_map
+from lorelake_core.books.corrections.settling import settle_book
 from lorelake_core.books.disputes.books import book_disputes
+from lorelake_core.corrections.accepting import accept_disputes
 from lorelake_core.corrections.model import Corrections, Outcomes
 from lorelake_core.dispute import Dispute
-from lorelake_core.maps.corrections import correct_map
+from lorelake_core.maps.corrections import correct_map, settle_map
 from lorelake_core.maps.disputes.questions import question_dispute
 from lorelake_core.maps.disputes.scenes import map_disputes, scene_disputes
 from lorelake_core.maps.scenes.catalog import load_catalog

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,15 @@ def correct_map(pixels: ClassMap, catalog: Catalog, corrections: Corrections) ->
             with outcomes.trying(correction_id):
                 pixels = repainted(pixels, catalog, correction.object, correction)
     return pixels, outcomes
+
+
+def settle_map(as_read: Sequence[dict[str, Any]], now: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A map's disputes as they stand, and as `corrected` those that it had only before its corrections."""
+    standing = {(row["kind"], row["class_name"]) for row in now}
+    return [
+        *now,
+        *(row | {"status": "corrected"} for row in as_read if (row["kind"], row["class_name"]) not in standing),
+    ]
 
 
 def object_ref(pixels: ClassMap, catalog: Catalog, pixel: tuple[int, int]) -> ObjectRef:

@@ -1,19 +1,15 @@
 """What corrections make of disputes. A settled dispute keeps its row and its id, and follows its area."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from lorelake_core.books.corrections.draft import Area, Draft, Place, is_same_key
 from lorelake_core.books.corrections.remedies import missing_keys
-from lorelake_core.corrections.model import Corrections, DisputeRef, Outcomes, StaleError
 
 Row = dict[str, Any]  # of `disputes`
 
-# Of a share of a map, which lossy saving changes a little.
-MAX_SHARE_DRIFT = 0.05
 _AREA_DOUBTS = ("entry_not_printed", "wrong_page", "key_range")
 _PLACE_COLUMNS = ("dungeon_id", "level", "key")
-_TIE_BREAKERS = ("dungeon_id", "level", "instance_id")
 
 
 def settle_book(disputes: Iterable[Row], draft: Draft) -> list[Row]:
@@ -94,49 +90,3 @@ class _CorrectedBook:
 
 def _is_changed(area: Area) -> bool:
     return area.is_relocated or not is_same_key(area.label, area.first_label)
-
-
-def settle_map(as_read: Sequence[Row], now: Sequence[Row]) -> list[Row]:
-    """A map's disputes as they stand, and as `corrected` those that it had only before its corrections."""
-    standing = {(row["kind"], row["class_name"]) for row in now}
-    return [
-        *now,
-        *(row | {"status": "corrected"} for row in as_read if (row["kind"], row["class_name"]) not in standing),
-    ]
-
-
-def dispute_ref(dispute: Row, others: Iterable[Row]) -> DisputeRef:
-    """Without ids, which change with the reader, unless another of the source's disputes is just the same."""
-    columns = {name: dispute[name] for name in DisputeRef.model_fields}
-    ref = DisputeRef.model_validate(columns | dict.fromkeys(_TIE_BREAKERS))
-    return DisputeRef(**columns) if sum(_fits(ref, other) for other in others) > 1 else ref
-
-
-def accept_disputes(disputes: Sequence[Row], as_read: Sequence[Row], corrections: Corrections) -> Outcomes:
-    """Marks the rows in place. An acceptance may date from before a correction that has since moved its dispute."""
-    outcomes = Outcomes()
-    earlier = {row["dispute_id"]: row for row in as_read}
-    for correction_id, correction in corrections.items():
-        if not (ref := correction.dispute):
-            continue
-        with outcomes.trying(correction_id):
-            found = [row for row in disputes if _fits(ref, row)]
-            found = found or [row for row in disputes if _fits(ref, earlier.get(row["dispute_id"], row))]
-            if len(found) != 1:
-                raise StaleError(f"{len(found)} disputes fit it." if found else "That dispute is no longer raised.")
-            if found[0]["status"] != "corrected":
-                found[0]["status"] = "accepted"
-    return outcomes
-
-
-def _fits(ref: DisputeRef, dispute: Row) -> bool:
-    written = ref.model_dump(exclude_none=True)
-    return all(value == dispute[name] or _is_same_share(value, dispute[name]) for name, value in written.items())
-
-
-def _is_same_share(one: Any, other: Any) -> bool:
-    try:
-        low, high = sorted(float(share[:-1]) for share in (one, other) if str(share).endswith("%"))
-    except ValueError:
-        return False
-    return high - low <= MAX_SHARE_DRIFT * high
