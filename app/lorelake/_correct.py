@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from lorelake._chosen import NOUNS, chosen_sources
-from lorelake_assets.corrections.applying import apply_corrections
-from lorelake_assets.corrections.matching import Matcher
-from lorelake_assets.corrections.proposing import Subject
-from lorelake_assets.corrections.stored import editing
+from lorelake_assets.launch.correcting import apply_corrections
+from lorelake_assets.launch.proposing import Subject
+from lorelake_assets.library.corrections_file import editing
+from lorelake_assets.steps.corrections.matching import Matcher
 from lorelake_core.books.corrections.pinning import Request, fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
 from lorelake_core.corrections.accepting import dispute_ref

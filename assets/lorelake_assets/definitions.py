@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import dagster as dg
 
-from lorelake_assets.graph.automation import build_automation
-from lorelake_assets.graph.names import NIGHTLY, SCHEDULE_VARIABLE, Names
-from lorelake_assets.graph.wiring import wire
+from lorelake_assets.defs.automation import build_automation
+from lorelake_assets.defs.names import NIGHTLY, SCHEDULE_VARIABLE, Names
+from lorelake_assets.defs.wiring import wire
 from lorelake_warehouse.store import Store
 
 __all__ = ["build_definitions", "defs"]

@@ -1,4 +1,4 @@
-from lorelake_assets.library.forgetting import forget_paths
+from lorelake_assets.launch.forgetting import forget_paths
 from lorelake_warehouse.store import Store
 from support.engine import run_steps, table
 from support.lakes import refresh

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 import lorelake
-from lorelake_assets.graph.wiring import ALL_BUCKETS_TAGS
+from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
 from support.lakes import refresh, rows

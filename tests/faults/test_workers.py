@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from lorelake_assets.engine.crew import Crew
-from lorelake_assets.engine.workers import Workers
+from lorelake_core.workers.process_pool import Crew
+from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.errors import LakeError
 from support.faults import PROCESS, act, have_ended, jobs_that, noted_pids, tries, wait_until
 from support.lakes import REPOSITORY
@@ -85,7 +85,7 @@ def test_ctrl_c_that_a_library_wrapped_blames_no_file():
 
 def test_a_hung_worker_and_its_child_do_not_outlive_a_killed_run(tmp_path):
     script = (
-        "import pathlib, sys; from lorelake_assets.engine.workers import Workers; from support.faults import *; "
+        "import pathlib, sys; from lorelake_core.workers.sharing import Workers; from support.faults import *; "
         "list(Workers(2).map(act, jobs_that('hang', folder=pathlib.Path(sys.argv[1]))))"
     )
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], cwd=REPOSITORY / "tests") as run:

@@ -3,7 +3,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from lorelake_assets.library.forgetting import forget_paths
+from lorelake_assets.launch.forgetting import forget_paths
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 from support.engine import files, run_steps, scan, tables

@@ -6,7 +6,7 @@ import pytest
 
 from lorelake_assets.library.files import files_by_source, unseen_files
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.pipeline import STEPS
+from lorelake_assets.steps.pipeline import STEPS
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.engine import files, run_steps, scan, states, tables

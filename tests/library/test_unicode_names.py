@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from lorelake_assets.library.forgetting import forget_paths
+from lorelake_assets.launch.forgetting import forget_paths
 from lorelake_assets.library.settings import load_settings
 from lorelake_warehouse.store import Store
 from support.engine import files, run_steps, scan, states, table

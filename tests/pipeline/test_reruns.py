@@ -1,7 +1,7 @@
 import os
 import shutil
 
-from lorelake_assets.pipeline import STEPS
+from lorelake_assets.steps.pipeline import STEPS
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 from support.lakes import contents, refresh, rows, statuses, write_book, write_map

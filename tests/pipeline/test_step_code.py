@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from lorelake_assets.pipeline import STEPS
+from lorelake_assets.steps.pipeline import STEPS
 
 # These carry the work, or hand it input that has a digest of its own.
 MACHINERY = (
-    "lorelake_assets.claude",
-    "lorelake_assets.corrections",
-    "lorelake_assets.engine",
+    "lorelake_assets.steps.claude",
+    "lorelake_assets.steps.corrections",
+    "lorelake_assets.incremental",
     "lorelake_assets.library",
     "lorelake_core.errors",
     "lorelake_core.workers",

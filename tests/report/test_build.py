@@ -4,7 +4,7 @@ import pytest
 
 from lorelake._report import books
 from lorelake._report.build import build_report
-from lorelake_assets.engine.progress import Progress
+from lorelake_assets.library.progress import Progress
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 from support.engine import run_steps

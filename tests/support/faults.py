@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import pymupdf
 
-from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.settings import Settings
 from lorelake_core.workers.heartbeat import beat

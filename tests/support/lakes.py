@@ -10,10 +10,10 @@ from pathlib import Path
 import dagster as dg
 
 import lorelake
-from lorelake_assets.engine.progress import Progress
-from lorelake_assets.graph.names import Names
-from lorelake_assets.graph.wiring import ALL_BUCKETS_TAGS, wire
+from lorelake_assets.defs.names import Names
+from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, wire
 from lorelake_assets.library.additions import add_to_library
+from lorelake_assets.library.progress import Progress
 from lorelake_warehouse.connection import open_database
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES

@@ -6,12 +6,11 @@ from functools import cache
 
 from PIL import Image
 
-from lorelake_assets.claude.buying import buy_answers
-from lorelake_assets.engine.plan import Plan
-from lorelake_assets.engine.run import Run, RunIdentity
-from lorelake_assets.engine.workers import Workers
+from lorelake_assets.incremental.plan import Plan
+from lorelake_assets.incremental.run import Run, RunIdentity
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.pipeline import STEPS
+from lorelake_assets.steps.claude.buying import buy_answers
+from lorelake_assets.steps.pipeline import STEPS
 from lorelake_core.books.claude.costs import PageSize
 from lorelake_core.books.claude.journal import new_id
 from lorelake_core.books.claude.options import ClaudeOptions
@@ -19,6 +18,7 @@ from lorelake_core.books.claude.orders import Book, Terms, place_orders
 from lorelake_core.books.claude.reader import buy
 from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.requests import ImagePart
+from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.lakes import ROOM_TEXT, ROOMS, RunRecord, rows

@@ -235,7 +235,7 @@ def undo(
 @app.command()
 def apply(lake: LakeOption = None) -> None:
     """Bring the tables up to date with the file, after an edit."""
-    from lorelake_assets.corrections.applying import apply_corrections
+    from lorelake_assets.launch.correcting import apply_corrections
 
     store = Store(lake)
     apply_corrections(store)

@@ -44,9 +44,9 @@ def estimate(
       lorelake estimate --batch --model claude-haiku-5-5
     """
     from lorelake._cli.progress import ConsoleProgress
-    from lorelake_assets.claude.estimates import estimate_books
     from lorelake_assets.library.additions import checked_paths
     from lorelake_assets.library.settings import load_settings
+    from lorelake_assets.steps.claude.estimates import estimate_books
     from lorelake_core.books.claude.costs import total
     from lorelake_warehouse.snapshot import Snapshot
 

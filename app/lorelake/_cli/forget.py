@@ -24,7 +24,7 @@ def forget(
       lorelake forget /mnt/old-drive/adventures
       lorelake forget ~/adventures/draft.pdf
     """
-    from lorelake_assets.library.forgetting import forget_paths
+    from lorelake_assets.launch.forgetting import forget_paths
     from lorelake_assets.library.paths import shown_path
 
     for path, file_count, is_passed_over in forget_paths(Store(lake), paths):

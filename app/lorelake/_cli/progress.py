@@ -9,7 +9,7 @@ from rich.progress import Progress as Bars
 
 from lorelake._cli.output import confirm, say
 from lorelake._wording import plural
-from lorelake_assets.engine.progress import Progress
+from lorelake_assets.library.progress import Progress
 
 
 class ConsoleProgress(Progress):

@@ -77,7 +77,7 @@ def run(
     """
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._cli.summary import print_summary
-    from lorelake_assets.graph.buckets import parse_buckets
+    from lorelake_assets.defs.buckets import parse_buckets
     from lorelake_assets.library.additions import add_to_library
     from lorelake_assets.library.paths import absolute
     from lorelake_assets.library.settings import load_settings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lorelake._report import books, disputes, library, maps
 from lorelake._report.site import Site
 from lorelake._report.sources import Source, covered_sources
-from lorelake_assets.engine.progress import Progress
+from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
 from lorelake_core.saving.folder import output_folder
 from lorelake_warehouse.connection import connect

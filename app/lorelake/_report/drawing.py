@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from lorelake_assets.engine.jobs import Job, Output
+from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_core.workers import heartbeat
 from lorelake_warehouse.declaration import SOURCE_ID, Column, Table

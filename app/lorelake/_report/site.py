@@ -10,14 +10,14 @@ from lorelake._report.cache import Cache
 from lorelake._report.drawing import DRAWN, Drawing, draw_job
 from lorelake._report.rendering import environment
 from lorelake._report.sources import Source
-from lorelake_assets.engine.jobs import Job
-from lorelake_assets.engine.progress import Progress
-from lorelake_assets.engine.step import code_digest
-from lorelake_assets.engine.workers import Workers
+from lorelake_assets.incremental.jobs import Job
+from lorelake_assets.incremental.step import code_digest
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import short_digest
+from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
 from lorelake_core.saving.folder import OutputFolder
+from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.snapshot import Snapshot
 

@@ -14,9 +14,9 @@ import dagster as dg
 import psutil
 from filelock import FileLock, Timeout
 
-from lorelake_assets.graph.names import SCHEDULE_VARIABLE
-from lorelake_assets.history.instance import dagster_home, open_instance
-from lorelake_assets.history.tidying import tidy_history
+from lorelake_assets.defs.names import SCHEDULE_VARIABLE
+from lorelake_assets.launch.instance import dagster_home, open_instance
+from lorelake_assets.launch.tidying import tidy_history
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import LAKE_VARIABLE, Store

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import PurePath
 
-from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.paths import path_key, shown_path
+from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import Scan, is_excluded, is_under
 
 MAX_PLACES_REPORTED = 20

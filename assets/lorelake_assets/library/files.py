@@ -6,10 +6,10 @@ from operator import attrgetter
 
 import pyarrow as pa
 
-from lorelake_assets.engine.progress import Progress
 from lorelake_assets.library.absences import Absences
 from lorelake_assets.library.identity import Identifier, LibraryFile
 from lorelake_assets.library.paths import shown_path
+from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import Scan
 from lorelake_assets.library.settings import Settings, with_stored_library
 from lorelake_core.maps.outputs.marks import is_marked

@@ -13,7 +13,7 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from lorelake_assets.corrections.stored import read_entries
+from lorelake_assets.library.corrections_file import read_entries
 from lorelake_assets.library.paths import absolute
 from lorelake_assets.library.scan import is_under
 from lorelake_core.books.claude.journal import now

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, fields
 from typing import Any
 
-from lorelake_assets.engine.jobs import Job
+from lorelake_assets.incremental.jobs import Job
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey

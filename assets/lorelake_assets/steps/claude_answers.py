@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-from lorelake_assets.claude.paid import load_paid_answers, open_journal
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Attachments, Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Attachments, Step
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.answer_rows import answer_row
+from lorelake_assets.steps.claude.paid import load_paid_answers, open_journal
 from lorelake_assets.steps.document_rows import fingerprints
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS

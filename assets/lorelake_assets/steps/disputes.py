@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from lorelake_assets.corrections.matching import corrections_of
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Attachments, Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Attachments, Step
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.answer_rows import load_readings
+from lorelake_assets.steps.corrections.matching import corrections_of
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_assets.steps.placement_rows import is_placed, load_placements
 from lorelake_assets.steps.placements import plan_map

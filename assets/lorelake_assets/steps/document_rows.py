@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from lorelake_assets.engine.jobs import Job
+from lorelake_assets.incremental.jobs import Job
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_warehouse.arrow import column_values, from_columns, from_rows
 from lorelake_warehouse.declaration import Table

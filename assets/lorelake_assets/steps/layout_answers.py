@@ -1,7 +1,7 @@
 """The offline reader's survey and census of each book."""
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.steps.answer_rows import answer_row
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.books.layout.reader import read_layout

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.steps.answer_rows import to_json
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS

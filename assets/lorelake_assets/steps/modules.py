@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from lorelake_assets.corrections.matching import corrections_of
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.steps.answer_rows import Reading, load_readings
+from lorelake_assets.steps.corrections.matching import corrections_of
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.documents.model import Document

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.plan import Plan
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.plan import Plan
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, document_rows
 from lorelake_core.books.documents.ocr import available_engine

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from lorelake_assets.engine.jobs import Job
+from lorelake_assets.incremental.jobs import Job
 from lorelake_core.maps.placements.model import Placement, RoadLink, RoadNode, ScenePlan
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables.placements import PLACEMENTS, ROAD_LINKS, ROAD_NODES, WATER_LEVELS

@@ -1,7 +1,7 @@
 """What an engine puts where on each map, with its roads and its water level."""
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.placement_rows import PLAN_TABLES, is_placed, plan_rows
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_core.maps.scenes.record import load_record
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.tables.questions import GENERATOR_RECORDS, QUESTIONS

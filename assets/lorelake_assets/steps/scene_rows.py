@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from lorelake_assets.engine.jobs import Job
+from lorelake_assets.incremental.jobs import Job
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, MeasuredMap, OffPaletteColour, Scene, SceneClass, TerrainBox
 from lorelake_warehouse.declaration import Table

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from lorelake_assets.corrections.matching import corrections_of
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.identity import optional_path
+from lorelake_assets.steps.corrections.matching import corrections_of
 from lorelake_assets.steps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
 from lorelake_core.maps.corrections import correct_map
 from lorelake_core.maps.scenes.catalog import load_catalog

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_core.text.search_words import padded
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS
 from lorelake_warehouse.tables.search import SEARCH_ENTRIES

@@ -1,6 +1,6 @@
 """How many objects of each class and family lie on each side of a map's river."""
 
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.step import Step
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.tables.scenes import COUNTED_TABLES, SIDE_COUNTS
 

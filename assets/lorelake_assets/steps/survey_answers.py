@@ -1,7 +1,7 @@
 """Every reader's answers in one table."""
 
-from lorelake_assets.engine.jobs import Job, Output
-from lorelake_assets.engine.step import Step
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.step import Step
 from lorelake_warehouse.arrow import concat
 from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, SURVEY_ANSWERS
 
