@@ -113,7 +113,8 @@ def test_a_fresh_process_draws_the_same_bytes():
     scene = village(*(entity("person", "farmer", x, look=x) for x in range(9)), paths=[(x, 2) for x in range(10)])
     draw_village(replace(scene, season="winter", seed=99), ())
     script = (
-        "import sys; from lorelake_core.maps.villages.art import draw_village; from lorelake_core.maps.villages.model import *;"
+        "import sys; from lorelake_core.maps.villages.art import draw_village;"
+        "from lorelake_core.maps.villages.model import *;"
         f"sys.stdout.buffer.write(draw_village({scene!r}, ()).png)"
     )
     fresh = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
