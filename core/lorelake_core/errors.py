@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class ProviderError(Exception):
     """The model could not be asked: a transport failure, a bad key or a rate limit."""
+
+
+class WorkerError(Exception):
+    """The worker processes or the Dask cluster failed, through no fault of any file."""

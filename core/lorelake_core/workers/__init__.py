@@ -1,1 +1,1 @@
-"""The process that the work runs in: its pool, its limits, its signs of life and the ways it is stopped."""
+"""Runs jobs in worker processes, here or on a Dask cluster, within limits of time and memory."""

@@ -1,6 +1,7 @@
 """Keeps Python's cycle collector out of work that makes many small objects and hardly any cycles."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +10,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Nearly all that reading a book makes is freed when it ends, so scanning it meanwhile finds nothing."""
+    """Switch the collector off. Nearly all that a job makes is freed when it ends, so a scan would find nothing."""
     was_running = gc.isenabled()
     gc.disable()
     try:
@@ -19,6 +20,16 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def importing() -> Iterator[None]:
+    """Import without the collector, and hide new modules from it, since they last as long as the process."""
+    module_count = len(sys.modules)
+    with collector_paused():
+        yield
+        if len(sys.modules) > module_count:
+            gc.freeze()
+
+
 def collect_seldom() -> None:
-    """For a process that holds large ledgers, which the collector would otherwise scan again and again as they grow."""
+    """Make collections rare, for a process that holds many long-lived objects."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

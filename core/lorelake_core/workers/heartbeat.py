@@ -1,4 +1,4 @@
-"""Lets long work show that it is getting on, so that it is not taken for a hang."""
+"""Lets a long job signal progress, so that it is not taken for a hang."""
 
 from collections.abc import Callable
 

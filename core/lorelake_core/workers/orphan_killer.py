@@ -1,6 +1,6 @@
 """A small process that ends a worker once the run that started it is gone.
 
-The worker cannot be trusted to notice: stuck in a C library, it runs no Python.
+A worker that is stuck in a C library runs no Python, and could not notice by itself.
 """
 
 import os

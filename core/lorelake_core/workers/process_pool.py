@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Sequence
 
-from lorelake_assets.incremental.jobs import Compute, Job, failure
+from lorelake_core.errors import WorkerError
+from lorelake_core.workers.jobs import Failure, FileJob, Limits, Work
 from lorelake_core.workers.worker_process import Attempt, Fault, WorkerProcess
-from lorelake_warehouse.errors import LakeError
 
 
-class Crew:
+class ProcessPool:
     """Keeps a process for each thread that calls `perform` at the same time."""
 
     def __init__(self) -> None:
@@ -17,19 +17,20 @@ class Crew:
         self._busy: set[WorkerProcess] = set()
         self._is_closed = False
 
-    def perform(self, compute: Compute, jobs: Sequence[Job]) -> Attempt:
-        """Results for the first of the jobs, and for as many more as were quick and harmless."""
-        attempt = self._attempt(compute, jobs)
+    def perform(self, work: Work, jobs: Sequence[FileJob], limits: Limits) -> Attempt:
+        """Run jobs until one ends its process or a second has passed. The caller resubmits the rest."""
+        attempt = self._attempt(work, jobs, limits)
         if attempt.fault and len(attempt.results) < len(jobs):
             suspect = jobs[len(attempt.results)]
-            # The process may have been killed from outside, or filled by earlier files. A hang is too dear to repeat.
-            is_proven = attempt.fault == "time"
-            second = Attempt(fault="time") if is_proven else self._attempt(compute, [suspect], is_fresh=True)
-            attempt.results += second.results or [failure(suspect, _cause(second.fault, suspect))]
+            # The process may have been killed from outside, or filled by earlier files. A hang is too slow to repeat.
+            second = Attempt(fault="time")
+            if attempt.fault != "time":
+                second = self._attempt(work, [suspect], limits, needs_new_process=True)
+            attempt.results += second.results or [_failure(second.fault, limits)]
         return attempt
 
     def close(self) -> None:
-        """Ends every process at once, whatever it is doing."""
+        """End every process at once, whatever it is doing."""
         with self._lock:
             self._is_closed = True
             for process in self._busy:
@@ -37,15 +38,15 @@ class Crew:
             while self._idle:
                 self._idle.pop().close()
 
-    def _attempt(self, compute: Compute, jobs: Sequence[Job], is_fresh: bool = False) -> Attempt:
+    def _attempt(self, work: Work, jobs: Sequence[FileJob], limits: Limits, needs_new_process: bool = False) -> Attempt:
         with self._lock:
             if self._is_closed:
-                raise LakeError("The run was stopped.")
-            process = self._idle.pop() if self._idle and not is_fresh else WorkerProcess()
+                raise WorkerError("The run was stopped.")
+            process = self._idle.pop() if self._idle and not needs_new_process else WorkerProcess()
             self._busy.add(process)
         is_sound = False
         try:
-            attempt = process.attempt(compute, jobs)
+            attempt = process.attempt(work, jobs, limits)
             is_sound = attempt.fault is None
             return attempt
         finally:
@@ -57,12 +58,12 @@ class Crew:
                 process.close()
 
 
-def _cause(fault: Fault | None, job: Job) -> str:
+def _failure(fault: Fault | None, limits: Limits) -> Failure:
     remedy = "Save it again from another program, or raise `{}` in lorelake.toml."
     if fault == "start":  # no file is to blame, so none may be marked as failed
-        raise LakeError("A worker process could not start. Check the machine's free memory, or reinstall lorelake.")
+        raise WorkerError("A worker process could not start. Check the machine's free memory, or reinstall lorelake.")
     if fault == "time":
-        return f"It took more than {job.settings.max_seconds_per_file:g} s. {remedy.format('max_seconds_per_file')}"
+        return Failure(f"It took more than {limits.seconds:g} s. {remedy.format('max_seconds_per_file')}")
     if fault == "memory":
-        return f"It needed more than {job.settings.max_memory_mb:g} MB of memory. {remedy.format('max_memory_mb')}"
-    return "It crashed the process that was reading it. Save it again from another program."
+        return Failure(f"It needed more than {limits.memory_mb:g} MB of memory. {remedy.format('max_memory_mb')}")
+    return Failure("It crashed the process that was reading it. Save it again from another program.")

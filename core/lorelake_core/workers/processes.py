@@ -1,4 +1,4 @@
-"""Pools of worker processes."""
+"""The size of a pool, and a plain pool for jobs that need no limits."""
 
 import multiprocessing
 import os
@@ -10,7 +10,7 @@ _WINDOWS_POOL_LIMIT = 61
 
 
 def pool_size(wanted: int | None) -> int:
-    """By default, one worker for each core that this process may use."""
+    """How many workers to start: by default, one for each core that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(wanted or cores, _WINDOWS_POOL_LIMIT)
 

@@ -9,7 +9,7 @@ _SQLITE_NO_ROOM = {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"}
 
 
 def is_interrupt(error: BaseException) -> bool:
-    """Dagster's own error for Ctrl-C is no `Exception`, like Python's."""
+    """Whether Ctrl-C caused the error. Dagster has its own class for that, which is not an `Exception` either."""
     return any(not isinstance(cause, Exception | SystemExit | GeneratorExit) for cause in _chain(error))
 
 

@@ -1,4 +1,4 @@
-"""What a worker process does: it takes groups of jobs from its standard input, and answers on its standard output."""
+"""A worker process's main loop: it reads groups of jobs from standard input, and answers on standard output."""
 
 import os
 import pickle
@@ -7,11 +7,12 @@ import time
 from functools import partial
 from typing import IO
 
-from lorelake_assets.incremental.jobs import perform
 from lorelake_core.workers import heartbeat
+from lorelake_core.workers.collector import importing
+from lorelake_core.workers.jobs import perform
 
-WORKING = "working"
-GROUP_ENDED = "group ended"
+# Each message is a pair: one of these, and a job's result or None.
+WORKING, RESULT, GROUP_ENDED = "working", "result", "group ended"
 # A group that proves slow is cut short, so that other workers can share the rest of it.
 MAX_GROUP_SECONDS = 1.0
 
@@ -24,7 +25,7 @@ def send(pipe: IO[bytes], message: object) -> None:
 def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # or whatever a library printed would pass for an answer
-    heartbeat.listen(partial(send, answers, WORKING))
+    heartbeat.listen(partial(send, answers, (WORKING, None)))
     try:
         while True:
             _do_group(sys.stdin.buffer, answers)
@@ -33,11 +34,12 @@ def serve() -> None:
 
 
 def _do_group(requests: IO[bytes], answers: IO[bytes]) -> None:
-    compute, jobs = pickle.load(requests)
-    send(answers, WORKING)
+    with importing():  # unpickling a function imports its module
+        work, jobs = pickle.load(requests)
+    send(answers, (WORKING, None))
     deadline = time.monotonic() + MAX_GROUP_SECONDS
     for job in jobs:
-        send(answers, perform(compute, job))
+        send(answers, (RESULT, perform(work, job)))
         if time.monotonic() > deadline:
             break
-    send(answers, GROUP_ENDED)
+    send(answers, (GROUP_ENDED, None))

@@ -1,4 +1,4 @@
-"""One worker process, held from outside to the time and memory limits of a file."""
+"""One worker process, watched from outside and killed if a job passes its limits."""
 
 import os
 import pickle
@@ -13,10 +13,8 @@ from typing import IO, Any, Literal, cast
 
 import psutil
 
-from lorelake_assets.incremental.jobs import Compute, Job, Result
-from lorelake_assets.library.settings import Settings
-from lorelake_core.workers import orphan_killer as warden
-from lorelake_core.workers import worker_loop
+from lorelake_core.workers import orphan_killer, worker_loop
+from lorelake_core.workers.jobs import FileJob, Limits, Work
 
 Fault = Literal["start", "crash", "time", "memory"]
 
@@ -33,42 +31,42 @@ if sys.platform == "win32":
 
 @dataclass
 class Attempt:
-    """The results of a group's first jobs, in order, and what ended the process in the next one, if anything did."""
+    """The results of a group's first jobs, in order, and the fault that ended the process, if one did."""
 
-    results: list[Result] = field(default_factory=list)
+    results: list[Any] = field(default_factory=list)
     seconds: float = 0
     fault: Fault | None = None
-    unseen_paths: list[str] = field(default_factory=list)  # of failed files that a cluster's worker cannot read
+    unreadable_paths: list[str] = field(default_factory=list)  # of failed files that a cluster's worker cannot read
 
 
 class WorkerProcess:
-    """Not one of `multiprocessing`'s, which a Dask worker may not start, and which import the caller's script."""
+    """A plain subprocess. A Dask worker may not use `multiprocessing`, which also imports the caller's script."""
 
     def __init__(self) -> None:
         self._process = _start_python("-c", _SERVE, *map(os.fspath, sys.path), stdout=subprocess.PIPE)
-        self._warden = _start_python("-P", warden.__file__, str(self._process.pid), stdout=subprocess.DEVNULL)
+        self._orphan_killer = _start_python("-P", orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL)
         self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self._is_busy = False
-        self._limits: Settings | None = None  # None until the process has begun on a group
+        self._limits: Limits | None = None  # None until the process has begun on a group
         self._silent_checks = 0  # counted, not timed, so that a machine's sleep is not taken for a hang
         self._exceeded: Fault | None = None
         self._killing = threading.Lock()
         self._is_killed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def attempt(self, compute: Compute, jobs: Sequence[Job]) -> Attempt:
-        """After a fault the process is of no more use."""
+    def attempt(self, work: Work, jobs: Sequence[FileJob], limits: Limits) -> Attempt:
+        """Send a group of jobs and collect their results. After a fault the process must be closed."""
         attempt = Attempt()
         self._limits, self._silent_checks, self._is_busy = None, 0, True
         try:
-            worker_loop.send(self._requests, (compute, jobs))
+            worker_loop.send(self._requests, (work, jobs))
             pickle.load(self._answers)
-            self._silent_checks, self._limits = 0, jobs[0].settings
+            self._silent_checks, self._limits = 0, limits
             started_at = time.monotonic()
-            while (message := pickle.load(self._answers)) != worker_loop.GROUP_ENDED:
+            while (message := pickle.load(self._answers))[0] != worker_loop.GROUP_ENDED:
                 self._silent_checks = 0
-                if isinstance(message, Result):
-                    attempt.results.append(message)
+                if message[0] == worker_loop.RESULT:
+                    attempt.results.append(message[1])
                     attempt.seconds = time.monotonic() - started_at
         except (OSError, EOFError, pickle.UnpicklingError):
             attempt.fault = (self._exceeded or "crash") if self._limits else "start"
@@ -77,16 +75,16 @@ class WorkerProcess:
         return attempt
 
     def kill(self) -> None:
-        """Any thread may call this. An attempt in progress ends with a fault."""
+        """Kill the process, from any thread. An attempt in progress ends with a fault."""
         with self._killing:
             if not self._is_killed.is_set():
-                warden.kill_with_children(self._process.pid)
-                self._warden.kill()
+                orphan_killer.kill_with_children(self._process.pid)
+                self._orphan_killer.kill()
                 self._is_killed.set()
 
     def close(self) -> None:
         self.kill()
-        for process in (self._process, self._warden):
+        for process in (self._process, self._orphan_killer):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_MAX_EXIT_SECONDS)
             for pipe in filter(None, (process.stdin, process.stdout)):
@@ -104,9 +102,9 @@ class WorkerProcess:
         self._silent_checks += 1
         if limits is None:
             return "start" if silent_seconds >= _MAX_START_SECONDS else None
-        if silent_seconds >= limits.max_seconds_per_file:
+        if silent_seconds >= limits.seconds:
             return "time"
-        return "memory" if _memory_mb(self._process.pid) > limits.max_memory_mb else None
+        return "memory" if _memory_mb(self._process.pid) > limits.memory_mb else None
 
 
 def _start_python(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
@@ -114,7 +112,7 @@ def _start_python(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
 
 
 def _memory_mb(pid: int) -> float:
-    """Resident memory, with that of the programs that it started. Only Linux could enforce this by itself."""
+    """The resident memory of a process and its children. It is polled, since only Linux could enforce a limit."""
     size_bytes = 0
     with suppress(psutil.Error):
         leader = psutil.Process(pid)
