@@ -7,7 +7,7 @@ from lorelake._chosen import NOUNS, chosen_sources
 from lorelake_assets.launch.correcting import apply_corrections
 from lorelake_assets.launch.proposing import Subject
 from lorelake_assets.library.corrections_file import editing
-from lorelake_assets.steps.corrections.matching import Matcher
+from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.pinning import Request, fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
 from lorelake_core.corrections.accepting import dispute_ref

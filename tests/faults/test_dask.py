@@ -5,10 +5,10 @@ from pathlib import Path
 
 import psutil
 import pytest
+from lorelake_core.workers.sharing import Workers
 
 from lorelake_core.errors import InputError
 from lorelake_core.workers import cluster as cluster_module
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.errors import LakeError
 from support.cluster import recording_relay, running_cluster
 from support.faults import act, descendants, have_ended, jobs_that, start_run, wait_until

@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from lorelake_core.workers.sharing import Workers
 
 from lorelake_core.workers.process_pool import Crew
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.errors import LakeError
 from support.faults import PROCESS, act, have_ended, jobs_that, noted_pids, tries, wait_until
 from support.lakes import REPOSITORY

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from lorelake_assets.library import identity
-from lorelake_assets.steps import pages
+from lorelake_assets.steps.books import pages
 from support.engine import files, run_steps, scan, states, table, tables
 from support.lakes import write_book, write_map
 

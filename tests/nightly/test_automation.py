@@ -4,7 +4,7 @@ import pytest
 from lorelake_assets.definitions import build_definitions, defs
 from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, TEXT_FIRST_TAG
 from lorelake_assets.incremental.presence import present
-from lorelake_assets.launch.instance import open_instance
+from lorelake_assets.launch.history import open_instance
 from lorelake_assets.library.additions import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.store import Store

@@ -5,10 +5,10 @@ import pytest
 
 from lorelake_assets.defs import assets
 from lorelake_assets.defs.buckets import parse_buckets, range_tags
+from lorelake_assets.incremental.loop import BUCKETS
 from lorelake_assets.incremental.presence import present
-from lorelake_assets.incremental.refresh import BUCKETS
 from lorelake_assets.launch import tidying
-from lorelake_assets.launch.instance import open_instance
+from lorelake_assets.launch.history import open_instance
 from lorelake_assets.launch.materialize import materialize
 from lorelake_assets.library.additions import add_to_library
 from lorelake_core.books.documents.ocr import available_engine

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from lorelake_core.workers.sharing import Workers
 
 import lorelake
 from lorelake_assets.incremental.run import Run, RunIdentity
@@ -8,7 +9,6 @@ from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps import changes as changes_module
 from lorelake_assets.steps.changes import record_changes
-from lorelake_core.workers.sharing import Workers
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.store import Store
 from support.lakes import refresh, rows, write_book

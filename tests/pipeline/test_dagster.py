@@ -6,7 +6,7 @@ import pytest
 import lorelake
 import lorelake_sql
 from lorelake_assets.definitions import build_definitions
-from lorelake_assets.launch.instance import open_instance
+from lorelake_assets.launch.history import open_instance
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 from support.lakes import REPOSITORY, command, contents, rows

@@ -5,7 +5,7 @@ import pytest
 
 from lorelake import _correct
 from lorelake_assets.launch.materialize import materialize
-from lorelake_assets.steps import pages
+from lorelake_assets.steps.books import pages
 from lorelake_warehouse.store import Store
 from support.engine import run_steps, states, table
 from support.lakes import RunRecord

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.pages import awaits_ocr
+from lorelake_assets.steps.books.pages import awaits_ocr
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store

@@ -23,7 +23,7 @@ MACHINERY = (
 # What a step's code imports, but does not call on the way to its rows.
 UNCALLED = {
     "layout_answers": ("lorelake_core.text.decoding",),
-    "claude_answers": ("lorelake_assets.steps.document_rows", "lorelake_core.books.survey"),
+    "claude_answers": ("lorelake_assets.steps.books.document_rows", "lorelake_core.books.survey"),
     "merged_indexes": ("lorelake_core.books.survey.answers",),
     "modules": ("lorelake_core.maps.scenes", "lorelake_core.text.decoding"),
     "placements": ("lorelake_core.corrections",),

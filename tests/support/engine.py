@@ -1,14 +1,15 @@
 """The real steps on a real lake, without the seconds that Dagster adds to each run."""
 
+from lorelake_core.workers.sharing import Workers
+
+from lorelake_assets.incremental.loop import BUCKETS, refresh
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.refresh import BUCKETS, refresh
 from lorelake_assets.incremental.run import Run, RunIdentity
 from lorelake_assets.library.additions import add_to_library
 from lorelake_assets.library.files import scan_library, stored_files
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps.pipeline import STEPS
 from lorelake_assets.steps.sources import status_tables
-from lorelake_core.workers.sharing import Workers
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.snapshot import Snapshot

@@ -4,6 +4,7 @@ import io
 import re
 from functools import cache
 
+from lorelake_core.workers.sharing import Workers
 from PIL import Image
 
 from lorelake_assets.incremental.plan import Plan
@@ -18,7 +19,6 @@ from lorelake_core.books.claude.orders import Book, Terms, place_orders
 from lorelake_core.books.claude.reader import buy
 from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.requests import ImagePart
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.lakes import ROOM_TEXT, ROOMS, RunRecord, rows

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from lorelake_core.workers.sharing import Workers
+
 import lorelake_sql
 from lorelake._report.cache import Cache
 from lorelake._report.drawing import DRAWN, Drawing, draw_job
@@ -17,7 +19,6 @@ from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
 from lorelake_core.saving.folder import OutputFolder
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.snapshot import Snapshot
 

@@ -6,8 +6,8 @@ from functools import partial
 import dagster as dg
 
 from lorelake_assets.defs.names import Names
+from lorelake_assets.incremental.loop import BUCKETS, refresh
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.refresh import BUCKETS, refresh
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.files import scan_library
@@ -15,7 +15,7 @@ from lorelake_assets.steps.changes import record_changes
 from lorelake_assets.steps.claude.buying import buy_answers
 from lorelake_assets.steps.pipeline import STEPS
 from lorelake_assets.steps.sources import status_tables
-from lorelake_io.parquet import column_schema
+from lorelake_io.manager import column_schema
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.declaration import Table

@@ -12,7 +12,7 @@ from lorelake_assets.launch.tidying import is_recent
 from lorelake_assets.library.files import stored_files, unseen_files
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.pages import awaits_ocr
+from lorelake_assets.steps.books.pages import awaits_ocr
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import groupby
 
-from lorelake_assets.incremental.refresh import BUCKETS
+from lorelake_assets.incremental.loop import BUCKETS
 from lorelake_core.errors import InputError
 
 _RANGE = re.compile(r"([0-9a-f])(?:\s*(?:-|\.{2,3})\s*([0-9a-f]))?")

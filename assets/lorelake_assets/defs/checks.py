@@ -7,8 +7,8 @@ import dagster as dg
 
 import lorelake_sql
 from lorelake_assets.defs.names import Names
-from lorelake_assets.defs.unchecked import mark_checked, unchecked_part
 from lorelake_assets.incremental.run import Run
+from lorelake_assets.incremental.unchecked import mark_checked, unchecked_part
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.steps.pipeline import STEPS
 from lorelake_sql import Query

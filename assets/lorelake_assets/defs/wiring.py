@@ -5,20 +5,20 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import dagster as dg
+from lorelake_core.workers.sharing import Workers
 
 from lorelake_assets.defs.assets import build_assets
 from lorelake_assets.defs.buckets import range_tags
 from lorelake_assets.defs.checks import build_checks
 from lorelake_assets.defs.names import Names
 from lorelake_assets.defs.own_checks import build_own_checks
+from lorelake_assets.incremental.loop import BUCKETS
 from lorelake_assets.incremental.presence import present
-from lorelake_assets.incremental.refresh import BUCKETS
 from lorelake_assets.incremental.run import Run, RunIdentity
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
 from lorelake_core.text.display import clean_line
-from lorelake_core.workers.sharing import Workers
-from lorelake_io.parquet import ParquetIOManager
+from lorelake_io.manager import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.store import Store
 

@@ -10,7 +10,7 @@ from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile, short_digest
 from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.document_rows import fingerprints
+from lorelake_assets.steps.books.document_rows import fingerprints
 from lorelake_warehouse.ledger import LedgerEntry
 from lorelake_warehouse.manifest import Manifest, Segment
 from lorelake_warehouse.snapshot import Snapshot

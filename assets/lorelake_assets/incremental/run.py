@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from lorelake_core.workers.sharing import Workers
+
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.store import Store
 
 

@@ -1,16 +1,17 @@
 """Brings the tables up to date with corrections.toml, without a run. It reads no new file and buys nothing."""
 
+from lorelake_core.workers.sharing import Workers
+
+from lorelake_assets.incremental.loop import BUCKETS, refresh
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.refresh import BUCKETS, refresh
 from lorelake_assets.incremental.run import Run, RunIdentity
 from lorelake_assets.library.corrections_file import read_entries
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps import modules
-from lorelake_assets.steps.corrections.matching import Matcher
+from lorelake_assets.steps.books import modules
+from lorelake_assets.steps.matching import Matcher
 from lorelake_assets.steps.pipeline import STEPS
 from lorelake_assets.steps.sources import status_tables
-from lorelake_core.workers.sharing import Workers
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.arrow import column_values
 from lorelake_warehouse.current import publish

@@ -8,11 +8,11 @@ import dagster as dg
 from lorelake_assets.defs.buckets import range_tags
 from lorelake_assets.defs.names import Names
 from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, FIRST_RUN_TAG, MORE_BUCKETS_TAG, wire
-from lorelake_assets.launch.instance import open_instance
+from lorelake_assets.launch.history import open_instance
 from lorelake_assets.launch.tidying import tidy_history
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.pages import awaits_ocr
+from lorelake_assets.steps.books.pages import awaits_ocr
 from lorelake_core.books.claude.journal import now
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store

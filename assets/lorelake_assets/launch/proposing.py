@@ -8,12 +8,12 @@ import numpy as np
 from lorelake_assets.incremental.jobs import Job
 from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.answer_rows import load_readings
-from lorelake_assets.steps.corrections.matching import Matcher
-from lorelake_assets.steps.document_rows import load_document
-from lorelake_assets.steps.modules import STEP as MODULES_STEP
+from lorelake_assets.steps.books.answer_rows import load_readings
+from lorelake_assets.steps.books.document_rows import load_document
+from lorelake_assets.steps.books.modules import STEP as MODULES_STEP
+from lorelake_assets.steps.maps.scene_rows import SCENE_TABLES, load_measured_map
+from lorelake_assets.steps.matching import Matcher
 from lorelake_assets.steps.pipeline import STEPS
-from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.draft import Draft
 from lorelake_core.books.corrections.pinning import Request, pin

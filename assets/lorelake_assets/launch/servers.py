@@ -15,7 +15,7 @@ import psutil
 from filelock import FileLock, Timeout
 
 from lorelake_assets.defs.names import SCHEDULE_VARIABLE
-from lorelake_assets.launch.instance import dagster_home, open_instance
+from lorelake_assets.launch.history import dagster_home, open_instance
 from lorelake_assets.launch.tidying import tidy_history
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError

@@ -6,7 +6,7 @@ import dagster as dg
 import sqlalchemy
 
 from lorelake_assets.incremental.presence import live_run_ids
-from lorelake_assets.launch.instance import PooledEventLog
+from lorelake_assets.launch.history import PooledEventLog
 from lorelake_warehouse.store import Store
 
 KEPT_RUNS = 30

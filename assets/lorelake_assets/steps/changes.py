@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 import lorelake_sql
 from lorelake_assets.incremental.run import Run
-from lorelake_assets.steps.pages import awaits_ocr
+from lorelake_assets.steps.books.pages import awaits_ocr
 from lorelake_io.writer import StepWriter
 from lorelake_warehouse.arrow import arrow_schema
 from lorelake_warehouse.connection import connect

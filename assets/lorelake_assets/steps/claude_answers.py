@@ -6,9 +6,9 @@ from typing import Any
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Attachments, Step
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.answer_rows import answer_row
+from lorelake_assets.steps.books.answer_rows import answer_row
+from lorelake_assets.steps.books.document_rows import fingerprints
 from lorelake_assets.steps.claude.paid import load_paid_answers, open_journal
-from lorelake_assets.steps.document_rows import fingerprints
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
 from lorelake_warehouse.tables.documents import DOCUMENTS
@@ -43,7 +43,7 @@ STEP = Step(
     reads=(DOCUMENTS,),
     compute=take_paid_answers,
     code=(
-        "lorelake_assets.steps.answer_rows",
+        "lorelake_assets.steps.books.answer_rows",
         "lorelake_core.books.claude.journal",
         "lorelake_core.books.survey.answers",
     ),

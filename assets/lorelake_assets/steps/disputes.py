@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Attachments, Step
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.answer_rows import load_readings
-from lorelake_assets.steps.corrections.matching import corrections_of
-from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_assets.steps.placement_rows import is_placed, load_placements
-from lorelake_assets.steps.placements import plan_map
-from lorelake_assets.steps.scene_rows import load_scene
-from lorelake_assets.steps.scenes import load_ground
+from lorelake_assets.steps.books.answer_rows import load_readings
+from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.maps.placement_rows import is_placed, load_placements
+from lorelake_assets.steps.maps.placements import plan_map
+from lorelake_assets.steps.maps.scene_rows import load_scene
+from lorelake_assets.steps.maps.scenes import load_ground
+from lorelake_assets.steps.matching import corrections_of
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.remedies import suggested_fix
 from lorelake_core.books.corrections.settling import settle_book
@@ -114,12 +114,12 @@ STEP = Step(
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES, MODULES, *_MAP_TABLES),
     compute=find_disputes,
     code=(
-        "lorelake_assets.steps.answer_rows",
-        "lorelake_assets.steps.document_rows",
-        "lorelake_assets.steps.placement_rows",
-        "lorelake_assets.steps.placements",
-        "lorelake_assets.steps.scene_rows",
-        "lorelake_assets.steps.scenes",
+        "lorelake_assets.steps.books.answer_rows",
+        "lorelake_assets.steps.books.document_rows",
+        "lorelake_assets.steps.maps.placement_rows",
+        "lorelake_assets.steps.maps.placements",
+        "lorelake_assets.steps.maps.scene_rows",
+        "lorelake_assets.steps.maps.scenes",
         "lorelake_core.books.corrections",
         "lorelake_core.corrections",
         "lorelake_core.books.disputes",

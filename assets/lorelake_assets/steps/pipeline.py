@@ -1,19 +1,9 @@
 """The steps between `files` and `sources`, each after those that it reads."""
 
-from lorelake_assets.steps import (
-    claude_answers,
-    disputes,
-    layout_answers,
-    merged_indexes,
-    modules,
-    pages,
-    placements,
-    questions,
-    scenes,
-    search_entries,
-    side_counts,
-    survey_answers,
-)
+from lorelake_assets.steps import claude_answers, disputes, side_counts, survey_answers
+from lorelake_assets.steps.books import layout_answers, modules, pages, search_entries
+from lorelake_assets.steps.books import merging as merged_indexes
+from lorelake_assets.steps.maps import placements, questions, scenes
 
 STEPS = (
     pages.STEP,

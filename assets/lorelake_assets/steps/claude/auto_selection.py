@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.loop import compute_step
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.refresh import compute_step
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.incremental.step import Step
 from lorelake_assets.steps import disputes, survey_answers
-from lorelake_assets.steps.answer_rows import load_answers
-from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.books.answer_rows import load_answers
+from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.books.disputes.judging import judge
 from lorelake_warehouse.declaration import SOURCE_ID, Table
 from lorelake_warehouse.tables.disputes import DISPUTES

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
+from lorelake_core.workers.sharing import Workers
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.plan import Plan
@@ -14,7 +15,6 @@ from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.books.survey.requests import ImagePart, Part
 from lorelake_core.errors import InputError
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.arrow import column_values, split_by_source
 from lorelake_warehouse.declaration import Column, Table
 from lorelake_warehouse.tables.documents import PAGES

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from lorelake_assets.incremental.loop import BUCKETS
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.refresh import BUCKETS
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.scan import is_under
+from lorelake_assets.steps.books.pages import awaits_ocr
 from lorelake_assets.steps.claude.auto_selection import doubted_books
 from lorelake_assets.steps.claude.books import load_books
 from lorelake_assets.steps.claude.paid import open_journal
-from lorelake_assets.steps.pages import awaits_ocr
 from lorelake_core.books.claude.journal import Event, Journal
 from lorelake_core.books.claude.orders import Order, Terms, place_orders
 from lorelake_core.books.claude.outcomes import AccountError, ServiceBusyError

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lorelake_core.workers.sharing import Workers
+
 from lorelake_assets.incremental.jobs import Job
 from lorelake_assets.library.files import present_files
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
+from lorelake_assets.steps.books.document_rows import fingerprints
+from lorelake_assets.steps.books.pages import read_pages
 from lorelake_assets.steps.claude.books import page_sizes
 from lorelake_assets.steps.claude.paid import open_journal
-from lorelake_assets.steps.document_rows import fingerprints
-from lorelake_assets.steps.pages import read_pages
 from lorelake_core.books.claude.costs import Estimate, PageSize, estimate
 from lorelake_core.books.claude.journal import Round
-from lorelake_core.workers.sharing import Workers
 from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES

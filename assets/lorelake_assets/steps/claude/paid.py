@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lorelake_assets.steps.answer_rows import to_json
+from lorelake_assets.steps.books.answer_rows import to_json
 from lorelake_core.books.claude.journal import Event, Journal
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows

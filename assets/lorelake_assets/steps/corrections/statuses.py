@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from lorelake_assets.library.corrections_file import read_entries
-from lorelake_assets.steps.corrections.matching import Matcher
+from lorelake_assets.steps.matching import Matcher
 from lorelake_core.corrections.model import Correction
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.snapshot import Snapshot

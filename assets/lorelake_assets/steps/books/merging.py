@@ -5,7 +5,7 @@ from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Step
-from lorelake_assets.steps.answer_rows import to_json
+from lorelake_assets.steps.books.answer_rows import to_json
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 
@@ -32,5 +32,5 @@ STEP = Step(
     kinds=("module",),
     reads=(SURVEY_ANSWERS,),
     compute=merge_windows,
-    code=("lorelake_assets.steps.answer_rows", "lorelake_core.books.survey"),
+    code=("lorelake_assets.steps.books.answer_rows", "lorelake_core.books.survey"),
 )

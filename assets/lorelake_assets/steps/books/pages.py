@@ -6,7 +6,7 @@ from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, document_rows
+from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, document_rows
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_warehouse.snapshot import Snapshot
@@ -41,7 +41,7 @@ STEP = Step(
     tables=DOCUMENT_TABLES,
     kinds=("module",),
     compute=read_pages,
-    code=("lorelake_assets.steps.document_rows", "lorelake_core.books.documents"),
+    code=("lorelake_assets.steps.books.document_rows", "lorelake_core.books.documents"),
     uses_workers=True,
     is_partitioned=True,
     can_supply=_can_supply,  # `ocr` is not among the settings, so that --no-ocr discards no OCR already done

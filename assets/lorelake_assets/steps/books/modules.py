@@ -5,9 +5,9 @@ from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Step
-from lorelake_assets.steps.answer_rows import Reading, load_readings
-from lorelake_assets.steps.corrections.matching import corrections_of
-from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.books.answer_rows import Reading, load_readings
+from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.matching import corrections_of
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.locating import Entry, locate_entries
@@ -113,8 +113,8 @@ STEP = Step(
     reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
     compute=index_module,
     code=(
-        "lorelake_assets.steps.answer_rows",
-        "lorelake_assets.steps.document_rows",
+        "lorelake_assets.steps.books.answer_rows",
+        "lorelake_assets.steps.books.document_rows",
         "lorelake_core.books.corrections",
         "lorelake_core.corrections",
         "lorelake_core.books.disputes.names",

@@ -3,9 +3,9 @@
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.placement_rows import PLAN_TABLES, is_placed, plan_rows
-from lorelake_assets.steps.scene_rows import SCENE_TABLES, load_measured_map
-from lorelake_assets.steps.scenes import load_ground
+from lorelake_assets.steps.maps.placement_rows import PLAN_TABLES, is_placed, plan_rows
+from lorelake_assets.steps.maps.scene_rows import SCENE_TABLES, load_measured_map
+from lorelake_assets.steps.maps.scenes import load_ground
 from lorelake_core.maps.placements.model import ScenePlan
 from lorelake_core.maps.placements.plan import plan_scene
 from lorelake_core.maps.placements.strategy_file import load_strategies
@@ -31,9 +31,9 @@ STEP = Step(
     reads=SCENE_TABLES,
     compute=place_objects,
     code=(
-        "lorelake_assets.steps.placement_rows",
-        "lorelake_assets.steps.scene_rows",
-        "lorelake_assets.steps.scenes",
+        "lorelake_assets.steps.maps.placement_rows",
+        "lorelake_assets.steps.maps.scene_rows",
+        "lorelake_assets.steps.maps.scenes",
         "lorelake_core.maps.placements",
         "lorelake_core.maps.scenes",
         "lorelake_core.text.decoding",

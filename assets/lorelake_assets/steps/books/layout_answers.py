@@ -2,8 +2,8 @@
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Step
-from lorelake_assets.steps.answer_rows import answer_row
-from lorelake_assets.steps.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.books.answer_rows import answer_row
+from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
 from lorelake_core.books.layout.reader import read_layout
 from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
 
@@ -19,8 +19,8 @@ STEP = Step(
     reads=DOCUMENT_TABLES,
     compute=read_by_layout,
     code=(
-        "lorelake_assets.steps.answer_rows",
-        "lorelake_assets.steps.document_rows",
+        "lorelake_assets.steps.books.answer_rows",
+        "lorelake_assets.steps.books.document_rows",
         "lorelake_core.books.documents.model",
         "lorelake_core.books.documents.prose",
         "lorelake_core.books.lore",

@@ -5,8 +5,8 @@ from pathlib import Path
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.corrections.matching import corrections_of
-from lorelake_assets.steps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
+from lorelake_assets.steps.maps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
+from lorelake_assets.steps.matching import corrections_of
 from lorelake_core.maps.corrections import correct_map
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.extract import measure_map, remeasure
@@ -59,7 +59,7 @@ STEP = Step(
     kinds=("scene",),
     compute=measure_scene,
     code=(
-        "lorelake_assets.steps.scene_rows",
+        "lorelake_assets.steps.maps.scene_rows",
         "lorelake_core.maps.corrections",
         "lorelake_core.corrections.model",
         "lorelake_core.maps.scenes",
