@@ -14,20 +14,11 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from books import EXAMPLE_BOOKS, copy_books
 
 import lorelake
-from lorelake_warehouse.cleanup import clean_up
-from lorelake_warehouse.current import publish
 from lorelake_warehouse.manifest import GRACE_SECONDS, manifest_numbers, read_latest
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables import TABLES
 from support.commits import files_of, let_pass
 from support.engine import run_steps
 from support.lakes import contents
-
-
-def run_night(store: Store, library: Path) -> None:
-    run_steps(store.root, library)
-    publish(store, TABLES.values())
-    clean_up(store)
 
 
 def search_seconds(store: Store) -> float:
@@ -54,8 +45,8 @@ def main(folder: Path, night_count: int) -> None:
         with next(library.rglob(f"{night // 2}.pdf")).open("ab") as edited:
             edited.write(b"% edited\n")
         let_pass(aged, GRACE_SECONDS)
-        run_night(aged, library)
-    run_night(fresh, library)
+        run_steps(aged.root, library)
+    run_steps(fresh.root, library)
     print(f"{'':16}{f'{night_count} nights':>12}{'one run':>12}{'ratio':>8}")
     for (name, after), at_once in zip(measure(aged).items(), measure(fresh).values(), strict=True):
         print(f"{name:16}{after:12,.0f}{at_once:12,.0f}{after / at_once:8.1f}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from lorelake._chosen import NOUNS, chosen_sources
 from lorelake_assets.launch.correcting import apply_corrections
-from lorelake_assets.launch.proposing import Subject
+from lorelake_assets.launch.proposing import CorrectedSource
 from lorelake_assets.library.corrections_file import editing
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.pinning import Request, fix_requests
@@ -26,8 +26,7 @@ def correct(store: Store, name: str, request: Request) -> list[Entry]:
     kind = "scene" if "object" in request else "module"
     with connect(store) as connection:
         source_ids = chosen_sources(connection, [name], [kind])
-    fingerprints = Matcher(Snapshot(store)).fingerprints
-    if len({fingerprints.get(source_id) for source_id in source_ids}) > 1:
+    if len(set(map(Matcher(Snapshot(store)).fingerprint, source_ids))) > 1:
         raise InputError(f"{name!r} fits {len(source_ids)} {NOUNS[kind]}s. Give the path of one.")
     apply_corrections(store)  # any made by hand, since the request names things as the tables will
     return _add(store, min(source_ids), lambda _: [request])
@@ -52,7 +51,7 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
 
 
 def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:
-    """With no id, the last in the file."""
+    """Remove these entries from the file, or its last one if no id is given."""
     read_existing(store)
     with editing(store) as file:
         entries = {entry.correction_id: entry for entry in file.entries}
@@ -66,9 +65,9 @@ def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:
     return gone
 
 
-def _add(store: Store, source_id: str, requests: Callable[[Subject], Iterable[Request]]) -> list[Entry]:
+def _add(store: Store, source_id: str, requests: Callable[[CorrectedSource], Iterable[Request]]) -> list[Entry]:
     with editing(store) as file:
-        subject, count = Subject(Snapshot(store), source_id, file.entries), len(file.entries)
+        subject, count = CorrectedSource(Snapshot(store), source_id, file.entries), len(file.entries)
         for request in requests(subject):
             file.text = with_added(file.text, subject.propose(request))
     apply_corrections(store)
@@ -76,7 +75,7 @@ def _add(store: Store, source_id: str, requests: Callable[[Subject], Iterable[Re
 
 
 def _unsettled_dispute(store: Store, dispute_id: str) -> tuple[Row, list[Row]]:
-    """It, and all of its source's."""
+    """The dispute with this id, and all the disputes of its source."""
     apply_corrections(store)
     disputes: list[Row] = Snapshot(store).read(DISPUTES).to_pylist()
     dispute = next((row for row in disputes if row["dispute_id"] == dispute_id), None)

@@ -1,0 +1,1 @@
+"""The pipeline: Dagster assets, the steps behind them, and the ways to run them."""

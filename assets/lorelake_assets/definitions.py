@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import dagster as dg
 
-from lorelake_assets.defs.automation import build_automation
-from lorelake_assets.defs.names import NIGHTLY, SCHEDULE_VARIABLE, Names
-from lorelake_assets.defs.wiring import wire
+from lorelake_assets.defs.automation import NIGHTLY, SCHEDULE_VARIABLE, build_automation
+from lorelake_assets.defs.job import build_job
+from lorelake_assets.defs.lake import Lake
 from lorelake_warehouse.store import Store
 
 __all__ = ["build_definitions", "defs"]
@@ -25,8 +25,8 @@ def build_definitions(
     `lake` defaults to $LORELAKE_LAKE, else ./lake. `key_prefix` goes before every asset key. `schedule` is a cron
     line in local time. The schedule and sensors start switched on if `automate` is true.
     """
-    store, names = Store(lake), Names(key_prefix)
-    return dg.Definitions.merge(wire(store, names), build_automation(store, names, schedule, is_on=automate))
+    ours = Lake(Store(lake), key_prefix)
+    return dg.Definitions.merge(build_job(ours), build_automation(ours, schedule, is_on=automate))
 
 
 defs = dg.Definitions.merge(

@@ -1,0 +1,1 @@
+"""Stores the rows that assets yield, and loads tables as polars frames."""

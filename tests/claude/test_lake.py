@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 import lorelake
-from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS
+from lorelake_assets.defs.job import WHOLE_RUN_TAGS
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
 from support.lakes import refresh, rows
@@ -79,7 +79,7 @@ def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
         write_named_book(library, name)
     write_settings(lake, 'reader = "claude"\nmax_usd = 0.3\n')
     api.reply = lambda request: replies.DEAREST
-    for number, tags in enumerate([ALL_BUCKETS_TAGS, ALL_BUCKETS_TAGS | {"dagster/backfill": "abc"}], start=1):
+    for number, tags in enumerate([WHOLE_RUN_TAGS, WHOLE_RUN_TAGS | {"dagster/backfill": "abc"}], start=1):
         refresh(lake, library, tags=tags)
         sent_count = len(api.requests)
         said = refresh(lake, tags=tags).notices[-1] if "dagster/backfill" in tags else buy_for_lake(lake)

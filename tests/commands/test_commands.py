@@ -39,8 +39,8 @@ def test_run_lists_failures_and_still_exits_0(library, tmp_path):
     (library / "empty.pdf").touch()
     done = command("run", "library", "--workers", 1, cwd=tmp_path)
     assert done.returncode == 0
-    assert "1 dungeon, 5 areas" in done.stdout and "1 source failed" in done.stdout and "empty.pdf" in done.stdout
-    assert "pages: 2 sources" in done.stderr
+    assert "1 dungeon, 5 areas" in done.stdout and "1 file failed" in done.stdout and "empty.pdf" in done.stdout
+    assert "Reading 2 books" in done.stderr
     assert command("audit", "--check", cwd=tmp_path).returncode == 1
 
 

@@ -1,5 +1,4 @@
 import sys
-from importlib.util import find_spec
 
 import pymupdf
 import pytest
@@ -54,8 +53,8 @@ def test_a_scan_is_read_in_order_with_its_type_styles(tmp_path, engine, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.skipif(bool(find_spec("rapidocr")), reason="rapidocr is installed")
-def test_with_no_engine_a_scan_is_unread(tmp_path, no_tesseract):
+def test_with_no_engine_a_scan_is_unread(tmp_path, no_tesseract, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)  # as if it were not installed
     (page,) = read_pdf(write_scan(tmp_path / "scan.pdf", [SLIP])).pages
     assert (available_engine(), page.text_origin, page.is_unread) == (None, "none", True)
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from lorelake_core.workers.sharing import Workers
 
-from lorelake_core.errors import InputError
+from lorelake_assets.steps.pipeline import pipeline_version
+from lorelake_core.errors import InputError, WorkerError
 from lorelake_core.workers import cluster as cluster_module
-from lorelake_warehouse.errors import LakeError
+from lorelake_core.workers.cluster import ClusterOptions
+from lorelake_core.workers.dispatch import Workers
 from support.cluster import recording_relay, running_cluster
-from support.faults import act, descendants, have_ended, jobs_that, start_run, wait_until
+from support.faults import LIMITS, act, descendants, have_ended, jobs_that, start_run, wait_until
 from support.lakes import contents
 
 pytest.importorskip("distributed", reason="needs the `dask` extra: pip install '.[dask]'")
@@ -26,9 +27,9 @@ def cluster(tmp_path_factory):
             yield cluster
 
 
-def results(address, jobs):
-    with closing(Workers(None, address)) as workers:
-        return {result.source_id: result.error for result in workers.map(act, jobs)}
+def results(address, jobs, limits=LIMITS, code_version=pipeline_version):
+    with closing(Workers(None, limits, ClusterOptions(address, code_version))) as workers:
+        return {job.source_id: getattr(result, "cause", None) for job, result in workers.map(act, jobs)}
 
 
 def test_the_cluster_of_these_tests_listens_on_loopback_alone(cluster):
@@ -37,7 +38,7 @@ def test_the_cluster_of_these_tests_listens_on_loopback_alone(cluster):
 
 
 def test_a_crash_or_a_hang_fails_alone_and_costs_the_cluster_no_worker(cluster, tmp_path):
-    errors = results(cluster.address, jobs_that("crash", "hang", "rest", folder=tmp_path, max_seconds_per_file=1))
+    errors = results(cluster.address, jobs_that("crash", "hang", "rest", folder=tmp_path), LIMITS._replace(seconds=1))
     assert "crashed" in errors["crash-0"] and "more than 1 s" in errors["hang-1"] and errors["rest-2"] is None
     assert [worker.poll() for worker in cluster.workers] == [None, None]
 
@@ -45,14 +46,13 @@ def test_a_crash_or_a_hang_fails_alone_and_costs_the_cluster_no_worker(cluster, 
 def test_a_library_that_the_workers_cannot_see_stops_the_run(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # a relative path is here for the run, and not for the workers
     Path("keep.pdf").touch()
-    with pytest.raises(LakeError, match=r"cannot read keep\.pdf. Mount the library"):
+    with pytest.raises(WorkerError, match=r"cannot read keep\.pdf. Mount the library"):
         results(cluster.address, jobs_that("raise", path="keep.pdf"))
 
 
-def test_workers_with_other_code_are_refused(cluster, monkeypatch):
-    monkeypatch.setattr(cluster_module, "_own_code", lambda: "newer")
-    with pytest.raises(LakeError, match="another version of lorelake"):
-        results(cluster.address, jobs_that("rest"))
+def test_workers_with_other_code_are_refused(cluster):
+    with pytest.raises(WorkerError, match="another version of lorelake"):
+        results(cluster.address, jobs_that("rest"), code_version=os.getpid)
 
 
 def test_a_wrong_address_gets_a_plain_cause(monkeypatch):
@@ -60,7 +60,7 @@ def test_a_wrong_address_gets_a_plain_cause(monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         port = deaf.getsockname()[1]
-        with pytest.raises(LakeError, match="No Dask scheduler answers"):
+        with pytest.raises(WorkerError, match="No Dask scheduler answers"):
             results(f"127.0.0.1:{port}", jobs_that("rest"))
         with pytest.raises(InputError, match="tcp://HOST:8786"):
             results(f"http://127.0.0.1:{port}", jobs_that("rest"))
@@ -89,7 +89,7 @@ def test_a_cluster_that_loses_all_its_workers_stops_the_run(cluster, monkeypatch
     monkeypatch.setattr(cluster_module, "MAX_SECONDS_WITHOUT_WORKERS", 0)
     for worker in cluster.workers:
         worker.kill()
-    with pytest.raises(LakeError, match="has no workers"):
+    with pytest.raises(WorkerError, match="has no workers"):
         results(cluster.address, jobs_that("rest"))
 
 
@@ -99,5 +99,5 @@ def test_a_scheduler_that_dies_stops_the_run(cluster, monkeypatch):
         cluster.scheduler.kill()
 
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 1)
-    with pytest.raises(LakeError, match="stopped working"):
+    with pytest.raises(WorkerError, match="stopped working"):
         results(cluster.address, jobs())

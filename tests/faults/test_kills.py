@@ -9,10 +9,9 @@ import time
 import pytest
 
 from lorelake_warehouse.manifest import read_latest
-from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.faults import descendants, have_ended, press_ctrl_c, start_run, wait_until
-from support.lakes import contents
+from support.lakes import TORN, contents, rows
 
 KILLS = int(os.environ.get("FAULT_KILLS", 3))
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -46,11 +45,19 @@ def test_a_stopped_run_leaves_a_readable_lake_and_the_next_one_finishes_it(undis
     wait_until(lambda: have_ended(children), seconds=20)
     # Until its own modules are imported, Ctrl-C is Python's to answer.
     assert "Traceback" not in said or (is_ctrl_c and ", in main\n" not in said), said
+    left = {source_id for source_id, *_ in undisturbed.contents["sources"]}
     if commits(lake):
-        assert contents(lake).keys() == undisturbed.contents.keys()
-    done_before = Snapshot(Store(lake)).ledger("pages").keys()
+        assert rows(lake, TORN) == []
+        # Ids are content's, so whatever was committed for a source must be what the undisturbed run has for it.
+        found = contents(lake)
+        for name in ("pages", "areas", "instances"):
+            source_ids = left & {row[0] for row in found[name]}
+            assert [row for row in found[name] if row[0] in source_ids] == [
+                row for row in undisturbed.contents[name] if row[0] in source_ids
+            ]
+        left -= {source_id for (source_id,) in rows(lake, "select source_id from ledger where step = 'pages'")}
+    left -= {source_id for source_id, *_ in undisturbed.contents["scenes"]}
 
     said = finish(lake)
 
-    left = len(Snapshot(Store(lake)).ledger("pages").keys() - done_before)
-    assert f"pages: {left} source" in said if left else "pages:" not in said
+    assert f"Reading {len(left)} book" in said if left else "Reading" not in said

@@ -3,16 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import lorelake
 from support.faults import start_run
-from support.lakes import contents, published_contents
-
-# A step's tables and its ledger change together, so no state of the lake has a row that this returns.
-TORN = """
-    (select source_id from pages except select source_id from ledger where step = 'pages')
-    union all (select source_id from ledger where step = 'pages' and status = 'ok' except select source_id from pages)
-    union all (select source_id from areas except select source_id from dungeons)
-    union all (select source_id from dungeons except select source_id from areas)
-    union all select any_value(source_id) from areas group by source_id, area_id having count(*) > 1
-"""
+from support.lakes import TORN, contents, published_contents
 
 
 def test_overlapping_runs_and_backfills_end_right_and_queries_see_whole_states(undisturbed, lake):

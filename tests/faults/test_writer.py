@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from lorelake_io import writer as writer_module
-from lorelake_io.writer import StepWriter
+from lorelake_io.writer import SourceRows, StepWriter
 from lorelake_warehouse.ledger import LedgerEntry
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
@@ -11,11 +11,11 @@ from support.faults import wait_until
 
 
 def put(writer, source_id):
-    writer.put(LedgerEntry("pages", source_id, "in", "out", 0, "ok", None, None), {})
+    writer.write(SourceRows(LedgerEntry("pages", source_id, "in", "out", 0, "ok", None, None), {}))
 
 
 def committed(store):
-    return set(Snapshot(store).ledger("pages"))
+    return set(Snapshot(store).ledger("pages")["source_id"].to_pylist())
 
 
 def test_finished_work_is_committed_while_the_next_result_is_awaited(lake, monkeypatch):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lorelake
-from lorelake_io.writer import StepWriter
+from lorelake_io.writer import Dropped, StepWriter
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.commits import MAX_SMALL_SEGMENTS, create_lake
 from lorelake_warehouse.current import publish
@@ -36,14 +36,14 @@ def test_any_sequence_of_replacements_and_drops_ends_with_the_last_word_on_each_
     for source_id, count in changes:
         if count is None:
             writer = StepWriter(store, "modules")
-            writer.drop([source_id])
+            writer.write(Dropped([source_id]))
             writer.commit()
             expected.pop(source_id, None)
         else:
             commit_levels(store, source_id, count)
             expected[source_id] = count
     snapshot = Snapshot(store)
-    assert snapshot.ledger("modules").keys() == expected.keys()
+    assert set(snapshot.ledger("modules")["source_id"].to_pylist()) == expected.keys()
     stored = snapshot.read(LEVELS)["source_id"].to_pylist()
     assert sorted(stored) == sorted(source_id for source_id, count in expected.items() for _ in range(count))
 

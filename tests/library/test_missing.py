@@ -6,7 +6,7 @@ import pytest
 
 from lorelake_assets.library.files import files_by_source, unseen_files
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.pipeline import STEPS
+from lorelake_assets.steps.pipeline import SOURCE_STEPS
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.engine import files, run_steps, scan, states, tables
@@ -45,7 +45,7 @@ def test_an_upgrade_while_the_drive_is_away_waits_for_it(library, lake, tmp_path
     run_steps(lake, library)
     before = tables(lake, but=["files", "sources", "ledger"])
     away = library.rename(tmp_path / "away")
-    for step in STEPS:
+    for step in SOURCE_STEPS:
         monkeypatch.setitem(vars(step), "code_version", "upgraded")
     run_steps(lake)
     assert tables(lake, but=["files", "sources", "ledger"]) == before

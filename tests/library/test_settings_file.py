@@ -9,8 +9,8 @@ from lorelake_assets.library.settings import load_settings
 from lorelake_core.errors import InputError
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from support.engine import files, scan
-from support.lakes import RunRecord, command
+from support.engine import RunRecord, files, scan
+from support.lakes import command
 
 
 def test_a_file_cut_off_anywhere_or_deleted_loses_nothing(library, lake, tmp_path, shelve):
@@ -21,7 +21,7 @@ def test_a_file_cut_off_anywhere_or_deleted_loses_nothing(library, lake, tmp_pat
     for length in range(len(whole)):
         settings_file.write_bytes(whole[:length])
         with suppress(InputError):
-            counts.add(len(scan_library(Snapshot(store), load_settings(store), RunRecord())))
+            counts.add(len(scan_library(Snapshot(store), load_settings(store), RunRecord()).files))
     assert counts == {3}
     settings_file.unlink()
     first, second = scan(lake).notices
@@ -48,7 +48,7 @@ def test_a_run_scans_the_paths_that_another_added_after_it_began(library, lake, 
     scan(lake, shelve(library, "a.pdf"))
     earlier = load_settings(Store(lake))
     scan(lake, shelve(tmp_path / "other", "b.pdf"))
-    assert scan_library(Snapshot(Store(lake)), earlier, RunRecord())["error"].to_pylist() == [None, None]
+    assert scan_library(Snapshot(Store(lake)), earlier, RunRecord()).files["error"].to_pylist() == [None, None]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

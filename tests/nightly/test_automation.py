@@ -2,7 +2,7 @@ import dagster as dg
 import pytest
 
 from lorelake_assets.definitions import build_definitions, defs
-from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, TEXT_FIRST_TAG
+from lorelake_assets.defs.job import TEXT_FIRST_TAG, WHOLE_RUN_TAGS
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.launch.history import open_instance
 from lorelake_assets.library.additions import add_to_library
@@ -94,7 +94,7 @@ def test_a_lake_with_no_library_is_left_alone(lake):
 
 def test_automation_starts_on_alone_and_off_in_a_host(lake):
     for definitions, status in ((defs, "RUNNING"), (build_definitions(lake), "STOPPED")):
-        assert [each.default_status.name for each in (*definitions.schedules, *definitions.sensors)] == [status] * 3
+        assert [each.default_status.name for each in (*definitions.schedules, *definitions.sensors)] == [status] * 4
 
 
 def test_two_lakes_merge_into_a_host_with_its_own_executor_and_io_manager(daemon, library, lake, tmp_path):
@@ -119,6 +119,6 @@ def test_two_lakes_merge_into_a_host_with_its_own_executor_and_io_manager(daemon
     dg.Definitions.validate_loadable(merged)
     ours, theirs = merged.resolve_job_def("games_refresh"), merged.resolve_job_def("host")
     assert (ours.executor_def.name, theirs.executor_def.name) == ("in_process", "hosts")
-    assert ours.execute_in_process(tags=ALL_BUCKETS_TAGS).success
+    assert ours.execute_in_process(tags=WHOLE_RUN_TAGS).success
     assert theirs.execute_in_process().success
     assert stored == {"areas": 5}

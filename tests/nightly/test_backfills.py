@@ -1,26 +1,23 @@
-import dataclasses
-
 import dagster as dg
 import pytest
 
-from lorelake_assets.defs import assets
-from lorelake_assets.defs.buckets import parse_buckets, range_tags
-from lorelake_assets.incremental.loop import BUCKETS
+from lorelake_assets.defs import automation
+from lorelake_assets.incremental.buckets import BUCKETS, parse_buckets, unbroken_ranges
 from lorelake_assets.incremental.presence import present
-from lorelake_assets.launch import tidying
+from lorelake_assets.launch import history
 from lorelake_assets.launch.history import open_instance
-from lorelake_assets.launch.materialize import materialize
+from lorelake_assets.launch.refreshing import refresh_lake
 from lorelake_assets.library.additions import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
-from support.lakes import RunRecord, command, refresh, rows, statuses, write_book
+from support.engine import RunRecord
+from support.lakes import command, rows, write_book
 from support.pdfs import Sheet, Text, write_scan
 
 
 def test_buckets_become_unbroken_ranges():
-    ranges = [tuple(tags.values()) for tags in range_tags(parse_buckets("A, 0-2,3,e...f"))]
-    assert ranges == [("0", "3"), ("a", "a"), ("e", "f")]
+    assert unbroken_ranges(parse_buckets("A, 0-2,3,e...f")) == [tuple("0123"), ("a",), ("e", "f")]
 
 
 @pytest.mark.parametrize("text", ["", "g", "10", "3-1", "1,", "1-"])
@@ -42,18 +39,6 @@ def test_a_backfill_reads_only_its_buckets_and_reports_once(library, lake):
         assert instance.get_materialized_partitions(dg.AssetKey("pages")) == chosen
 
 
-def test_a_new_reader_version_redoes_only_what_it_touches(library, lake, monkeypatch):
-    write_book(library / "keep.pdf")
-    refresh(lake, library)
-    steps = [
-        dataclasses.replace(step, code=(*step.code, "lorelake_core.errors")) if step.name == "layout_answers" else step
-        for step in assets.STEPS
-    ]
-    monkeypatch.setattr(assets, "STEPS", steps)
-    assert refresh(lake).read == {"layout_answers": 1}
-    assert statuses(lake) == {"keep.pdf": "ok"}
-
-
 @pytest.mark.skipif(available_engine() is None, reason="no OCR engine is installed")
 def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, monkeypatch):
     write_book(library / "text.pdf")
@@ -61,15 +46,15 @@ def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, mon
     states = []
 
     class Watcher(RunRecord):
-        def start(self, step, total):
+        def start(self, step, activity, counts):
             if step == "pages":
                 states.append(rows(lake, "select (from search_entries select count(*) > 0), count(*) from pages"))
                 states.append(rows(lake, "select text from pages where text_origin = 'ocr'"))
 
     store = Store(lake)
     add_to_library(store, [library], [])
-    monkeypatch.setattr(tidying, "KEPT_RUNS", 1)
-    assert materialize(store, {"workers": 1}, Watcher()) == []
+    monkeypatch.setattr(history, "KEPT_RUNS", 1)
+    assert refresh_lake(store, {"workers": 1}, Watcher()) == []
     assert states == [[(False, 0)], [], [(True, 3)], []]
     assert rows(lake, "select text from pages where text_origin = 'ocr'") == [("The cellar is dark.",)]
     assert rows(lake, "select change, is_last_run from changes") == [("added", True)] * 2
@@ -82,9 +67,9 @@ def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, mon
 
 def test_a_killed_run_is_marked_failed_and_a_live_one_is_not(lake, monkeypatch):
     store = Store(lake)
-    monkeypatch.setattr(tidying, "LAUNCH_SECONDS", -1)
+    monkeypatch.setattr(automation, "LAUNCH_SECONDS", -1)
     with open_instance(store) as instance, present(store, "alive"):
         for run_id in ("alive", "killed"):
             instance.add_run(dg.DagsterRun("lorelake_refresh", run_id, status=dg.DagsterRunStatus.STARTED))
-        tidying.tidy_history(store, instance)
+        history.tidy_history(store, instance)
         assert {run.run_id: run.status.name for run in instance.get_runs()} == {"alive": "STARTED", "killed": "FAILURE"}

@@ -1,16 +1,12 @@
 from datetime import timedelta
 
+import polars as pl
 import pytest
-from lorelake_core.workers.sharing import Workers
 
 import lorelake
-from lorelake_assets.incremental.run import Run, RunIdentity
-from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps import changes as changes_module
-from lorelake_assets.steps.changes import record_changes
-from lorelake_io.writer import StepWriter
-from lorelake_warehouse.store import Store
+from lorelake_assets.steps.pipeline import CHANGES_STEP
+from support.engine import run_steps
 from support.lakes import refresh, rows, write_book
 
 
@@ -20,9 +16,7 @@ def last_changes(lake):
 
 
 def end_a_run(lake, run_id, backfill_id=None):
-    store = Store(lake)
-    run = Run(store, load_settings(store), Workers(1), Progress(), RunIdentity(run_id, backfill_id))
-    record_changes(run, StepWriter(store, "changes"), ())
+    run_steps(lake, steps=[CHANGES_STEP], run_fields={"run_id": run_id, "backfill_id": backfill_id})
 
 
 def test_a_night_of_every_kind_of_change(library, lake, monkeypatch):
@@ -63,7 +57,7 @@ def test_a_night_of_every_kind_of_change(library, lake, monkeypatch):
 def test_a_stopped_run_leaves_its_changes_to_the_next(library, lake, monkeypatch):
     write_book(library / "keep.pdf")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(changes_module, "connect", lambda *_: 1 / 0)
+        patch.setattr(changes_module, "read_frame", lambda *_: 1 / 0)
         refresh(lake, library)
     (lake / changes_module.STATE_FILE).write_bytes(b"torn")
     end_a_run(lake, "next", "a backfill")
@@ -71,4 +65,15 @@ def test_a_stopped_run_leaves_its_changes_to_the_next(library, lake, monkeypatch
     end_a_run(lake, "its second range", "a backfill")
     assert last_changes(lake) == [("added", "keep.pdf", None)]
     end_a_run(lake, "the night after")
+    assert last_changes(lake) == []
+
+
+def test_the_state_that_format_1_left_tells_no_false_change(library, lake):
+    write_book(library / "keep.pdf", keys=(1, 2, 3, 5, 6))
+    refresh(lake, library)
+    state = lake / changes_module.STATE_FILE
+    pl.read_parquet(state.read_bytes()).rename({"outputs": "digest"}).with_columns(digest=pl.lit("7")).write_parquet(
+        state
+    )
+    end_a_run(lake, "upgraded")
     assert last_changes(lake) == []

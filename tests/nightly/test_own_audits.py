@@ -6,7 +6,10 @@ import pytest
 
 import lorelake
 from lorelake_assets.definitions import build_definitions
-from support.lakes import command, refresh, write_book
+from lorelake_assets.launch.refreshing import refresh_lake
+from lorelake_warehouse.store import Store
+from support.engine import RunRecord
+from support.lakes import command, execute_job, refresh, write_book
 
 CRYPTS = "-- Rooms für the dead.\r\nselect name from areas where name = 'Crypt';\r\n"
 
@@ -21,7 +24,10 @@ def audited(tmp_path_factory):
     (audits / "typo.sql").write_text("select nmae from areas")
     (audits / "blank.sql").write_text("-- Later.\n")
     (audits / "._typo.sql").write_bytes(b"\0\5")
-    return folder / "lake", refresh(folder / "lake", write_book(folder / "keep.pdf"))
+    refresh(folder / "lake", write_book(folder / "keep.pdf"))
+    record = RunRecord()
+    assert refresh_lake(Store(folder / "lake"), {}, record) == []
+    return folder / "lake", record
 
 
 def test_each_file_is_a_check_that_warns_and_stops_no_run(audited):
@@ -29,7 +35,8 @@ def test_each_file_is_a_check_that_warns_and_stops_no_run(audited):
     keys = build_definitions(lake).resolve_asset_graph().asset_check_keys
     own = sorted(key.name for key in keys if key.name.startswith("audit_") and key.asset_key == dg.AssetKey("sources"))
     assert [name[:15] for name in own] == ["audit_a_meddler", "audit_blank", "audit_my_crypts", "audit_typo"]
-    assert record.failed_checks == {f"sources.{name}" for name in own[1:]}
+    checks = execute_job(lake).get_asset_check_evaluations()
+    assert {check.check_name for check in checks if not check.passed} == set(own[1:])
     blank, crypts, typo = record.notices
     assert "blank.sql holds no query" in blank and "'my crypts' finds rows" in crypts
     assert "typo.sql" in typo and "nmae" in typo

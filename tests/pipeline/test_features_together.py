@@ -4,11 +4,11 @@ import pymupdf
 import pytest
 
 from lorelake import _correct
-from lorelake_assets.launch.materialize import materialize
+from lorelake_assets.launch.refreshing import refresh_lake
 from lorelake_assets.steps.books import pages
+from lorelake_assets.steps.pipeline import PAGES_STEP
 from lorelake_warehouse.store import Store
-from support.engine import run_steps, states, table
-from support.lakes import RunRecord
+from support.engine import RunRecord, run_steps, states, table
 from support.stand_in import StandIn
 from support.stand_in_books import buy_for_lake, names_sent, write_named_book
 
@@ -25,7 +25,7 @@ def api(monkeypatch):
 
 def run(lake, buckets=None, **settings):
     record = RunRecord()
-    materialize(Store(lake), {"workers": 1, **settings}, record, buckets)
+    refresh_lake(Store(lake), {"workers": 1, **settings}, record, buckets)
     return record
 
 
@@ -36,7 +36,7 @@ def accept_disputes(lake):
 
 
 def upgrade_the_page_reader(monkeypatch):
-    monkeypatch.setitem(vars(pages.STEP), "code_version", "a later version")
+    monkeypatch.setitem(vars(PAGES_STEP), "code_versions", {"module": "a later version"})
 
 
 def test_only_the_chosen_buckets_are_sent(api, library, lake):

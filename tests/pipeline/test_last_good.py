@@ -3,8 +3,9 @@
 import pymupdf
 import pytest
 
+from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.books.pages import awaits_ocr
+from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
@@ -67,8 +68,8 @@ def test_books_with_text_are_indexed_before_any_scan_is_read(library, lake):
 
     refresh(lake, library, text_first=True)
     assert statuses(lake) == {"keep.pdf": "ok", "scan.pdf": "pending"}
-    assert awaits_ocr(Snapshot(store), load_settings(store))
+    assert Plan(PIPELINE, Snapshot(store), load_settings(store)).awaits_ocr
 
     assert refresh(lake).read["pages"] == 1
     assert rows(lake, "select count(*) from pages where text_origin = 'ocr'") == [(1,)]
-    assert not awaits_ocr(Snapshot(store), load_settings(store))
+    assert not Plan(PIPELINE, Snapshot(store), load_settings(store)).awaits_ocr

@@ -1,7 +1,7 @@
 import os
 import shutil
 
-from lorelake_assets.steps.pipeline import STEPS
+from lorelake_assets.steps.pipeline import LAYOUT_ANSWERS_STEP
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 from support.lakes import contents, refresh, rows, statuses, write_book, write_map
@@ -63,9 +63,9 @@ def test_a_setting_redoes_only_the_steps_that_it_touches(library, lake):
 def test_new_code_that_gives_the_same_rows_redoes_its_own_step_alone(library, lake, monkeypatch):
     write_book(library / "keep.pdf")
     refresh(lake, library)
-    [layout] = [step for step in STEPS if step.name == "layout_answers"]
-    monkeypatch.setitem(vars(layout), "code_version", "edited")
+    monkeypatch.setitem(vars(LAYOUT_ANSWERS_STEP), "code_versions", {"module": "edited"})
     assert refresh(lake).read == {"layout_answers": 1}
+    assert statuses(lake) == {"keep.pdf": "ok"}
 
 
 def test_a_map_is_read_again_when_its_catalog_or_world_changes(library, lake):
@@ -90,7 +90,7 @@ def test_an_edit_that_keeps_size_and_modification_time_is_seen(library, lake):
 def test_sources_outside_a_backfills_buckets_are_pending(library, lake):
     for number in range(6):
         write_map(library / f"{number}.png", house=[(0, 0, 10 + number, 10)])
-    refresh(lake, library, tags={"dagster/asset_partition_range_start": "0", "dagster/asset_partition_range_end": "7"})
+    refresh(lake, library, run_fields={"buckets": "01234567"})
     found = rows(lake, "select source_id < '8', status from sources")
     assert set(found) == {(True, "ok"), (False, "pending")}
     assert refresh(lake).read["scenes"] == found.count((False, "pending"))

@@ -85,7 +85,7 @@ def test_broken_books_and_namesakes_get_pages_of_their_own(build, library, lake,
 
 def test_an_interrupted_build_keeps_the_pictures_that_it_drew(build, out):
     class Interrupter(Progress):
-        def advance(self, step, source_id):
+        def advance(self, step, source_id, noun):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -2,7 +2,7 @@
 
 import os
 
-from lorelake_io.writer import StepWriter
+from lorelake_io.writer import SourceRows, StepWriter
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
 from lorelake_warehouse.ledger import LedgerEntry
@@ -15,7 +15,7 @@ def commit_levels(store, source_id, count, without=(), step="modules"):
     levels = [{"source_id": source_id, "dungeon_id": "keep", "level": n, "map_pages": [n]} for n in range(count)]
     data = from_rows(LEVELS, levels).drop_columns(list(without))
     writer = StepWriter(store, step)
-    writer.put(LedgerEntry(step, source_id, "in", "out", data.nbytes, "ok", None, None), {"levels": data})
+    writer.write(SourceRows(LedgerEntry(step, source_id, "in", "out", data.nbytes, "ok", None, None), {"levels": data}))
     writer.commit()
 
 

@@ -1,44 +1,49 @@
-"""The real steps on a real lake, without the seconds that Dagster adds to each run."""
+"""The real loop on a real lake, without the seconds that Dagster adds to each run."""
 
-from lorelake_core.workers.sharing import Workers
+from collections import Counter
 
-from lorelake_assets.incremental.loop import BUCKETS, refresh
-from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.run import Run, RunIdentity
+from lorelake_assets.incremental.loop import bring_up_to_date, execute_directly
 from lorelake_assets.library.additions import add_to_library
-from lorelake_assets.library.files import scan_library, stored_files
-from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.pipeline import STEPS
-from lorelake_assets.steps.sources import status_tables
-from lorelake_io.writer import StepWriter
+from lorelake_assets.library.files import stored_files
+from lorelake_assets.library.progress import Progress
+from lorelake_assets.steps.pipeline import FILES_STEP, PIPELINE, open_run
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
-from support.lakes import RunRecord
 
 
-def scan(lake, *paths, exclude=(), **settings):
-    """Only the `files` step."""
+class RunRecord(Progress):
+    """What a run did: how many sources each step read, what it said, and which checks failed."""
+
+    def __init__(self):
+        self.read = Counter()
+        self.notices = []
+        self.failed_checks = set()
+
+    def advance(self, step, source_id, noun):
+        self.read[step] += 1
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
+def run_steps(lake, *paths, steps=PIPELINE, exclude=(), after_scan=lambda: None, run_fields=None, **settings):
     store, record = Store(lake), RunRecord()
     add_to_library(store, paths, exclude)
     create_lake(store)
-    files = scan_library(Snapshot(store), load_settings(store, settings), record)
-    StepWriter(store, "files").put_whole({"files": files})
+
+    def execute(run, work):
+        after_scan()
+        execute_directly(run, work)
+
+    with open_run(store, {"workers": 1, **settings}, record, **run_fields or {}) as run:
+        bring_up_to_date(run, steps, execute)
     return record
 
 
-def run_steps(lake, *paths, after_scan=lambda: None, **settings):
-    record = scan(lake, *paths, **settings)
-    after_scan()
-    store = Store(lake)
-    run = Run(store, load_settings(store, settings), Workers(1), record, RunIdentity("test"))
-    for step in STEPS:
-        writer = StepWriter(store, step.name)
-        refresh(step, STEPS, run, writer, BUCKETS)
-        writer.commit()
-    StepWriter(store, "sources").put_whole(status_tables(Plan(STEPS, Snapshot(store), run.settings)))
-    return record
+def scan(lake, *paths, **options):
+    return run_steps(lake, *paths, steps=[FILES_STEP], **options)
 
 
 def files(lake):
@@ -51,7 +56,7 @@ def table(lake, name):
 
 
 def tables(lake, but=()):
-    return {name: table(lake, name) for name in TABLES if name not in but}
+    return {name: table(lake, name) for name in TABLES if name not in (*but, "changes")}  # that tells of past runs
 
 
 def states(lake):

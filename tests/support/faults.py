@@ -1,6 +1,5 @@
 """Work that goes wrong, in a module that a worker process can import, and ways to watch processes."""
 
-import json
 import os
 import re
 import signal
@@ -8,39 +7,42 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 import pymupdf
 
-from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.library.identity import LibraryFile
-from lorelake_assets.library.settings import Settings
 from lorelake_core.workers.heartbeat import beat
-from lorelake_warehouse.declaration import Column, Table
+from lorelake_core.workers.jobs import Limits
 
-PROCESS = Table("process", "", (), (Column("pid", "bigint", ""),))
+LIMITS = Limits(seconds=600, memory_mb=4096)
 _HOG = "import time; held = b'x' * 600 * 2**20; time.sleep(600)"
 
 
-def jobs_that(*acts, folder=None, path=__file__, **settings):
+class Act(NamedTuple):
+    source_id: str
+    path: str
+    folder: Path | None
+
+
+def jobs_that(*acts, folder=None, path=__file__):
     """A job for `act` for each of these. Its source id is the act and its place, such as `crash-2`."""
-    file = LibraryFile(str(path), None, "module", None, None, None, json.dumps({"path": str(path)}))
-    shared = Settings(**settings)
-    return [Job(f"{name}-{place}", file, shared, {}, folder) for place, name in enumerate(acts)]
+    return [Act(f"{name}-{place}", str(path), folder) for place, name in enumerate(acts)]
 
 
 def act(job):
     """Does what the source id says, and leaves a file in the job's folder for each process that tried it."""
     name = job.source_id.partition("-")[0]
-    if job.attached:
-        (job.attached / f"{job.source_id}.{os.getpid()}").touch()
-    if name == "crash" or (name == "stumble" and tries(job.attached, job.source_id) == 1):
+    if job.folder:
+        (job.folder / f"{job.source_id}.{os.getpid()}").touch()
+    if name == "crash" or (name == "stumble" and tries(job.folder, job.source_id) == 1):
         os._exit(1)
     elif name == "raise":
         raise ZeroDivisionError("a bug")
     elif name == "hang":
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-        (job.attached / f"child.{child.pid}").touch()
+        (job.folder / f"child.{child.pid}").touch()
         re.match(r"(a+)+$", "a" * 60 + "b")  # like a C library, this lets no other thread run
     elif name == "hog":
         exec(_HOG)
@@ -52,7 +54,7 @@ def act(job):
             beat()
     elif name == "print":
         os.write(1, b"a library's own message\n")
-    return Output({PROCESS: [{"pid": os.getpid()}]})
+    return os.getpid()
 
 
 def tries(folder, source_id):

@@ -4,25 +4,30 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
-import dagster as dg
-
-import lorelake
-from lorelake_assets.defs.names import Names
-from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, wire
-from lorelake_assets.library.additions import add_to_library
-from lorelake_assets.library.progress import Progress
+from lorelake_assets.definitions import build_definitions
+from lorelake_assets.defs.checks import offending_rows
+from lorelake_assets.defs.job import CHECKS, WHOLE_RUN_TAGS
 from lorelake_warehouse.connection import open_database
+from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
+from support.engine import run_steps
 from support.maps import catalog, draw_map, save_image, save_json
 from support.pdfs import heading, write_pdf
 
 REPOSITORY = Path(__file__).parents[2]
 EXAMPLES = REPOSITORY / "examples"
 COMPARED_TABLES = [name for name in TABLES if name not in ("ledger", "changes")]  # those two tell of past runs
+# A step's tables and its ledger change together, so no state of the lake has a row that this returns.
+TORN = """
+    (select source_id from pages except select source_id from ledger where step = 'pages')
+    union all (select source_id from ledger where step = 'pages' and status = 'ok' except select source_id from pages)
+    union all (select source_id from areas except select source_id from dungeons)
+    union all (select source_id from dungeons except select source_id from areas)
+    union all select any_value(source_id) from areas group by source_id, area_id having count(*) > 1
+"""
 ROOMS = ("Entrance Hall", "Guard Room", "Flooded Cellar", "Old Chapel", "Crypt", "Store Room", "Throne Room")
 ROOM_TEXT = (
     "The floor of this chamber is thick with dust, and a door in the north wall stands open. "
@@ -44,32 +49,18 @@ def write_map(path, classes=None, size=(100, 100), **boxes_by_class):
     return save_image(path, draw_map(size, **boxes))
 
 
-class RunRecord(Progress):
-    """What a run did: how many sources each step read, what it said, and which checks failed."""
-
-    def __init__(self):
-        self.read = Counter()
-        self.notices = []
-        self.failed_checks = set()
-
-    def advance(self, step, source_id):
-        self.read[step] += 1
-
-    def notice(self, message):
-        self.notices.append(message)
-
-
-def refresh(lake, *paths, exclude=(), tags=ALL_BUCKETS_TAGS, **settings):
-    """As `lorelake run`, in this process and without storing Dagster's events, which is most of a small run's time."""
-    store, names, record = Store(lake), Names(), RunRecord()
-    add_to_library(store, paths, exclude)
-    job = wire(store, names, {"workers": 1, **settings}, record).resolve_job_def(names.job)
-    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    with dg.DagsterInstance.ephemeral() as instance:
-        instance.event_log_storage.store_event = lambda event: None
-        checks = job.execute_in_process(run_config=quiet, instance=instance, tags=tags).get_asset_check_evaluations()
-    record.failed_checks = {f"{c.asset_key.path[-1]}.{c.check_name}" for c in checks if not c.passed}
+def refresh(lake, *paths, **options):
+    """Brings the lake up to date, and then runs the asset checks."""
+    record = run_steps(lake, *paths, **options)
+    offenders = zip(CHECKS, offending_rows(Snapshot(Store(lake)), CHECKS), strict=True)
+    record.failed_checks = {f"{check.table.name}.{check.query.name}" for check, found in offenders if found}
     return record
+
+
+def execute_job(lake, tags=WHOLE_RUN_TAGS, **options):
+    """Runs the lake's job as a schedule or a backfill would, with the settings of lorelake.toml."""
+    job = build_definitions(lake).resolve_job_def("lorelake_refresh")
+    return job.execute_in_process(tags=tags, **options)
 
 
 def rows(lake, query):

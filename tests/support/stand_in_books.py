@@ -4,14 +4,9 @@ import io
 import re
 from functools import cache
 
-from lorelake_core.workers.sharing import Workers
 from PIL import Image
 
-from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.run import Run, RunIdentity
-from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.claude.buying import buy_answers
-from lorelake_assets.steps.pipeline import STEPS
+from lorelake_assets.steps.pipeline import CLAUDE_CALLS_STEP
 from lorelake_core.books.claude.costs import PageSize
 from lorelake_core.books.claude.journal import new_id
 from lorelake_core.books.claude.options import ClaudeOptions
@@ -19,9 +14,8 @@ from lorelake_core.books.claude.orders import Book, Terms, place_orders
 from lorelake_core.books.claude.reader import buy
 from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.requests import ImagePart
-from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.store import Store
-from support.lakes import ROOM_TEXT, ROOMS, RunRecord, rows
+from support.engine import run_steps
+from support.lakes import ROOM_TEXT, ROOMS, rows
 from support.pdfs import heading, write_pdf
 
 
@@ -72,10 +66,7 @@ def purchase(journal, books, cap_usd=100, concurrency=1, window_pages=50, **term
 
 def buy_for_lake(lake, **settings):
     """Only the step that buys, for a lake whose pages are read. Returns what it tells the user."""
-    store, record = Store(lake), RunRecord()
-    run = Run(store, load_settings(store, settings), Workers(1), record, RunIdentity(new_id()))
-    buy_answers(Plan(STEPS, Snapshot(store), run.settings), run)
-    return " ".join(record.notices)
+    return " ".join(run_steps(lake, steps=[CLAUDE_CALLS_STEP], **settings).notices)
 
 
 def readers(lake):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from lorelake_warehouse.arrow import concat, without_sources
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.ledger import read_ledger
+from lorelake_warehouse.ledger import sources_in
 from lorelake_warehouse.manifest import GRACE_SECONDS, Manifest, Segment, create_manifest, read_latest
 from lorelake_warehouse.segments import SEGMENT_BYTES, TableData, read_segment, write_segment
 from lorelake_warehouse.store import Store
@@ -25,7 +25,7 @@ def replace_sources(store: Store, step: str, source_ids: Collection[str], tables
     """Drops the step's rows for these sources and adds `tables`, whose ledger rows must be among them."""
 
     def without_them(segment: Segment) -> Segment | None:
-        held = read_ledger(store, segment).keys()
+        held = sources_in(store, segment)
         if held.isdisjoint(source_ids):
             return segment
         if all(source_id in source_ids for source_id in held):

@@ -10,9 +10,10 @@ from lorelake_warehouse.store import Store
 
 
 def publish(store: Store, tables: Iterable[Table]) -> None:
+    manifest = read_latest(store)
     for table in tables:
         # Most tables are as they were, and in S3 a lock costs three requests.
-        if _wanted(read_latest(store), table).keys() != _present(store, table):
+        if _wanted(manifest, table).keys() != _present(store, table):
             with store.lock("current"):
                 _publish_table(store, read_latest(store), table)
 

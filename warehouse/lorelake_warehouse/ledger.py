@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+import pyarrow as pa
+
 from lorelake_warehouse.arrow import column_values
 from lorelake_warehouse.manifest import Segment
 from lorelake_warehouse.segments import read_segment
@@ -27,7 +29,11 @@ class LedgerEntry(NamedTuple):
 
 # Segments never change, and every step of a run consults the ledgers of those before it.
 @lru_cache(maxsize=4096)
-def read_ledger(store: Store, segment: Segment) -> dict[str, LedgerEntry]:
-    data = read_segment(store, segment, LEDGER)
-    entries = map(LedgerEntry._make, zip(*(column_values(data, name) for name in LedgerEntry._fields), strict=True))
-    return {entry.source_id: entry for entry in entries}
+def read_ledger(store: Store, segment: Segment) -> pa.Table:
+    return read_segment(store, segment, LEDGER)
+
+
+@lru_cache(maxsize=4096)
+def sources_in(store: Store, segment: Segment) -> frozenset[str]:
+    """The ids of the sources whose rows the segment holds."""
+    return frozenset(column_values(read_ledger(store, segment), "source_id"))

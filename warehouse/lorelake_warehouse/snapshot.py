@@ -6,36 +6,43 @@ import pyarrow as pa
 
 from lorelake_warehouse.arrow import concat, of_sources
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.ledger import LedgerEntry, read_ledger
+from lorelake_warehouse.ledger import read_ledger, sources_in
 from lorelake_warehouse.manifest import Manifest, read_latest
 from lorelake_warehouse.segments import read_segment
 from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.library import LEDGER
 
 
 class Snapshot:
     def __init__(self, store: Store, manifest: Manifest | None = None) -> None:
         self.store = store
         self.manifest = manifest or read_latest(store)
-        self._ledgers: dict[str, dict[str, LedgerEntry]] = {}
+        self._tables: dict[Table, pa.Table] = {}
 
-    def ledger(self, step: str) -> dict[str, LedgerEntry]:
-        """The step's entries by source id, in the order that their rows are stored."""
-        if step not in self._ledgers:
-            self._ledgers[step] = {}
-            for segment in self.manifest.segments(step):
-                self._ledgers[step].update(read_ledger(self.store, segment))
-        return self._ledgers[step]
+    def with_rows(self, table: Table, data: pa.Table) -> "Snapshot":
+        """A snapshot whose `read` gives these rows for the table, as if they had been committed."""
+        changed = Snapshot(self.store, self.manifest)
+        changed._tables = self._tables | {table: data}
+        return changed
+
+    def ledger(self, step: str | None = None) -> pa.Table:
+        """The entries of one step or of all, in the order that their rows are stored."""
+        segments = self.manifest.segments(step) if step else self.manifest.segments_with(LEDGER.name)
+        return concat(LEDGER, (read_ledger(self.store, segment) for segment in segments))
 
     def read(self, table: Table) -> pa.Table:
-        return concat(table, self.pieces(table))
+        """The whole table, read from storage only the first time."""
+        if table not in self._tables:
+            self._tables[table] = concat(table, self.pieces(table))
+        return self._tables[table]
 
     def read_sources(self, table: Table, source_ids: Collection[str]) -> pa.Table:
         return concat(table, self.pieces(table, source_ids))
 
     def pieces(self, table: Table, source_ids: Collection[str] | None = None) -> Iterator[pa.Table]:
-        """The table file by file. Given sources, only their rows, from only the files that the ledger names."""
+        """The table file by file. Given sources, only their rows, from only the files that hold them."""
         for segment in self.manifest.segments_with(table.name):
             if source_ids is None:
                 yield read_segment(self.store, segment, table)
-            elif not read_ledger(self.store, segment).keys().isdisjoint(source_ids):
+            elif not sources_in(self.store, segment).isdisjoint(source_ids):
                 yield of_sources(read_segment(self.store, segment, table), source_ids)

@@ -24,7 +24,7 @@ from lorelake._cli import (
 )
 from lorelake._cli.output import say
 from lorelake._cli.stops import plain_stops
-from lorelake_core.errors import InputError, ProviderError
+from lorelake_core.errors import InputError, ProviderError, WorkerError
 from lorelake_warehouse.errors import LakeError
 
 COULD_NOT_FINISH = 1
@@ -85,7 +85,7 @@ def main() -> None:
             app(prog_name="lorelake")
     except InputError as error:
         _fail(str(error), WRONG_CALL)
-    except (LakeError, ProviderError) as error:
+    except (LakeError, ProviderError, WorkerError) as error:
         _fail(str(error), COULD_NOT_FINISH)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""

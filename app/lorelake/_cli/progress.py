@@ -1,6 +1,8 @@
 """A run's progress on standard error: bars in a terminal, plain lines in a log."""
 
 import sys
+from collections import Counter
+from collections.abc import Mapping
 from types import TracebackType
 
 from rich.console import Console
@@ -12,9 +14,14 @@ from lorelake._wording import plural
 from lorelake_assets.library.progress import Progress
 
 
+def counted_nouns(counts: Mapping[str, int]) -> str:
+    """Such as "3 books and 1 map"."""
+    return " and ".join(plural(count, noun) for noun, count in sorted(counts.items()) if count)
+
+
 class ConsoleProgress(Progress):
     def __init__(self) -> None:
-        self.source_ids: set[str] = set()
+        self._nouns: dict[str, str] = {}  # of each source that was read
         self.notices: dict[str, None] = {}  # in order, without repeats
         self._tasks: dict[str, TaskID] = {}
         self._is_terminal = sys.stderr.isatty()
@@ -30,14 +37,20 @@ class ConsoleProgress(Progress):
         if self._is_terminal:
             self._bars.stop()
 
-    def start(self, step: str, total: int) -> None:
-        self._tasks[step] = self._bars.add_task(step, total=total)
-        if not self._is_terminal:
-            say(f"{step}: {plural(total, 'source')}")
+    def start(self, step: str, activity: str | None, counts: Mapping[str, int]) -> None:
+        if activity:
+            description = f"{activity} {counted_nouns(counts)}"
+            self._tasks[step] = self._bars.add_task(description, total=sum(counts.values()))
+            if not self._is_terminal:
+                say(description)
 
-    def advance(self, step: str, source_id: str) -> None:
-        self.source_ids.add(source_id)
-        self._bars.advance(self._tasks[step])
+    def advance(self, step: str, source_id: str, noun: str) -> None:
+        self._nouns[source_id] = noun
+        if step in self._tasks:
+            self._bars.advance(self._tasks[step])
+
+    def read_counts(self) -> Counter[str]:
+        return Counter(self._nouns.values())
 
     def confirm(self, question: str) -> bool | None:
         self.__exit__(None, None, None)  # the bars would draw over the question

@@ -1,6 +1,5 @@
 """`run`."""
 
-import gc
 import time
 from enum import StrEnum
 from pathlib import Path
@@ -22,7 +21,7 @@ from lorelake._cli.options import (
 )
 from lorelake._cli.output import is_attended, say
 from lorelake_core.errors import InputError
-from lorelake_core.workers.collector import collect_seldom, collector_paused
+from lorelake_core.workers.collector import collect_seldom, importing
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
 
@@ -75,12 +74,14 @@ def run(
       lorelake run
       lorelake run ~/adventures/scans --reader claude --max-usd 5
     """
-    from lorelake._cli.progress import ConsoleProgress
-    from lorelake._cli.summary import print_summary
-    from lorelake_assets.defs.buckets import parse_buckets
-    from lorelake_assets.library.additions import add_to_library
-    from lorelake_assets.library.paths import absolute
-    from lorelake_assets.library.settings import load_settings
+    with importing():
+        from lorelake._cli.progress import ConsoleProgress
+        from lorelake._cli.summary import print_summary
+        from lorelake_assets.incremental.buckets import parse_buckets
+        from lorelake_assets.launch.refreshing import refresh_lake
+        from lorelake_assets.library.additions import add_to_library
+        from lorelake_assets.library.paths import absolute
+        from lorelake_assets.library.settings import load_settings
 
     started_at = time.monotonic()
     store = Store(lake)
@@ -102,27 +103,21 @@ def run(
     _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 
-    # Dagster takes a second to import, so mistakes are caught first.
-    with collector_paused():
-        from lorelake_assets.launch.materialize import materialize
-
-        gc.freeze()  # modules last as long as the process, so the collector need never scan them
-
     collect_seldom()
     progress = ConsoleProgress()
     try:
         with progress:
-            failed_checks = materialize(store, overrides, progress, chosen_buckets)
+            failed_checks = refresh_lake(store, overrides, progress, chosen_buckets)
     finally:
         for notice in progress.notices:
             say(notice)
-    print_summary(store, len(progress.source_ids), time.monotonic() - started_at)
+    print_summary(store, progress.read_counts(), time.monotonic() - started_at)
     if failed_checks:
         raise LakeError(f"These checks failed: {', '.join(failed_checks)}. Run again; if they still fail, report it.")
 
 
 def _check_claude(settings: "Settings", is_asked_for: bool) -> None:
-    """Says now what would otherwise stop the run after it had read every page."""
+    """Report now what would otherwise stop the run after it had read every page."""
     from lorelake_core.books.claude.key import find_key
 
     if settings.reader == "layout":

@@ -33,7 +33,7 @@ def ui(
     read_existing(store)
     load_settings(store)  # a mistake there would otherwise come to light at night
 
-    from lorelake_assets.defs.names import NIGHTLY, SCHEDULE_VARIABLE
+    from lorelake_assets.defs.automation import NIGHTLY, SCHEDULE_VARIABLE
     from lorelake_assets.launch.servers import serve
 
     cron = schedule or os.environ.get(SCHEDULE_VARIABLE) or NIGHTLY

@@ -3,17 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_core.workers import heartbeat
-from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
-
-DRAWN = Table(
-    "drawn",
-    "One row per picture on its way back from a worker.",
-    key=("name",),
-    columns=(SOURCE_ID, Column("name", "varchar", "Its file in the report."), Column("content", "blob", "Its bytes.")),
-)
 
 
 class Drawing(NamedTuple):
@@ -24,10 +15,20 @@ class Drawing(NamedTuple):
     pictures: Mapping[str, Any]  # specs, as plain data, by file name
 
 
-def draw_job(job: Job) -> Output:
-    drawing: Drawing = job.attached
-    rows = []
-    for name, content in zip(drawing.pictures, drawing.draw(job.file, list(drawing.pictures.values())), strict=True):
-        rows.append({"name": name, "content": content})
+class DrawingJob(NamedTuple):
+    file: LibraryFile
+    drawing: Drawing
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+
+def draw_pictures(job: DrawingJob) -> dict[str, bytes]:
+    """Map each picture's file name to its content."""
+    _, draw, specs = job.drawing
+    pictures = {}
+    for name, content in zip(specs, draw(job.file, list(specs.values())), strict=True):
+        pictures[name] = content
         heartbeat.beat()
-    return Output({DRAWN: rows})
+    return pictures

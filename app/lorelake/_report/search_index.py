@@ -3,6 +3,7 @@
 from lorelake._report.room_keys import Area
 from lorelake._report.site import Site
 from lorelake_assets.library.identity import short_digest
+from lorelake_warehouse.arrow import of_sources
 from lorelake_warehouse.tables.search import SEARCH_ENTRIES
 
 # Words are filed by their first letter, so that one file also serves every word that is half typed.
@@ -10,9 +11,8 @@ WORD_FILES = 32
 
 
 def write_words(site: Site) -> None:
-    entries = site.snapshot.ledger(SEARCH_ENTRIES.name)
-    digests = [(source_id, entries[source_id].output_digest) for source_id in sorted(site.sources.keys() & entries)]
-    recipe = short_digest(site.version, digests)
+    entries = of_sources(site.snapshot.ledger(SEARCH_ENTRIES.name), site.sources).sort_by("source_id")
+    recipe = short_digest(site.version, entries.select(["source_id", "output_digest"]).to_pydict())
     names = [f"search/words-{number}.js" for number in range(WORD_FILES)]
     if all(site.cache.keep(name, recipe) for name in names):
         return

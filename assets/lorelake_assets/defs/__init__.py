@@ -1,1 +1,1 @@
-"""What Dagster loads: the steps as assets, with their checks, job, schedule and sensors."""
+"""What Dagster loads: the assets and checks of each subject, the job, the schedule and the sensors."""

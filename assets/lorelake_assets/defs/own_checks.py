@@ -6,39 +6,37 @@ from collections.abc import Iterator
 import dagster as dg
 
 from lorelake_assets.defs.checks import EXAMPLE_ROWS
-from lorelake_assets.defs.names import Names
+from lorelake_assets.defs.lake import Lake
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.own_audits import OwnAudit, own_audits
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.changes import CHANGES
 from lorelake_warehouse.tables.library import SOURCES
 
 
-def build_own_checks(store: Store, names: Names) -> list[dg.AssetChecksDefinition]:
-    audits = {_check_name(name): audit for name, audit in own_audits(store).items()}
+def build_own_checks(lake: Lake) -> list[dg.AssetChecksDefinition]:
+    audits = {_check_name(name): audit for name, audit in own_audits(lake.store).items()}
     if not audits:
         return []
     specs = [
         dg.AssetCheckSpec(
             name,
-            asset=names.asset_key(SOURCES),
+            asset=lake.asset_key(SOURCES),
             description=audit.description,
-            additional_deps=[names.asset_key(CHANGES)],
+            additional_deps=[lake.asset_key(CHANGES)],
         )
         for name, audit in audits.items()
     ]
 
     @dg.multi_asset_check(
-        name=names.of("audits"), specs=specs, can_subset=True, required_resource_keys={names.run_resource}
+        name=lake.name("audits"), specs=specs, can_subset=True, required_resource_keys={lake.run_resource}
     )
     def run_audits(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
-        run: Run = getattr(context.resources, names.run_resource)
         for spec in specs:
             if spec.key in context.selected_asset_check_keys:
-                is_passed, metadata = _judge(audits[spec.name], run)
+                is_passed, metadata = _judge(audits[spec.name], lake.run(context))
                 yield dg.AssetCheckResult(
                     asset_key=spec.asset_key,
                     check_name=spec.name,
@@ -64,6 +62,6 @@ def _judge(audit: OwnAudit, run: Run) -> tuple[bool, dict[str, str | int]]:
 
 
 def _check_name(audit_name: str) -> str:
-    """Dagster allows only ASCII letters, digits and underscores."""
+    """A name in the ASCII letters, digits and underscores that Dagster allows."""
     plain = re.sub(r"\W", "_", audit_name, flags=re.ASCII)
     return f"audit_{plain}" if plain == audit_name else f"audit_{plain}_{short_digest(audit_name)[:6]}"

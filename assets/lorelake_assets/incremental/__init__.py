@@ -1,1 +1,1 @@
-"""Brings a step up to date: what is stale, who computes it, and how it is recorded. Free of Dagster."""
+"""Finds which sources are out of date, and redoes them."""

@@ -1,110 +1,167 @@
 """Compares the ledgers with the library, to find the rows that are out of date."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
-from lorelake_assets.incremental.last_good import last_good_sources
-from lorelake_assets.incremental.step import Attachments, Step
-from lorelake_assets.library.files import files_by_source
-from lorelake_assets.library.identity import LibraryFile, short_digest
+import polars as pl
+
+from lorelake_assets.incremental.step import Attachments, SourceStep, Step
+from lorelake_assets.library.identity import ID_LENGTH, LibraryFile, short_digest
 from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.books.document_rows import fingerprints
-from lorelake_warehouse.ledger import LedgerEntry
-from lorelake_warehouse.manifest import Manifest, Segment
+from lorelake_io.frames import as_frame, read_frame
+from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.library import FILES
+from lorelake_warehouse.tables.library import FILES, SOURCES
 
-
-class Task(NamedTuple):
-    source_id: str
-    input_digest: str
-    input_bytes: int
-
-
-# Every step of a run starts from the same files.
-@lru_cache(maxsize=1)
-def _files_by_source(store: Store, segments: tuple[Segment, ...]) -> dict[str, LibraryFile]:
-    return files_by_source(Snapshot(store, Manifest(steps={FILES.name: segments})))
+_WAS_READ = pl.col("status") != "failed"
+_PATH_KEY = pl.col("path").str.normalize("NFC").alias("path_key")
 
 
 class Plan:
-    def __init__(self, steps: Sequence[Step], snapshot: Snapshot, settings: Settings) -> None:
-        self.steps = steps
+    """What each step has to do in one snapshot of a lake."""
+
+    def __init__(self, pipeline: Sequence[Step], snapshot: Snapshot, settings: Settings) -> None:
+        self.steps = [step for step in pipeline if isinstance(step, SourceStep)]
         self.snapshot = snapshot
         self.settings = settings
-        present = _files_by_source(snapshot.store, snapshot.manifest.segments(FILES.name))
-        self.last_good = last_good_sources(steps, snapshot, present)
-        self.files = present | self.last_good
-        self._attachments: dict[Step, Attachments] = {}
+        self._attachments: dict[SourceStep, Attachments] = {}
+        self._tasks: dict[SourceStep, pl.DataFrame] = {}
 
-    def attachments(self, step: Step) -> Attachments:
+    def with_settings(self, **changes: object) -> "Plan":
+        return Plan(self.steps, self.snapshot, self.settings.model_copy(update=changes))
+
+    def step_of(self, table: Table) -> SourceStep:
+        return next(step for step in self.steps if table in step.tables)
+
+    def ledger(self, step: Step) -> pl.DataFrame:
+        return as_frame(self.snapshot.ledger(step.name))
+
+    def attachments(self, step: SourceStep) -> Attachments:
         if step not in self._attachments:
-            self._attachments[step] = step.attach(self.snapshot, self.settings)
+            self._attachments[step] = step.attach(self.snapshot)
         return self._attachments[step]
 
     @cached_property
-    def fingerprints(self) -> dict[str, str]:
-        return fingerprints(self.snapshot)
+    def sources(self) -> pl.DataFrame:
+        """A row of `files` for each source, with `is_last_good`. Of several copies it is the first within reach."""
+        files = read_frame(self.snapshot, FILES)
+        present = (
+            files.drop_nulls("source_id")
+            .sort(pl.col("error").is_not_null(), maintain_order=True)
+            .unique("source_id", keep="first", maintain_order=True)
+            .sort("path")
+            .with_columns(is_last_good=False)
+        )
+        gone = read_frame(self.snapshot, SOURCES, "source_id", "path").join(present, on="source_id", how="anti")
+        return present if gone.is_empty() else pl.concat([present, self._last_good(gone, files)])
 
-    def upstream(self, step: Step) -> list[Step]:
-        return [other for other in self.steps if not set(other.tables).isdisjoint(step.reads)]
+    def _last_good(self, gone: pl.DataFrame, files: pl.DataFrame) -> pl.DataFrame:
+        """The sources that keep their rows because the file that took their path is broken, or not yet read."""
+        # The first step of a kind is the one that finds out whether a file can be read.
+        first_steps = {kind: step for step in reversed(self.steps) for kind in step.compute}
+        read = pl.concat(
+            self.ledger(step).filter(_WAS_READ).select("source_id", kind=pl.lit(kind))
+            for kind, step in first_steps.items()
+        )
+        unread = files.join(read, on=["source_id", "kind"], how="anti").drop("source_id").with_columns(_PATH_KEY)
+        return (
+            gone.select("source_id", _PATH_KEY)
+            .join(unread.sort("path").unique("path_key", keep="last"), on="path_key")
+            .join(read, on=["source_id", "kind"], how="semi")
+            .select(*files.columns, is_last_good=True)
+            .sort("path", "source_id")
+        )
 
-    def due(self, step: Step) -> dict[str, Task]:
-        """Every source that should have rows: one of the step's kind that all earlier steps have read.
+    def files(self, source_ids: Collection[str]) -> dict[str, LibraryFile]:
+        """Map each of these sources to its file, in the order of their paths."""
+        chosen = self.sources.filter(is_among(source_ids))
+        return dict(zip(chosen["source_id"], map(LibraryFile._make, chosen[LibraryFile._fields].rows()), strict=True))
 
-        They come in the order that their input is stored, so that neighbours are read from the same files.
+    def tasks(self, step: SourceStep) -> pl.DataFrame:
+        """A row for each source that should have rows in the step: one of its kind that earlier steps have read.
+
+        It has the step's ledger entry, null if there is none, and:
+
+        - `wanted_digest`, the `input_digest` that a result would have now;
+        - `has_same_rows`, whether the entry was made from the same input, whatever the code and settings;
+        - `is_stale`, whether the source should be read again;
+        - `input_bytes`, the size of its input.
+
+        Rows come in the order that their input is stored, so that neighbours are read from the same files.
         """
-        recipe = step.recipe(self.settings)
-        attached = self.attachments(step).digests
-        tasks = {}
-        for kind in step.kinds:
-            ledgers = [self.snapshot.ledger(other.name) for other in self.upstream(step) if kind in other.kinds]
-            for source_id in ledgers[0] if ledgers else self.files:
-                file = self.files.get(source_id)
-                if file is None or file.kind != kind:
-                    continue
-                digest, size_bytes = recipe + attached.get(source_id, ""), 0
-                for ledger in ledgers:
-                    entry = ledger.get(source_id)
-                    if entry is None or entry.status == "failed":
-                        break
-                    digest += entry.output_digest
-                    size_bytes += entry.size_bytes
-                else:
-                    tasks[source_id] = Task(source_id, digest, size_bytes)
-        return tasks
+        if step not in self._tasks:
+            ledger, digest = self.ledger(step), pl.col("input_digest")
+            due = pl.concat(self._due(step, kind, recipe) for kind, recipe in step.recipes(self.settings).items())
+            self._tasks[step] = due.join(ledger, on="source_id", how="left", maintain_order="left").with_columns(
+                has_same_rows=digest.str.slice(ID_LENGTH).eq_missing(pl.col("wanted_digest").str.slice(ID_LENGTH)),
+                is_stale=self._is_stale(step, ledger),
+            )
+        return self._tasks[step]
 
-    def stale(self, step: Step, due: Iterable[Task]) -> list[Task]:
-        """What this run should compute. Rows whose file is out of reach stay as they are."""
-        ledger = self.snapshot.ledger(step.name)
-        is_hurried = step.is_hurried(self.settings)
-        return [
-            task
-            for task in due
-            if not (is_hurried and task.source_id in ledger and not ledger[task.source_id].error)
-            and self.is_stale(step, task, ledger.get(task.source_id))
-            and (step.reads or self.files[task.source_id].is_as_scanned())
-        ]
+    def _due(self, step: SourceStep, kind: str, recipe: str) -> pl.DataFrame:
+        attached = pl.col("source_id").replace_strict(self.attachments(step).digests, default="")
+        due = self.sources.filter(kind=kind).select(
+            "source_id", "kind", "is_last_good", wanted_digest=recipe + attached, input_bytes=pl.lit(0, pl.Int64)
+        )
+        upstream = (other for other in self.steps if kind in other.compute and set(other.tables) & set(step.reads))
+        for position, other in enumerate(upstream):
+            read = self.ledger(other).filter(_WAS_READ)
+            due = due.join(read, on="source_id", maintain_order="left" if position else "right").select(
+                "source_id",
+                "kind",
+                "is_last_good",
+                pl.col("wanted_digest") + pl.col("output_digest"),
+                pl.col("input_bytes") + pl.col("size_bytes"),
+            )
+        return due
 
-    def is_stale(self, step: Step, task: Task, entry: LedgerEntry | None) -> bool:
+    def _is_stale(self, step: SourceStep, ledger: pl.DataFrame) -> pl.Expr:
+        waiting_for = pl.col("waiting_for")
+        needs = ledger.filter(pl.col("error").is_null())["waiting_for"].drop_nulls().unique()
         # Its files hold something else now. A book's later steps read only tables, but a map's open its catalog.
-        if (file := self.last_good.get(task.source_id)) and (not step.reads or file.kind == "scene"):
-            return False
-        if entry is None or entry.input_digest != task.input_digest:
-            return True
-        if entry.error:
-            return entry.waiting_for != self.other_limits or self._is_retried(task.source_id)
-        return entry.waiting_for is not None and step.can_supply(entry.waiting_for, self.settings)
+        is_replaced = pl.col("is_last_good") & ((pl.col("kind") == "scene") | (not step.reads))
+        return ~is_replaced & (
+            pl.when(pl.col("input_digest").ne_missing(pl.col("wanted_digest")))
+            .then(True)
+            .when(pl.col("error").is_not_null())
+            .then(waiting_for.ne_missing(self.limits_digest) | is_among(self._retried(ledger)))
+            .otherwise(is_among([need for need in needs if step.can_supply(need, self.settings)], "waiting_for"))
+        )
+
+    def _retried(self, ledger: pl.DataFrame) -> list[str]:
+        """The failed sources that `--retry` asks for."""
+        if not self.settings.retry:
+            return []
+        paths, failed = self.settings.named_paths, self.files(ledger.drop_nulls("error")["source_id"].to_list())
+        return [source_id for source_id, file in failed.items() if not paths or is_under(file.exact["path"], paths)]
 
     @cached_property
-    def other_limits(self) -> str:
-        """What every failure waits for, since any may have been a limit's."""
+    def limits_digest(self) -> str:
+        """A digest of the limits. Failures are retried when it changes."""
         limits = [(name, value) for name, value in self.settings if name.startswith("max_") and name != "max_usd"]
         return f"limits other than {short_digest(limits)}"
 
-    def _is_retried(self, source_id: str) -> bool:
-        paths = self.settings.named_paths
-        return self.settings.retry and (not paths or is_under(self.files[source_id].exact["path"], paths))
+    def stale(self, step: SourceStep) -> pl.DataFrame:
+        """The tasks that a run should compute. Rows whose file is out of reach stay as they are."""
+        stale = self.tasks(step).filter("is_stale")
+        if step.defers_rework and self.settings.text_first:
+            stale = stale.filter(pl.col("input_digest").is_null() | pl.col("error").is_not_null())
+        if step.reads or stale.is_empty():
+            return stale
+        files = self.files(stale["source_id"].to_list())
+        return stale.filter(is_among([source_id for source_id, file in files.items() if file.is_as_scanned()]))
+
+    def obsolete(self, step: SourceStep) -> pl.DataFrame:
+        """The ledger entries of sources that should no longer have rows in the step."""
+        return self.ledger(step).join(self.tasks(step), on="source_id", how="anti")
+
+    @cached_property
+    def awaits_ocr(self) -> bool:
+        """Whether a run with `text_first` has left books for one without."""
+        later = self.with_settings(text_first=False, retry=False)
+        return any(len(later.stale(step)) for step in self.steps if step.defers_rework)
+
+
+def is_among(values: Collection[str], column: str = "source_id") -> pl.Expr:
+    return pl.col(column).is_in(pl.Series(list(values), dtype=pl.String).implode()).fill_null(False)

@@ -13,7 +13,7 @@ _FOLDER = "locks/runs"
 
 @contextmanager
 def present(store: Store, run_id: str) -> Iterator[None]:
-    """Holds a lock that dies with the process. A host's executor may give one run several processes."""
+    """Mark the run as alive, by a lock that dies with the process. A host's executor may give a run several."""
     name = f"{run_id}.{uuid.uuid4().hex}"
     try:
         with store.local.lock(f"runs/{name}"):

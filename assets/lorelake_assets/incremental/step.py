@@ -1,20 +1,46 @@
-"""How a step is declared."""
+"""How a step is declared. A step fills some tables together, and is named after the first."""
 
-import hashlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from lorelake_assets.incremental.jobs import Compute
+from lorelake_assets.incremental.code_versions import module_version, query_version
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.scan import Kind
 from lorelake_assets.library.settings import Settings
+from lorelake_core.workers.collector import importing
+from lorelake_io.writer import Batches
 from lorelake_sql import Query
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from lorelake_assets.incremental.plan import Plan
+    from lorelake_assets.incremental.run import Run
+
+
+@dataclass(frozen=True)
+class LazyFunction:
+    """A function that is imported when it is first called, or by the worker that it is sent to.
+
+    So a run that reads one book never loads the code for maps, and its main process never loads MuPDF.
+    """
+
+    module: str
+    name: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._function(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return resolve_name, (f"{self.module}:{self.name}",)
+
+    @cached_property
+    def _function(self) -> Any:
+        with importing():
+            return resolve_name(f"{self.module}:{self.name}")
 
 
 @dataclass(frozen=True)
@@ -28,46 +54,48 @@ class Attachments:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Step:
-    """Fills some tables, source by source, from that source's file or its rows in other tables."""
-
     tables: tuple[Table, ...]
-    kinds: tuple[Kind, ...]
-    reads: tuple[Table, ...] = ()  # a step that reads no table reads the file
-    compute: Compute | Query  # a query fills the step's one table for many sources at once
-    code: tuple[str, ...] = ()  # the modules and packages behind `compute`; editing one redoes the step
-    settings: tuple[str, ...] = ()  # likewise, the settings that change its rows
-    attach: Callable[[Snapshot, Settings], Attachments] = lambda snapshot, settings: Attachments()
-    after: tuple[Table, ...] = ()  # tables to be filled first, besides those that it reads
-    uses_workers: bool = False
-    is_partitioned: bool = False
-    # Whether this run can give a source what its last result said it was waiting for.
-    can_supply: Callable[[str, Settings], bool] = lambda need, settings: False
-    # Whether this run reads new sources alone, and leaves the rest to the next.
-    is_hurried: Callable[[Settings], bool] = lambda settings: False
+    reads: tuple[Table, ...] = ()
+    after: tuple[Table, ...] = ()  # it also runs whenever the step of one of these does
 
     @property
     def name(self) -> str:
         return self.tables[0].name
 
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LakeStep(Step):
+    """A step that computes its tables for the whole lake at once."""
+
+    compute: Callable[["Run"], Batches]
+    has_work: Callable[["Plan"], bool]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SourceStep(Step):
+    """A step that works source by source, from that source's rows in `reads`, or from its file if it reads none."""
+
+    # For each kind of source, a function from a `Job` to an `Output`, or a query that fills the step's one table.
+    compute: Mapping[Kind, LazyFunction | Query]
+    activity: str | None = None  # how progress names it, such as "Reading"; a quick step has none
+    settings: tuple[str, ...] = ()  # those that change its rows
+    attach: Callable[[Snapshot], Attachments] = lambda snapshot: Attachments()
+    uses_workers: bool = False
+    is_partitioned: bool = False
+    # Whether this run can give a source what its last result said it was waiting for.
+    can_supply: Callable[[str, Settings], bool] = lambda need, settings: False
+    # Whether a run with `text_first` reads only new sources, and leaves the rest to the next.
+    defers_rework: bool = False
+
     @cached_property
-    def code_version(self) -> str:
+    def code_versions(self) -> dict[Kind, str]:
         schemas = [(table.name, [column[:2] for column in table.columns]) for table in self.tables]
-        if isinstance(self.compute, Query):
-            return short_digest(schemas, self.compute.text)
-        return short_digest(schemas, [code_digest(module) for module in (self.compute.__module__, *self.code)])
+        return {
+            kind: short_digest(schemas, query_version(code) if isinstance(code, Query) else module_version(code.module))
+            for kind, code in self.compute.items()
+        }
 
-    def recipe(self, settings: Settings) -> str:
-        return short_digest(self.code_version, [getattr(settings, name) for name in self.settings])
-
-
-def code_digest(module: str) -> str:
-    """Of a module, or of a package with its data files."""
-    spec = find_spec(module)
-    if spec is None:
-        raise ModuleNotFoundError(module)
-    location = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
-    digest = hashlib.sha256()
-    for path in sorted(location.rglob("*")) if location.is_dir() else [location]:
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
+    def recipes(self, settings: Settings) -> dict[Kind, str]:
+        """A digest of the code and settings behind its rows, for each kind of source."""
+        values = [getattr(settings, name) for name in self.settings]
+        return {kind: short_digest(version, values) for kind, version in self.code_versions.items()}

@@ -1,25 +1,35 @@
-"""Which of a lake's files the checks have yet to see. Files never change, so one that passed need not be read again."""
+"""Which segments Dagster's checks have yet to see. A segment never changes, so one that passed is not read again."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import cache
 
+import lorelake_sql
+from lorelake_assets.incremental.code_versions import query_version
+from lorelake_assets.library.identity import short_digest
 from lorelake_warehouse.arrow import column_values
-from lorelake_warehouse.ledger import read_ledger
+from lorelake_warehouse.ledger import sources_in
 from lorelake_warehouse.manifest import Manifest, Segment
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.changes import CHANGES
 from lorelake_warehouse.tables.library import LEDGER, SOURCES
 
 CHECKED_FILE = "checked.json"
 
 
-def unchecked_part(snapshot: Snapshot, version: str) -> Manifest:
+def unchecked_steps(snapshot: Snapshot) -> set[str]:
+    """The steps that have changed since they passed: by `correct` or `forget`, or in a run that did not finish."""
+    checked = _read_checked(snapshot)
+    steps = snapshot.manifest.steps.keys() - {CHANGES.name}  # it has no checks
+    return {step for step in steps if _segment_ids(snapshot, step) != checked.get(step)}
+
+
+def unchecked_part(snapshot: Snapshot) -> Manifest:
     """The new segments, and all that share a source with one or hold a source that has left the library."""
-    checked = _read_checked(snapshot, version)
+    checked = {segment_id for segment_ids in _read_checked(snapshot).values() for segment_id in segment_ids}
     library = set(column_values(snapshot.read(SOURCES), "source_id"))
-    held = {segment: read_ledger(snapshot.store, segment).keys() for segment in snapshot.manifest.all_segments()}
-    changed = {
-        source_id for segment, source_ids in held.items() if segment.id not in checked for source_id in source_ids
-    }
+    held = {segment: sources_in(snapshot.store, segment) for segment in snapshot.manifest.all_segments()}
+    changed = set[str]().union(*(source_ids for segment, source_ids in held.items() if segment.id not in checked))
 
     def is_due(segment: Segment) -> bool:
         if segment.id not in checked or LEDGER.name not in segment.rows:
@@ -30,15 +40,23 @@ def unchecked_part(snapshot: Snapshot, version: str) -> Manifest:
     return Manifest(snapshot.manifest.number, steps)
 
 
-def mark_checked(snapshot: Snapshot, version: str) -> None:
-    segment_ids = {segment.id for segment in snapshot.manifest.all_segments()}
-    if segment_ids != _read_checked(snapshot, version):
-        snapshot.store.write(CHECKED_FILE, json.dumps({version: sorted(segment_ids)}).encode())
+def mark_checked(snapshot: Snapshot, steps: Collection[str]) -> None:
+    before = _read_checked(snapshot)
+    if (after := before | {step: _segment_ids(snapshot, step) for step in steps}) != before:
+        snapshot.store.write(CHECKED_FILE, json.dumps({_version(): after}).encode())
 
 
-def _read_checked(snapshot: Snapshot, version: str) -> set[str]:
+def _segment_ids(snapshot: Snapshot, step: str) -> list[str]:
+    return [segment.id for segment in snapshot.manifest.segments(step)]
+
+
+def _read_checked(snapshot: Snapshot) -> dict[str, list[str]]:
     try:
-        segment_ids: Iterable[str] = json.loads(snapshot.store.read(CHECKED_FILE))[version]
-        return set(segment_ids)
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
+        return {step: list(ids) for step, ids in json.loads(snapshot.store.read(CHECKED_FILE))[_version()].items()}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return {}
+
+
+@cache
+def _version() -> str:
+    return short_digest(*map(query_version, lorelake_sql.load_all("checks").values()))

@@ -1,1 +1,1 @@
-"""Starts Dagster for a lake: one run in this process, or the web server and the daemon."""
+"""The ways to start work on a lake: `run`, `correct`, `forget` and the UI, with the history of runs."""

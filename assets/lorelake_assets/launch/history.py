@@ -1,4 +1,4 @@
-"""The Dagster instance in LAKE/dagster, which records a lake's runs."""
+"""The Dagster instance in LAKE/dagster, which records a lake's latest runs."""
 
 import shutil
 from functools import cached_property
@@ -9,8 +9,16 @@ import dagster as dg
 import sqlalchemy
 from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage  # the path that dagster.yaml documents
 
+from lorelake_assets.defs.automation import is_recent
+from lorelake_assets.incremental.presence import live_run_ids
 from lorelake_warehouse.store import Store
 
+KEPT_RUNS = 30
+
+_Status = dg.DagsterRunStatus
+_UNDER_WAY = [_Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
+_ENDED = [_Status.SUCCESS, _Status.FAILURE, _Status.CANCELED]
+_CHECK_RESULTS = sqlalchemy.table("asset_check_executions", sqlalchemy.column("run_id"))
 _SETTINGS_FILE = "dagster/dagster.yaml"
 _SETTINGS = b"""\
 telemetry:
@@ -38,7 +46,10 @@ _NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "clas
 
 
 class PooledEventLog(ConsolidatedSqliteEventLogStorage):
-    """The same file, kept open. Dagster reconnects and recompiles its SQL for every event, and a run has hundreds."""
+    """Dagster's event log with its connection kept open. The original reconnects for each of a run's many events.
+
+    Its base class is private, so pyproject.toml pins Dagster's minor version, and a test compares the two.
+    """
 
     @cached_property
     def _engine(self) -> sqlalchemy.Engine:
@@ -83,6 +94,22 @@ def open_instance(store: Store) -> dg.DagsterInstance:
         _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
         unfinished.unlink(missing_ok=True)
         return instance
+
+
+def tidy_history(store: Store, instance: dg.DagsterInstance) -> None:
+    """Mark killed runs as failed, or they would fill the daemon's queue, and delete the oldest runs."""
+    under_way = instance.get_run_records(dg.RunsFilter(statuses=_UNDER_WAY))
+    alive = live_run_ids(store)
+    for record in under_way:
+        if record.dagster_run.run_id not in alive and not is_recent(record):
+            instance.report_run_failed(record.dagster_run, "Its process was stopped. The next run carries on.")
+    event_log = instance.event_log_storage
+    assert isinstance(event_log, PooledEventLog)
+    for run_id in instance.get_run_ids(dg.RunsFilter(statuses=_ENDED))[KEPT_RUNS:]:
+        # Dagster leaves these behind when it deletes a run.
+        with event_log.index_connection() as connection:
+            connection.execute(_CHECK_RESULTS.delete().where(_CHECK_RESULTS.c.run_id == run_id))
+        instance.delete_run(run_id)
 
 
 def _delete_databases(home: Path) -> None:

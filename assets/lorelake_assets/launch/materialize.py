@@ -1,44 +1,39 @@
-"""Runs a lake's job in this process, on the lake's own Dagster instance."""
+"""Executes some steps as one Dagster run in this process, and records it in the lake's history."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+import uuid
 
 import dagster as dg
 
-from lorelake_assets.defs.buckets import range_tags
-from lorelake_assets.defs.names import Names
-from lorelake_assets.defs.wiring import ALL_BUCKETS_TAGS, FIRST_RUN_TAG, MORE_BUCKETS_TAG, wire
-from lorelake_assets.launch.history import open_instance
-from lorelake_assets.launch.tidying import tidy_history
-from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import load_settings
-from lorelake_assets.steps.books.pages import awaits_ocr
-from lorelake_core.books.claude.journal import now
-from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.store import Store
+from lorelake_assets.defs.job import WHOLE_RUN_TAGS, WHOLE_TAG, build_job, range_tags
+from lorelake_assets.defs.lake import Lake, is_partitioned
+from lorelake_assets.incremental.buckets import BUCKETS
+from lorelake_assets.incremental.loop import Work
+from lorelake_assets.incremental.presence import present
+from lorelake_assets.incremental.run import Run
+from lorelake_assets.launch.history import KEPT_RUNS, open_instance, tidy_history
 
 _SILENT_CONSOLE = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 # Without this the UI lists the run, but not on its job's page.
 _UI_LOCATION_TAGS = {".dagster/repository": "__repository__@lorelake"}
 
-Overrides = Mapping[str, Any]
 
-
-def materialize(
-    store: Store, overrides: Overrides, progress: Progress, buckets: Collection[str] | None = None
-) -> list[str]:
-    """Refreshes every table. Returns the checks that found a table to be wrong, as `table.check`."""
-    names = Names()
-    shared_tags = dict(_UI_LOCATION_TAGS)
-    with open_instance(store) as instance:
-        # One starting time, or a later pass would `redo` what an earlier one had bought.
-        for settings, tags in _passes(
-            store, {**overrides, "loaded_at": now(), "buckets": tuple(buckets or ())}, buckets
-        ):
-            job = wire(store, names, settings, progress).resolve_job_def(names.job)
-            result = job.execute_in_process(run_config=_SILENT_CONSOLE, instance=instance, tags=tags | shared_tags)
-            shared_tags.setdefault(FIRST_RUN_TAG, result.run_id)
-        tidy_history(store, instance)
+def materialize(run: Run, work: Work) -> list[str]:
+    """Returns the checks that found a table to be wrong, as `table.check`."""
+    lake = Lake(run.store)
+    job = build_job(lake, run).resolve_job_def(lake.job)
+    with open_instance(run.store) as instance:
+        if run.buckets == BUCKETS and not _remembers_a_whole_run(instance):
+            selection, tags = None, WHOLE_RUN_TAGS
+        else:
+            selection = [lake.asset_key(table) for step in work.steps for table in step.tables]
+            buckets = sorted(work.buckets if run.buckets == BUCKETS else run.buckets)
+            tags = range_tags(buckets) if any(map(is_partitioned, work.steps)) else {}
+        run_id = str(uuid.uuid4()) if instance.has_run(run.run_id) else run.run_id
+        with present(run.store, run_id):
+            result = job.execute_in_process(
+                _SILENT_CONSOLE, instance, asset_selection=selection, tags=tags | _UI_LOCATION_TAGS, run_id=run_id
+            )
+        tidy_history(run.store, instance)
     return [
         f"{check.asset_key.path[-1]}.{check.check_name}"
         for check in result.get_asset_check_evaluations()
@@ -46,16 +41,7 @@ def materialize(
     ]
 
 
-def _passes(
-    store: Store, overrides: Overrides, buckets: Collection[str] | None
-) -> Iterator[tuple[Overrides, dict[str, str]]]:
-    """The settings and tags of each Dagster run, decided once the one before it has ended."""
-    if buckets is not None:
-        *earlier, last = range_tags(buckets)
-        yield from ((overrides, tags | {MORE_BUCKETS_TAG: "true"}) for tags in earlier)
-        yield overrides, last
-        return
-    yield {**overrides, "text_first": True}, ALL_BUCKETS_TAGS
-    with_ocr = {**overrides, "retry": False}
-    if awaits_ocr(Snapshot(store), load_settings(store, with_ocr)):
-        yield with_ocr, ALL_BUCKETS_TAGS
+def _remembers_a_whole_run(instance: dg.DagsterInstance) -> bool:
+    """Whether a run of every asset will stay in the history. Without one, the UI would show some as never made."""
+    whole = dg.RunsFilter(tags={WHOLE_TAG: "true"}, statuses=[dg.DagsterRunStatus.SUCCESS])
+    return not set(instance.get_run_ids(whole, limit=1)).isdisjoint(instance.get_run_ids(limit=KEPT_RUNS - 1))

@@ -1,4 +1,4 @@
-"""One book or map of the lake, as its corrections have left it, for making the next."""
+"""Turns a user's request into an entry of corrections.toml, checked against the book or map that it is for."""
 
 from functools import cached_property
 from typing import Any
@@ -10,10 +10,9 @@ from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.library.settings import load_settings
 from lorelake_assets.steps.books.answer_rows import load_readings
 from lorelake_assets.steps.books.document_rows import load_document
-from lorelake_assets.steps.books.modules import STEP as MODULES_STEP
-from lorelake_assets.steps.maps.scene_rows import SCENE_TABLES, load_measured_map
+from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
 from lorelake_assets.steps.matching import Matcher
-from lorelake_assets.steps.pipeline import STEPS
+from lorelake_assets.steps.pipeline import MODULES_STEP, PIPELINE
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.draft import Draft
 from lorelake_core.books.corrections.pinning import Request, pin
@@ -25,13 +24,16 @@ from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
 from lorelake_core.maps.scenes.instances import object_patches
 from lorelake_core.maps.scenes.model import MeasuredMap
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.scenes import SCENE_TABLES
 
 
-class Subject:
+class CorrectedSource:
+    """One book or map, as its earlier corrections have left it."""
+
     def __init__(self, snapshot: Snapshot, source_id: str, entries: list[Entry]) -> None:
         settings, matcher = load_settings(snapshot.store), Matcher(snapshot)
-        file = Plan(STEPS, snapshot, settings).files.get(source_id)
-        if file is None or not matcher.fingerprints.get(source_id):
+        file = Plan(PIPELINE, snapshot, settings).files([source_id]).get(source_id)
+        if file is None or not (fingerprint := matcher.fingerprint(source_id)):
             raise InputError(
                 "That file is still to be read, or has failed. Use `lorelake run`; `lorelake audit failures` says more."
             )
@@ -39,7 +41,7 @@ class Subject:
         inputs = {table.name: snapshot.read_sources(table, {source_id}) for table in tables}
         self._job = Job(source_id, file, settings, inputs)
         self._corrections = matcher.by_source(entries).get(source_id, {})
-        self._identity = {"file": file.name, "fingerprint": matcher.fingerprints[source_id]}
+        self._identity = {"file": file.name, "fingerprint": fingerprint}
 
     @cached_property
     def draft(self) -> Draft:
@@ -60,7 +62,7 @@ class Subject:
         file = self._job.file
         if not file.is_as_scanned():
             raise InputError(f"{file.path} has changed or gone since it was read. Use `lorelake run` first.")
-        measured, catalog = load_measured_map(self._job), load_catalog(file.exact["catalog"])
+        measured, catalog = measured_map_from_rows(self._job.rows), load_catalog(file.exact["catalog"])
         ref = object_ref(measured.pixels, catalog, _pixel(request["object"], measured, catalog))
         if request.get("class_name") == ref.class_name:
             raise InputError(f"That object is a {ref.class_name} already. Give another class.")

@@ -14,9 +14,8 @@ import dagster as dg
 import psutil
 from filelock import FileLock, Timeout
 
-from lorelake_assets.defs.names import SCHEDULE_VARIABLE
-from lorelake_assets.launch.history import dagster_home, open_instance
-from lorelake_assets.launch.tidying import tidy_history
+from lorelake_assets.defs.automation import SCHEDULE_VARIABLE
+from lorelake_assets.launch.history import dagster_home, open_instance, tidy_history
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import LAKE_VARIABLE, Store
@@ -35,44 +34,44 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP
 
 
 def serve(store: Store, port: int, cron: str, on_ready: Callable[[str], None]) -> None:
-    """Returns after Ctrl-C or a request to terminate, once every process that it started has ended."""
+    """Serve until Ctrl-C or a request to terminate, then end every process that was started."""
     _check_cron(cron)
     with _stop_requests() as stop, open_instance(store) as instance, _only_server(store):
         _check_port(port)
         tidy_history(store, instance)
-        with _Family(_start(store, port, cron)) as family:
+        with _ProcessTree(_start(store, port, cron)) as tree:
 
-            def goes_on(seconds: float) -> bool:
+            def keeps_running(seconds: float) -> bool:
                 is_stopped = stop.wait(seconds)
-                if not is_stopped and not family.is_alive():
+                if not is_stopped and not tree.is_alive():
                     raise LakeError(f"Dagster stopped by itself. {store.local.path(LOG_FILE)} says why.")
                 return not is_stopped
 
             while not _is_listening(port):
-                if not goes_on(0.25):
+                if not keeps_running(0.25):
                     return
             on_ready(f"http://{HOST}:{port}")
             tidied_at = time.monotonic()
-            while goes_on(1):
+            while keeps_running(1):
                 if time.monotonic() - tidied_at > TIDY_EVERY_SECONDS:
                     tidy_history(store, instance)
                     tidied_at = time.monotonic()
 
 
-class _Family:
+class _ProcessTree:
     """A process and its descendants. Dagster lets runs and code servers outlive the process that started them."""
 
-    def __init__(self, head: "subprocess.Popen[bytes]") -> None:
-        self._head = head
-        self._members = {psutil.Process(head.pid)}
+    def __init__(self, root: "subprocess.Popen[bytes]") -> None:
+        self._root = root
+        self._members = {psutil.Process(root.pid)}
 
-    def __enter__(self) -> "_Family":
+    def __enter__(self) -> "_ProcessTree":
         return self
 
     def __exit__(self, *_: object) -> None:
         if self.is_alive():
-            self._head.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
-            self._wait_until(lambda: self._head.poll() is not None)
+            self._root.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+            self._wait_until(lambda: self._root.poll() is not None)
         for end in (psutil.Process.terminate, psutil.Process.kill):
             for member in self._members:
                 with suppress(psutil.Error):
@@ -80,14 +79,14 @@ class _Family:
             self._wait_until(lambda: not self._members)
 
     def is_alive(self) -> bool:
-        """Of the head. It also notes new members, while they can still be traced to it."""
+        """Whether the root process is running. Also notes its new descendants, while they can be traced to it."""
         living = set(filter(_is_running, self._members))
         for member in list(living):
             with suppress(psutil.Error):
                 if member.parent() not in living:
                     living.update(member.children(recursive=True))
         self._members = living
-        return self._head.poll() is None
+        return self._root.poll() is None
 
     def _wait_until(self, is_done: Callable[[], bool]) -> None:
         deadline = time.monotonic() + SECONDS_TO_STOP
@@ -142,7 +141,7 @@ def _stop_requests() -> Iterator[threading.Event]:
 
 @contextmanager
 def _only_server(store: Store) -> Iterator[None]:
-    """Two daemons would each start every scheduled run."""
+    """Refuse a second server for the lake, since two daemons would each start every scheduled run."""
     lock = FileLock(store.local.path("locks/ui.lock"), blocking=False)
     try:
         lock.acquire()

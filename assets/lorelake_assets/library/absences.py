@@ -16,7 +16,7 @@ _UNLISTED = "is not in lorelake.toml any more (`lorelake run` with that path put
 
 
 class Absences:
-    """Judges the known files that a scan did not find."""
+    """Decides what becomes of the known files that a scan did not find."""
 
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
@@ -29,7 +29,7 @@ class Absences:
     def kept(
         self, gone: Iterable[LibraryFile], present_ids: Collection[str | None], arrived_ids: Collection[str | None]
     ) -> list[LibraryFile]:
-        """Their rows, each with its cause. A file whose content has just turned up at another path has moved."""
+        """The files that keep their rows, each with the cause. One whose content is at a new path has only moved."""
         kept, unlisted = [], []
         for file in gone:
             places = self._places(file)
@@ -63,7 +63,7 @@ class Absences:
         return [file.key, *self._folder_and_parents(file.key.rpartition(os.sep)[0])]
 
     def _is_excluded(self, places: list[str]) -> bool:
-        """As the walk would find, which asks nothing of a library folder's own name or of those above it."""
+        """Whether a pattern excludes the file. As in a scan, a library folder and its parents are not matched."""
         depth = next((depth for depth, place in enumerate(places) if place in self._roots), 0)
         return any(is_excluded(place, self._scan.exclude) for place in places[: max(depth, 1)])
 

@@ -5,23 +5,23 @@ from pathlib import Path
 
 from lorelake_assets.library.paths import absolute
 from lorelake_assets.library.scan import SOURCE_SUFFIXES
-from lorelake_assets.library.settings import load_settings, remember
+from lorelake_assets.library.settings import load_settings, remember_paths
 from lorelake_core.errors import InputError
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 
 
 def add_to_library(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
-    """A wrong call, or a lake from a newer version, leaves everything as it was."""
+    """Write paths and patterns to lorelake.toml. A wrong call, or a lake from a newer version, changes nothing."""
     is_new_lake = read_latest(store).number == 0
     known = load_settings(store).paths
     if not paths and not known and is_new_lake:
         raise InputError(f"The lake at {store} has no library yet. Give it one with `lorelake run FOLDER`.")
-    remember(store, checked_paths(paths, known), exclude)
+    remember_paths(store, checked_paths(paths, known), exclude)
 
 
 def checked_paths(paths: Sequence[Path], known: Sequence[str] = ()) -> list[Path]:
-    """Absolute paths. A known one may be on a drive that is not there just now."""
+    """The paths made absolute. Each must exist, unless it is known and so may be on a drive that is away."""
     added = [absolute(path.expanduser()) for path in paths]
     for path in added:
         if not path.exists() and str(path) not in known:

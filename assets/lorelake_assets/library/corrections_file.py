@@ -1,4 +1,4 @@
-"""LAKE/corrections.toml."""
+"""Reads and edits LAKE/corrections.toml."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def read_entries(store: Store) -> list[Entry]:
 
 @contextmanager
 def editing(store: Store) -> Iterator[CorrectionsFile]:
-    """Saves the file afterwards, if its text has changed and still reads."""
+    """Open the file under a lock, and save it afterwards if its text has changed and is still valid."""
     with store.lock("corrections-file"):
         file = CorrectionsFile.read(store)
         before, _ = file.text, file.entries

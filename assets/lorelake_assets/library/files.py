@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from operator import attrgetter
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -18,6 +19,11 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import FILES
 
 
+class ScannedLibrary(NamedTuple):
+    files: pa.Table
+    basis: object  # the stored files and settings that the scan started from
+
+
 def stored_files(snapshot: Snapshot) -> list[LibraryFile]:
     data = snapshot.read(FILES)
     return list(map(LibraryFile._make, zip(*(column_values(data, name) for name in LibraryFile._fields), strict=True)))
@@ -29,7 +35,7 @@ def files_table(files: Iterable[LibraryFile]) -> pa.Table:
 
 
 def files_by_source(snapshot: Snapshot) -> dict[str, LibraryFile]:
-    """One file for each source: the first of its copies that is in reach."""
+    """Map each source to its file: the first of its copies that is in reach."""
     files: dict[str, LibraryFile] = {}
     for file in stored_files(snapshot):
         if file.source_id is not None and files.setdefault(file.source_id, file).error and not file.error:
@@ -37,10 +43,18 @@ def files_by_source(snapshot: Snapshot) -> dict[str, LibraryFile]:
     return files
 
 
-def scan_library(snapshot: Snapshot, settings: Settings, progress: Progress) -> pa.Table:
-    """The files that are there, and those that the lake knows and cannot reach just now."""
+def scan_library(
+    snapshot: Snapshot, settings: Settings, progress: Progress, earlier: ScannedLibrary | None = None
+) -> ScannedLibrary:
+    """List the files that are there, and those that the lake knows and cannot reach just now.
+
+    An earlier scan of this run is reused, unless another command has changed the library since.
+    """
     # Another run, or `forget`, may have changed the library since this run began.
     settings = with_stored_library(snapshot.store, settings)
+    basis = (snapshot.manifest.segments(FILES.name), settings.paths, settings.exclude, settings.forgotten)
+    if earlier and earlier.basis == basis:
+        return earlier
     known = _by_path(snapshot)
     scan = _walk(snapshot, settings)
     files = _identified(scan, known, settings, progress)
@@ -51,7 +65,7 @@ def scan_library(snapshot: Snapshot, settings: Settings, progress: Progress) -> 
     absences = Absences(scan)
     kept = absences.kept(gone, present_ids, {file.source_id for file in arrived if file.source_id})
     absences.report(progress)
-    return files_table([*files.values(), *kept])
+    return ScannedLibrary(files_table([*files.values(), *kept]), basis)
 
 
 def present_files(snapshot: Snapshot, settings: Settings, progress: Progress) -> list[LibraryFile]:
@@ -63,7 +77,7 @@ def present_files(snapshot: Snapshot, settings: Settings, progress: Progress) ->
 
 
 def unseen_files(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
-    """The stamp of each file that a run would have to read. None of them is hashed."""
+    """Map each file that a run would have to read to its stamp, without hashing any."""
     known = _by_path(snapshot)
     known_by_key = {file.key: file for file in known.values()}
     identifier = Identifier(settings)
@@ -71,7 +85,7 @@ def unseen_files(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
     for found in _walk(snapshot, settings).found.values():
         path = shown_path(found.path)
         with suppress(OSError):
-            stamp, stats = identifier.look(found)
+            stamp, stats = identifier.stamp(found)
             file = known.get(path) or known_by_key.get(found.key)
             is_seen = file is not None and file.stamp == stamp and file.error is None
             if not is_seen and not identifier.is_too_large(stats) and not is_marked(found.path):

@@ -39,19 +39,21 @@ class LibraryFile(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for both Unicode forms of its path."""
+        """The path in composed Unicode, for comparing."""
         return composed(self.path)
 
     @property
     def exact(self) -> dict[str, Any]:
-        """`path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `record`, and its
+        """The exact paths behind this source.
+
+        `path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `record`, and its
         `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken. `drive` is
         the mount point that it lay under, if any.
         """
         return dict(json.loads(self.inputs))
 
     def is_as_scanned(self) -> bool:
-        """Whether it and its side files are there and untouched, so that opening them gives this very source."""
+        """Whether the file and its side files are there and untouched since the scan."""
         exact = self.exact
         try:
             stamp = stamp_of(stat_all(exact.get(role) for role in ("path", *SideFiles._fields)))
@@ -76,8 +78,8 @@ class Identifier:
         self._configs: dict[str | None, SceneConfig | None] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
 
-    def look(self, found: Found) -> tuple[str, list[os.stat_result]]:
-        """Its stamp, and the facts behind it."""
+    def stamp(self, found: Found) -> tuple[str, list[os.stat_result]]:
+        """A file's stamp, and the sizes and times of it and its side files."""
         stats = stat_all(_exact_paths(found).values())
         context = f" {short_digest(found.side_files, self._world_size)}" if found.side_files else ""
         return stamp_of(stats) + context, stats
@@ -86,10 +88,10 @@ class Identifier:
         return any(stat.st_size > self._max_file_mb * MEGABYTE for stat in stats)
 
     def identify(self, found: Found, known: LibraryFile | None) -> LibraryFile:
-        """`known` is the path's row from the last scan, which stands while nothing has been touched."""
+        """The file's row. `known`, its row from the last scan, is reused while nothing has been touched."""
         path = shown_path(found.path)
         try:
-            stamp, stats = self.look(found)
+            stamp, stats = self.stamp(found)
             if known and known.stamp == stamp and known.path == path:
                 return known._replace(error=None) if known.error else known
             if self.is_too_large(stats):
@@ -114,11 +116,11 @@ class Identifier:
         )
 
     def _read(self, found: Found, stats: list[os.stat_result]) -> LibraryFile | None:
-        """None if it changed meanwhile."""
+        """Hash the file. Returns None if it changed meanwhile."""
         inputs: dict[str, Any] = _exact_paths(found)
         is_unsure = may_change_unseen(stats)
         source_id = self._scene_id(inputs) if found.kind == "scene" else _file_digest(found.path)
-        stamp, stats_after = self.look(found)
+        stamp, stats_after = self.stamp(found)
         if was_written(stats, stats_after):
             return None
         if drive := self._mount_point(found.path.rpartition(os.sep)[0] + os.sep):
@@ -149,7 +151,7 @@ class Identifier:
         return path and self._side_digests[path]
 
     def _resolve_world_size(self, catalog: str, scene_config: str | None, scene: str | None) -> WorldSize | None:
-        """None if one of these files is broken. The `scenes` step meets the same fault, and records it."""
+        """The map's size in metres. None if one of these files is broken, which the `scenes` step then records."""
         files = (catalog, scene_config, scene)
         if files not in self._world_sizes:
             try:

@@ -23,12 +23,12 @@ def path_key(path: str) -> str:
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, but with links kept: a library stays where its owner says it is."""
+    """The absolute path without `..`. Links are kept, so a library stays where its owner says it is."""
     return _as_on_disk(Path(os.path.normpath(path.absolute())))
 
 
 def _as_on_disk(path: Path) -> Path:
-    """Linux and Windows tell the two forms of a name apart, and a copy from a Mac may have changed it."""
+    """The path in the Unicode form that the disk has. A copy from a Mac may have changed the form."""
     if str(path).isascii() or path.parent == path or os.path.lexists(path):
         return path
     parent = _as_on_disk(path.parent)

@@ -1,18 +1,20 @@
 """How a run tells its user what it is doing."""
 
+from collections.abc import Mapping
+
 
 class Progress:
-    """Says nothing. The command line and Dagster each override it."""
+    """Reports nothing. The command line and Dagster each override it."""
 
-    def start(self, step: str, total: int) -> None:
-        """A step has found this many sources to read."""
+    def start(self, step: str, activity: str | None, counts: Mapping[str, int]) -> None:
+        """A step begins. `activity` is such as "Reading", None for a quick one, and `counts` such as {"book": 3}."""
 
-    def advance(self, step: str, source_id: str) -> None:
-        """It has finished one."""
+    def advance(self, step: str, source_id: str, noun: str) -> None:
+        """The step has finished one book or map."""
 
     def notice(self, message: str) -> None:
-        """Something that the user should know, and that no table holds."""
+        """Say something that the user should know, and that no table holds."""
 
     def confirm(self, question: str) -> bool | None:
-        """The user's yes or no; None if nobody is there."""
+        """Ask the user for a yes or no; None if nobody is there."""
         return None

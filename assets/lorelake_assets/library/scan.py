@@ -11,6 +11,7 @@ from lorelake_core.maps.outputs.marks import is_marked
 from lorelake_core.maps.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap, is_mask
 
 Kind = Literal["module", "scene"]
+NOUNS: dict[Kind, str] = {"module": "book", "scene": "map"}
 
 SOURCE_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
 # A folder with none of these is empty. A bare mount point often has a .DS_Store or a note.
@@ -54,7 +55,7 @@ class Scan:
                 self.unreachable.setdefault(folder, "is empty, as it would be with its drive away")
 
     def _add_file(self, root: str, is_in_folder: bool) -> None:
-        """Inside a library folder, it is that folder that tells whether the file is deleted or away."""
+        """Add a file that was named outright. If it is inside a library folder, a missing one counts as deleted."""
         path = Path(root)
         try:
             path.stat()

@@ -23,6 +23,7 @@ from lorelake_core.books.lore.own_creatures import OwnCreature, parse_own_creatu
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS
 from lorelake_core.text.decoding import decode_text
+from lorelake_core.workers.jobs import Limits
 from lorelake_warehouse.store import Store
 
 SETTINGS_FILE = "lorelake.toml"
@@ -70,6 +71,10 @@ class Settings(_Written):
     has_own_cap: bool = False  # `max_usd` came from a flag
     loaded_at: datetime = Field(default_factory=now)
 
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.max_seconds_per_file, self.max_memory_mb)
+
 
 def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> Settings:
     """The stored settings under this run's overrides, with absolute paths."""
@@ -84,7 +89,7 @@ def load_settings(store: Store, overrides: Mapping[str, Any] | None = None) -> S
 
 
 def with_stored_library(store: Store, settings: Settings) -> Settings:
-    """With the library as lorelake.toml has it now."""
+    """The settings, with the library's paths as lorelake.toml has them now."""
     stored = _validate(store, _read(store).unwrap())
     return settings.model_copy(update={"exclude": stored.exclude, **_decoded_paths(store, stored)})
 
@@ -102,7 +107,7 @@ def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
         raise InputError(f"{store}/{CREATURES_FILE}: {error}") from error
 
 
-def remember(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
+def remember_paths(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> None:
     with _editing(store) as document:
         _list_paths(store, document, "paths", paths)
         _unlist_paths(store, document, "forgotten", lambda path: path in paths)
@@ -111,8 +116,8 @@ def remember(store: Store, paths: Sequence[Path], exclude: Sequence[str]) -> Non
                 document["exclude"].append(pattern)
 
 
-def strike_out(store: Store, places: Sequence[str], passed_over: Sequence[str]) -> None:
-    """Takes out every path under these places. Later scans skip `passed_over`."""
+def remove_paths(store: Store, places: Sequence[str], passed_over: Sequence[str]) -> None:
+    """Remove every path under these places from the library, and have later scans skip `passed_over`."""
     with _editing(store) as document:
         for name in _PATH_LISTS:
             _unlist_paths(store, document, name, lambda path: is_under(str(path), places))
@@ -135,7 +140,7 @@ def _unlist_paths(store: Store, document: Any, name: str, is_unwanted: Callable[
 
 @contextmanager
 def _editing(store: Store) -> Iterator[Any]:
-    """The file with its comments and layout, saved afterwards if it changed."""
+    """Open the settings with their comments and layout, and save them afterwards if they changed."""
     with store.lock("settings"):
         document = _read(store)
         _validate(store, document.unwrap())

@@ -18,13 +18,13 @@ def stamp_of(stats: Iterable[os.stat_result]) -> str:
 
 
 def was_written(before: Iterable[os.stat_result], after: Iterable[os.stat_result]) -> bool:
-    """Change times are left out: a cloud drive moves them when it fetches a file to be read."""
+    """Whether a size or modification time differs. A cloud drive moves change times when it fetches a file."""
     pairs = zip(before, after, strict=True)
     return any((old.st_size, old.st_mtime_ns) != (new.st_size, new.st_mtime_ns) for old, new in pairs)
 
 
 def may_change_unseen(stats: Iterable[os.stat_result]) -> bool:
-    """On a disk that counts whole seconds, a copy can go on filling a file without moving its times."""
+    """Whether a copy could still be filling a file without moving its times, on a disk that counts whole seconds."""
     now_ns = time.time_ns()
     latest_times = (max(stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
     return any(ns % _SECOND_NS == 0 and abs(now_ns - ns) < _COARSEST_TICK_NS for ns in latest_times)

@@ -1,1 +1,1 @@
-"""What each step computes for one source. Free of Dagster, because every worker process imports these."""
+"""What each asset computes, with no Dagster. `pipeline.py` lists the steps."""

@@ -1,22 +1,183 @@
-"""The steps between `files` and `sources`, each after those that it reads."""
+"""Every step, in the order of a run: the tables that it fills, those that it reads, and the code that does it."""
 
-from lorelake_assets.steps import claude_answers, disputes, side_counts, survey_answers
-from lorelake_assets.steps.books import layout_answers, modules, pages, search_entries
-from lorelake_assets.steps.books import merging as merged_indexes
-from lorelake_assets.steps.maps import placements, questions, scenes
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
 
-STEPS = (
-    pages.STEP,
-    layout_answers.STEP,
-    claude_answers.STEP,
-    survey_answers.STEP,
-    merged_indexes.STEP,
-    modules.STEP,
-    search_entries.STEP,
-    scenes.STEP,
-    placements.STEP,
-    side_counts.STEP,
-    questions.RECORDS_STEP,
-    questions.STEP,
-    disputes.STEP,
+from lorelake_assets.incremental.run import Run
+from lorelake_assets.incremental.step import LakeStep, LazyFunction, SourceStep
+from lorelake_assets.library.identity import short_digest
+from lorelake_assets.library.progress import Progress
+from lorelake_assets.library.settings import load_settings
+from lorelake_assets.steps import changes, files, sources
+from lorelake_assets.steps.claude.paid import attach_paid_answers, has_work_for_claude
+from lorelake_assets.steps.matching import attach_corrections, attach_corrections_and_pixels
+from lorelake_core.workers.cluster import ClusterOptions
+from lorelake_core.workers.dispatch import Workers
+from lorelake_sql.counting import counting_query
+from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.changes import CHANGES
+from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
+from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES, CORRECTIONS
+from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.documents import DOCUMENT_TABLES, DOCUMENTS
+from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.library import FILES, SOURCES
+from lorelake_warehouse.tables.placements import PLACEMENTS, PLAN_TABLES
+from lorelake_warehouse.tables.questions import GENERATOR_RECORDS, QUESTIONS
+from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
+from lorelake_warehouse.tables.scenes import (
+    COUNTED_TABLES,
+    INSTANCES,
+    OFF_PALETTE_COLOURS,
+    SCENE_CLASSES,
+    SCENE_TABLES,
+    SCENES,
+    SIDE_COUNTS,
 )
+from lorelake_warehouse.tables.search import SEARCH_ENTRIES
+
+
+def _lazy(module: str, name: str) -> LazyFunction:
+    return LazyFunction(f"lorelake_assets.steps.{module}", name)
+
+
+FILES_STEP = LakeStep(tables=(FILES,), compute=files.list_files, has_work=files.have_files_changed)
+
+PAGES_STEP = SourceStep(
+    tables=DOCUMENT_TABLES,
+    compute={"module": _lazy("books.pages", "read_pages")},
+    activity="Reading",
+    uses_workers=True,
+    is_partitioned=True,
+    # `ocr` is not among its settings, so that --no-ocr discards no OCR already done.
+    can_supply=_lazy("books.pages", "can_supply_ocr"),
+    defers_rework=True,
+)
+LAYOUT_ANSWERS_STEP = SourceStep(
+    tables=(LAYOUT_ANSWERS,),
+    reads=DOCUMENT_TABLES,
+    compute={"module": _lazy("books.layout_answers", "read_by_layout")},
+    activity="Finding the keyed areas of",
+    settings=("window_pages",),
+    uses_workers=True,
+    is_partitioned=True,
+)
+CLAUDE_CALLS_STEP = LakeStep(
+    tables=(CLAUDE_CALLS, PAID_ANSWERS), compute=_lazy("claude.buying", "buy_answers"), has_work=has_work_for_claude
+)
+CLAUDE_ANSWERS_STEP = SourceStep(
+    tables=(CLAUDE_ANSWERS,),
+    reads=(DOCUMENTS,),
+    after=(CLAUDE_CALLS, PAID_ANSWERS),
+    compute={"module": _lazy("claude.paid", "take_paid_answers")},
+    attach=attach_paid_answers,
+)
+SURVEY_ANSWERS_STEP = SourceStep(
+    tables=(SURVEY_ANSWERS,),
+    reads=(LAYOUT_ANSWERS, CLAUDE_ANSWERS),
+    compute={"module": _lazy("books.merging", "gather_answers")},
+)
+MERGED_INDEXES_STEP = SourceStep(
+    tables=(MERGED_INDEXES,), reads=(SURVEY_ANSWERS,), compute={"module": _lazy("books.merging", "merge_windows")}
+)
+MODULES_STEP = SourceStep(
+    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS),
+    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
+    compute={"module": _lazy("books.modules", "index_module")},
+    activity="Indexing",
+    settings=("creatures",),
+    attach=partial(attach_corrections, ("index",)),
+    uses_workers=True,
+)
+SEARCH_ENTRIES_STEP = SourceStep(
+    tables=(SEARCH_ENTRIES,),
+    reads=(MODULES, DUNGEONS, AREAS, MONSTERS, AREA_MONSTERS),
+    compute={"module": _lazy("books.search_entries", "fold_entries")},
+    activity="Preparing to search",
+    uses_workers=True,
+)
+
+SCENES_STEP = SourceStep(
+    tables=SCENE_TABLES,
+    compute={"scene": _lazy("maps.scenes", "measure_scene")},
+    activity="Measuring",
+    settings=("max_megapixels",),
+    attach=partial(attach_corrections, ("pixels",)),
+    uses_workers=True,
+    is_partitioned=True,
+)
+PLACEMENTS_STEP = SourceStep(
+    tables=PLAN_TABLES,
+    reads=SCENE_TABLES,
+    compute={"scene": _lazy("maps.placements", "place_objects")},
+    activity="Placing the objects of",
+    uses_workers=True,
+)
+SIDE_COUNTS_STEP = SourceStep(
+    tables=(SIDE_COUNTS,),
+    reads=COUNTED_TABLES,
+    compute={"scene": counting_query("side_counts")},
+    activity="Counting the objects of",
+)
+GENERATOR_RECORDS_STEP = SourceStep(
+    tables=(GENERATOR_RECORDS,), after=(SCENES,), compute={"scene": _lazy("maps.questions", "read_record")}
+)
+QUESTIONS_STEP = SourceStep(
+    tables=(QUESTIONS,), reads=(*COUNTED_TABLES, GENERATOR_RECORDS), compute={"scene": counting_query("questions")}
+)
+
+DISPUTES_STEP = SourceStep(
+    tables=(DISPUTES, CORRECTION_OUTCOMES),
+    reads=(
+        *(*MODULES_STEP.reads, MODULES),
+        *(SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS, QUESTIONS),
+    ),
+    compute={"module": _lazy("books.disputes", "find_disputes"), "scene": _lazy("maps.disputes", "find_disputes")},
+    activity="Checking",
+    attach=attach_corrections_and_pixels,
+    uses_workers=True,
+)
+SOURCES_STEP = LakeStep(
+    tables=(SOURCES, CORRECTIONS),
+    after=(FILES, SEARCH_ENTRIES, SIDE_COUNTS, DISPUTES),
+    compute=sources.list_statuses,
+    has_work=sources.have_statuses_changed,
+)
+CHANGES_STEP = LakeStep(tables=(CHANGES,), compute=changes.record_changes, has_work=lambda plan: True)
+
+PIPELINE = (
+    FILES_STEP,
+    PAGES_STEP,
+    LAYOUT_ANSWERS_STEP,
+    CLAUDE_CALLS_STEP,
+    CLAUDE_ANSWERS_STEP,
+    SURVEY_ANSWERS_STEP,
+    MERGED_INDEXES_STEP,
+    MODULES_STEP,
+    SEARCH_ENTRIES_STEP,
+    SCENES_STEP,
+    PLACEMENTS_STEP,
+    SIDE_COUNTS_STEP,
+    GENERATOR_RECORDS_STEP,
+    QUESTIONS_STEP,
+    DISPUTES_STEP,
+    SOURCES_STEP,
+    CHANGES_STEP,
+)
+SOURCE_STEPS = tuple(step for step in PIPELINE if isinstance(step, SourceStep))
+
+
+def pipeline_version() -> str:
+    """A digest of every step's code, which a Dask worker must share."""
+    return short_digest([step.code_versions for step in SOURCE_STEPS])
+
+
+@contextmanager
+def open_run(store: Store, overrides: Mapping[str, Any], progress: Progress, **fields: Any) -> Iterator[Run]:
+    """A run with the lake's settings under these overrides. Its workers end with it."""
+    settings = load_settings(store, overrides)
+    cluster = ClusterOptions(settings.dask, pipeline_version) if settings.dask else None
+    with closing(Workers(settings.workers, settings.limits, cluster)) as workers:
+        yield Run(store, PIPELINE, settings, workers, progress, **fields)

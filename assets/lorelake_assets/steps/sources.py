@@ -1,71 +1,111 @@
-"""The `sources` table: `files` joined to every step's ledger."""
+"""The `sources` step: how far each book and map has been read, and what became of each correction."""
 
+import os
+
+import polars as pl
 import pyarrow as pa
 
-from lorelake_assets.incremental.plan import Plan, Task
-from lorelake_assets.incremental.step import Step
-from lorelake_assets.library.files import stored_files
-from lorelake_assets.library.identity import ID_LENGTH, LibraryFile, short_digest
-from lorelake_assets.steps.corrections.statuses import correction_statuses
-from lorelake_warehouse.arrow import column_values, from_rows
-from lorelake_warehouse.ledger import LedgerEntry
-from lorelake_warehouse.tables.corrections import CORRECTIONS
-from lorelake_warehouse.tables.library import SOURCES
+from lorelake_assets.incremental.plan import Plan
+from lorelake_assets.incremental.run import Run
+from lorelake_assets.library.corrections_file import read_entries
+from lorelake_assets.library.identity import short_digest
+from lorelake_assets.steps.matching import Matcher
+from lorelake_io.frames import as_frame, as_table, read_frame
+from lorelake_io.writer import Batches, WholeTables
+from lorelake_warehouse.arrow import arrow_schema
+from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES, CORRECTIONS
+from lorelake_warehouse.tables.library import FILES, SOURCES
+
+# A source has the first of these that any of its steps has.
+_STATUS = pl.Enum(["failed", "pending", "empty", "ok"])
+_UNREAD = "Its file is still to be read. Use `lorelake run`."
+_NO_SUCH_NAME = "The lake has no one file of that name and kind. Mend `file`, or give its `fingerprint`."
+_NO_SUCH_CONTENT = (
+    "No file in the lake has the content that it was made for. To try it on `file`, delete its `fingerprint`."
+)
 
 
-def status_tables(plan: Plan, is_run: bool = True) -> dict[str, pa.Table]:
-    """All that the `sources` step writes."""
-    # Newer code or settings leave a source whole unless a run could have applied them, and did not.
-    before = plan.snapshot.read(SOURCES)
-    whole = {
-        source_id
-        for source_id, status in zip(column_values(before, "source_id"), column_values(before, "status"), strict=True)
-        if status != "pending" and source_id in plan.files and (not is_run or plan.files[source_id].error)
-    }
-    sources = _source_statuses(plan, whole)
-    return {SOURCES.name: sources, CORRECTIONS.name: correction_statuses(plan.snapshot, sources)}
+def list_statuses(run: Run) -> Batches:
+    tables = _status_tables(run.plan(), is_real_run=run.only is None)
+    yield WholeTables({table.name: data for table, data in tables.items()})
 
 
-def _source_statuses(plan: Plan, whole: set[str]) -> pa.Table:
-    errors: dict[str, str | None] = {}
-    pending: set[str] = set()
-    empty: set[str] = set()
-    for step in plan.steps:
-        ledger = plan.snapshot.ledger(step.name)
-        for source_id, task in plan.due(step).items():
-            entry = ledger.get(source_id)
-            if entry is None or not _is_current(plan, step, task, entry, is_whole=source_id in whole):
-                pending.add(source_id)
-            elif entry.status == "failed":
-                errors.setdefault(source_id, entry.error)
-            elif entry.status == "empty":
-                empty.add(source_id)
+def have_statuses_changed(plan: Plan) -> bool:
+    return any(not plan.snapshot.read(table).equals(data) for table, data in _status_tables(plan, True).items())
 
-    def status(source_id: str) -> str:
-        ranked = (("failed", errors), ("pending", pending), ("empty", empty))
-        return next((name for name, source_ids in ranked if source_id in source_ids), "ok")
 
-    rows = [_row(source_id, file, status(source_id), errors.get(source_id)) for source_id, file in plan.files.items()]
+def _status_tables(plan: Plan, is_real_run: bool) -> dict[Table, pa.Table]:
+    # A scan that this run left for the next is pending.
+    sources = _source_statuses(plan.with_settings(text_first=False), is_real_run)
+    corrections = _correction_statuses(plan.snapshot, sources)
+    return {SOURCES: as_table(SOURCES, sources), CORRECTIONS: as_table(CORRECTIONS, corrections)}
+
+
+def _source_statuses(plan: Plan, is_real_run: bool) -> pl.DataFrame:
+    # Newer code or settings make a source pending only if a run could have applied them, and did not.
+    finished = read_frame(plan.snapshot, SOURCES, "source_id", "status").filter(pl.col("status") != "pending")
+    excused = plan.sources.filter(pl.col("error").is_not_null() | (not is_real_run))
+    is_current = (
+        pl.when(pl.col("source_id").is_in(excused.join(finished, on="source_id")["source_id"].implode()))
+        .then("has_same_rows")
+        .when(pl.col("error").is_not_null() & (pl.col("input_digest") == pl.col("wanted_digest")))
+        .then(True)  # that a failure may be tried again does not make it pending
+        .otherwise(pl.col("input_digest").is_not_null() & ~pl.col("is_stale"))
+    )
+    statuses = (
+        pl.concat(plan.tasks(step) for step in plan.steps)
+        .with_columns(status=pl.when(is_current).then("status").otherwise(pl.lit("pending")).cast(_STATUS))
+        .sort("status", maintain_order=True)
+        .unique("source_id", keep="first")
+        .select("source_id", pl.col("status").cast(pl.String), error=pl.when(status="failed").then("error"))
+    )
+    readable = plan.sources.drop("error").join(statuses, on="source_id", how="left", maintain_order="left")
     # A file with no readable bytes has no content to be named by, but must still be seen to have failed.
-    unreadable = (file for file in stored_files(plan.snapshot) if file.source_id is None)
-    rows += [_row(short_digest(file.path), file, "failed", file.error) for file in unreadable]
-    return from_rows(SOURCES, (row | {"is_last_good": row["source_id"] in plan.last_good} for row in rows))
+    unreadable = read_frame(plan.snapshot, FILES).filter(pl.col("source_id").is_null())
+    ids = pl.Series([short_digest(path) for path in unreadable["path"]], dtype=pl.String)
+    unreadable = unreadable.with_columns(source_id=ids, status=pl.lit("failed"), is_last_good=False)
+    name = pl.col("path").str.normalize("NFC").str.split(by=os.sep).list.last()
+    return pl.concat([readable, unreadable], how="diagonal").with_columns(name=name)
 
 
-def _is_current(plan: Plan, step: Step, task: Task, entry: LedgerEntry, is_whole: bool) -> bool:
-    if is_whole:
-        return entry.input_digest[ID_LENGTH:] == task.input_digest[ID_LENGTH:]  # all but the recipe
-    if entry.error and entry.input_digest == task.input_digest:
-        return True  # that it may be tried again does not make it pending
-    return not plan.is_stale(step, task, entry)
-
-
-def _row(source_id: str, file: LibraryFile, status: str, error: str | None) -> dict[str, str | None]:
-    return {
-        "source_id": source_id,
-        "name": file.name,
-        "path": file.path,
-        "kind": file.kind,
-        "status": status,
-        "error": error,
-    }
+def _correction_statuses(snapshot: Snapshot, sources: pl.DataFrame) -> pl.DataFrame:
+    """The entries of corrections.toml, each with its sources and what became of it there."""
+    if not (entries := read_entries(snapshot.store)):
+        return as_frame(arrow_schema(CORRECTIONS).empty_table())
+    written = pl.DataFrame(
+        [
+            (key, lines.start, one.action, one.summary, one.reason, one.file, bool(one.fingerprint))
+            for key, one, lines in entries
+        ],
+        schema=["correction_id", "line", "action", "summary", "reason", "file", "has_fingerprint"],
+        schema_overrides={"file": pl.String},
+        orient="row",
+    )
+    outcomes = read_frame(snapshot, CORRECTION_OUTCOMES).with_columns(was_tried=True)
+    found = (
+        Matcher(snapshot)
+        .pairs(entries)
+        .join(sources, on="source_id")
+        .join(outcomes, on=["source_id", "correction_id"], how="left")
+    )
+    is_lost = pl.col("source_id").is_null()
+    is_pending = pl.col("status").is_in(["pending", "failed"]) | pl.col("was_tried").is_null()
+    return (
+        written.join(found, on="correction_id", how="left")
+        .sort("line", "path", "source_id")
+        .with_columns(
+            file=pl.coalesce("name", "file"),
+            status=pl.when(~is_lost & is_pending)
+            .then(pl.lit("pending"))
+            .when(is_lost | pl.col("fault").is_not_null())
+            .then(pl.lit("stale"))
+            .otherwise(pl.lit("applied")),
+            message=pl.when(is_lost)
+            .then(pl.when("has_fingerprint").then(pl.lit(_NO_SUCH_CONTENT)).otherwise(pl.lit(_NO_SUCH_NAME)))
+            .when(is_pending)
+            .then(pl.col("error").fill_null(_UNREAD))
+            .otherwise("fault"),
+        )
+    )

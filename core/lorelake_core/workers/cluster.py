@@ -62,7 +62,9 @@ class Cluster:
             attempt = future.result()
         for path in attempt.unreadable_paths:
             if os.access(path, os.R_OK):  # the cluster is at fault, so the file must not be marked as failed
-                raise WorkerError(f"A Dask worker cannot read {path}. Mount the library at the same path on each worker.")
+                raise WorkerError(
+                    f"A Dask worker cannot read {path}. Mount the library at the same path on each worker."
+                )
         return attempt
 
     def close(self) -> None:

@@ -44,7 +44,9 @@ class WorkerProcess:
 
     def __init__(self) -> None:
         self._process = _start_python("-c", _SERVE, *map(os.fspath, sys.path), stdout=subprocess.PIPE)
-        self._orphan_killer = _start_python("-P", orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL)
+        self._orphan_killer = _start_python(
+            "-P", orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL
+        )
         self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self._is_busy = False
         self._limits: Limits | None = None  # None until the process has begun on a group

@@ -56,3 +56,5 @@ DOCUMENTS = Table(
         Column("fingerprint", "varchar", "Names the pages' content. Annotating or re-saving the file leaves it alone."),
     ),
 )
+
+DOCUMENT_TABLES = (PAGES, PAGE_LINES, DOCUMENTS)

@@ -70,3 +70,5 @@ WATER_LEVELS = Table(
     key=("source_id",),
     columns=(SOURCE_ID, Column("level_m", "double", "The 85th percentile of the ground's height under the water.")),
 )
+
+PLAN_TABLES = (PLACEMENTS, ROAD_NODES, ROAD_LINKS, WATER_LEVELS)

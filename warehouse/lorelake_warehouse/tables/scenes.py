@@ -132,3 +132,5 @@ SIDE_COUNTS = Table(
         Column("points", "double[][]", "The `[x, y]` centres of those boxes."),
     ),
 )
+
+SCENE_TABLES = (SCENES, SCENE_CLASSES, TERRAIN_BOXES, INSTANCES, OFF_PALETTE_COLOURS, SCENE_PIXELS)

@@ -25,7 +25,7 @@ class Reading:
     answers: list[WindowAnswer]
 
     def index(self, page_count: int) -> SurveyIndex | None:
-        """None for a book with no keyed site."""
+        """The normalized survey; None for a book with no keyed site."""
         try:
             return normalize_survey(self.survey, page_count)
         except ExtractionError:
@@ -47,7 +47,7 @@ def load_answers(job: Job, table: Table = SURVEY_ANSWERS) -> list[WindowAnswer]:
 
 
 def load_readings(job: Job) -> list[Reading]:
-    """Every reader's, with the one in force first."""
+    """Each reader's reading of the book, with the one in force first."""
     answers = load_answers(job)
     return [
         Reading(

@@ -12,10 +12,7 @@ from lorelake_assets.incremental.jobs import Job
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_warehouse.arrow import column_values, from_columns, from_rows
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.documents import DOCUMENTS, PAGE_LINES, PAGES
-
-DOCUMENT_TABLES = (PAGES, PAGE_LINES, DOCUMENTS)
 
 _PAGE_FIELDS = [field.name for field in fields(Page) if field.name != "lines"]
 _DOCUMENT_FIELDS = [field.name for field in fields(Document) if field.name != "pages"]
@@ -36,12 +33,6 @@ def document_rows(source_id: str, document: Document) -> dict[Table, pa.Table]:
         PAGE_LINES: from_columns(PAGE_LINES, {**line_columns, **dict(zip(Line._fields, line_values, strict=True))}),
         DOCUMENTS: from_rows(DOCUMENTS, [{"source_id": source_id, "page_count": len(document.pages), **whole}]),
     }
-
-
-def fingerprints(snapshot: Snapshot) -> dict[str, str]:
-    """Each readable book's, by source."""
-    data = snapshot.read(DOCUMENTS)
-    return dict(zip(column_values(data, "source_id"), column_values(data, "fingerprint"), strict=True))
 
 
 def load_document(job: Job) -> Document:

@@ -1,13 +1,18 @@
-"""Each reader's windows, merged into one raw survey and one raw census."""
+"""Gathers every reader's answers, and merges each reader's windows into one survey and one census."""
 
 import json
 from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.incremental.step import Step
 from lorelake_assets.steps.books.answer_rows import to_json
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
-from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
+from lorelake_warehouse.arrow import concat
+from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
+
+
+def gather_answers(job: Job) -> Output:
+    answers = concat(SURVEY_ANSWERS, map(job.data, (LAYOUT_ANSWERS, CLAUDE_ANSWERS)))
+    return Output({SURVEY_ANSWERS: answers.combine_chunks()})
 
 
 def merge_windows(job: Job) -> Output:
@@ -25,12 +30,3 @@ def merge_windows(job: Job) -> Output:
         for reader in sorted({row["reader"] for row in rows})
     ]
     return Output({MERGED_INDEXES: merged})
-
-
-STEP = Step(
-    tables=(MERGED_INDEXES,),
-    kinds=("module",),
-    reads=(SURVEY_ANSWERS,),
-    compute=merge_windows,
-    code=("lorelake_assets.steps.books.answer_rows", "lorelake_core.books.survey"),
-)

@@ -1,13 +1,10 @@
 """The index in force for each book, normalized, with every entry found on its page and the user's corrections made."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.incremental.step import Step
+from lorelake_assets.incremental.jobs import Job, Output, Row
 from lorelake_assets.steps.books.answer_rows import Reading, load_readings
-from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
-from lorelake_assets.steps.matching import corrections_of
+from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.locating import Entry, locate_entries
@@ -16,9 +13,6 @@ from lorelake_core.books.lore.party_levels import site_party_levels
 from lorelake_core.books.lore.systems import game_system
 from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
-from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
-
-Row = dict[str, Any]
 
 
 def index_module(job: Job) -> Output:
@@ -105,27 +99,3 @@ def _area_monster_rows(roster: Roster, entries: Mapping[str, Entry]) -> Iterator
     for area_id, entry in entries.items():
         for slug, count in roster.counts_in(entry.text).items():
             yield {"area_id": area_id, "slug": slug, "count": count}
-
-
-STEP = Step(
-    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS),
-    kinds=("module",),
-    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
-    compute=index_module,
-    code=(
-        "lorelake_assets.steps.books.answer_rows",
-        "lorelake_assets.steps.books.document_rows",
-        "lorelake_core.books.corrections",
-        "lorelake_core.corrections",
-        "lorelake_core.books.disputes.names",
-        "lorelake_core.books.documents.model",
-        "lorelake_core.books.documents.prose",
-        "lorelake_core.books.lore",
-        "lorelake_core.books.layout",
-        "lorelake_core.books.survey",
-        "lorelake_core.text.word_splitting",
-    ),
-    settings=("creatures",),
-    attach=corrections_of("index"),
-    uses_workers=True,
-)

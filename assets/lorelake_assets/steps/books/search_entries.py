@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.incremental.step import Step
 from lorelake_core.text.search_words import padded
 from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS
 from lorelake_warehouse.tables.search import SEARCH_ENTRIES
@@ -49,13 +48,3 @@ def _entries(job: Job) -> Iterator[dict[str, Any]]:
                 "monster_words": monsters_by_area[area["area_id"]],
                 "system_words": None,
             }
-
-
-STEP = Step(
-    tables=(SEARCH_ENTRIES,),
-    kinds=("module",),
-    reads=(MODULES, DUNGEONS, AREAS, MONSTERS, AREA_MONSTERS),
-    compute=fold_entries,
-    code=("lorelake_core.text.search_words", "lorelake_core.text.word_splitting"),
-    uses_workers=True,
-)

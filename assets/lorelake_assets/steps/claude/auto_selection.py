@@ -1,51 +1,44 @@
-"""Which books the layout reader doubts, for `--reader auto`."""
+"""Which books `--reader auto` sends: those with an open dispute."""
 
 from collections.abc import Collection
 
-from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.incremental.loop import compute_step
-from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.incremental.run import Run
-from lorelake_assets.incremental.step import Step
-from lorelake_assets.steps import disputes, survey_answers
+import polars as pl
+
+from lorelake_assets.incremental.jobs import Job
+from lorelake_assets.incremental.plan import Plan, is_among
+from lorelake_assets.incremental.redoing import load_jobs
+from lorelake_assets.incremental.step import Attachments
 from lorelake_assets.steps.books.answer_rows import load_answers
-from lorelake_assets.steps.books.document_rows import DOCUMENT_TABLES, load_document
+from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_core.books.disputes.judging import judge
-from lorelake_warehouse.declaration import SOURCE_ID, Table
+from lorelake_core.workers.dispatch import Workers
+from lorelake_io.frames import read_frame
 from lorelake_warehouse.tables.disputes import DISPUTES
-from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
-
-# Never stored: it only carries a worker's result.
-_DOUBTED = Table("doubted", "", (), (SOURCE_ID,))
+from lorelake_warehouse.tables.documents import DOCUMENT_TABLES
+from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS, SURVEY_ANSWERS
 
 
-def doubted_books(plan: Plan, run: Run, source_ids: Collection[str]) -> set[str]:
-    """Those with an open dispute. `disputes` comes later in a run, so a book that is new to it is judged here."""
-    gathered = plan.snapshot.ledger(survey_answers.STEP.name)
-    judged = {
-        source_id
-        for source_id, task in plan.due(survey_answers.STEP).items()
-        if source_id in plan.snapshot.ledger(disputes.STEP.name)
-        and not plan.is_stale(survey_answers.STEP, task, gathered.get(source_id))
-    }.intersection(source_ids)
-    stored = plan.snapshot.read_sources(DISPUTES, judged).select(["source_id", "status"]).to_pylist()
+def disputed_books(plan: Plan, workers: Workers, source_ids: Collection[str]) -> set[str]:
+    """Of these books, those with an open dispute. One that the `disputes` step has yet to see is judged here."""
+    disputes_step = plan.step_of(DISPUTES)
+    judged = (
+        plan.tasks(plan.step_of(SURVEY_ANSWERS))
+        .filter(is_among(source_ids), ~pl.col("is_stale"))
+        .join(plan.ledger(disputes_step), on="source_id", how="semi")
+    )
+    open_disputes = read_frame(plan.snapshot, DISPUTES, "source_id", "status").filter(status="open")
     # A book with corrections waits for its `disputes`, which know what the user has settled.
-    unjudged = set(source_ids) - judged - plan.attachments(disputes.STEP).digests.keys()
-    tasks = [task for task in plan.due(_STEP).values() if task.source_id in unjudged]
-    return {row["source_id"] for row in stored if row["status"] == "open"} | {
-        result.source_id for result in compute_step(_STEP, plan, run, tasks) if result.tables
+    unjudged = (
+        plan.tasks(plan.step_of(LAYOUT_ANSWERS))
+        .filter(is_among(source_ids), ~is_among(plan.attachments(disputes_step).digests), pl.col("status") != "failed")
+        .join(judged, on="source_id", how="anti", maintain_order="left")
+    )
+    jobs = load_jobs(plan, unjudged, (*DOCUMENT_TABLES, LAYOUT_ANSWERS), Attachments())
+    return {
+        *judged.join(open_disputes, on="source_id", how="semi")["source_id"],
+        *(job.source_id for job, is_disputed in workers.map(_has_open_dispute, jobs) if is_disputed is True),
     }
 
 
-def _judge_layout(job: Job) -> Output:
-    judged = judge(load_document(job), load_answers(job, LAYOUT_ANSWERS))
-    return Output({_DOUBTED: [{"source_id": job.source_id}] if judged.open_messages else []})
-
-
-_STEP = Step(
-    tables=(_DOUBTED,),
-    kinds=("module",),
-    reads=(*DOCUMENT_TABLES, LAYOUT_ANSWERS),
-    compute=_judge_layout,
-    uses_workers=True,
-)
+def _has_open_dispute(job: Job) -> bool:
+    return bool(judge(load_document(job), load_answers(job, LAYOUT_ANSWERS)).open_messages)

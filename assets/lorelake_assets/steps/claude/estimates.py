@@ -1,24 +1,23 @@
 """What Claude would cost for some books. It sends nothing, and writes nothing."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
-
-from lorelake_core.workers.sharing import Workers
 
 from lorelake_assets.incremental.jobs import Job
 from lorelake_assets.library.files import present_files
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.steps.books.document_rows import fingerprints
-from lorelake_assets.steps.books.pages import read_pages
-from lorelake_assets.steps.claude.books import page_sizes
-from lorelake_assets.steps.claude.paid import open_journal
+from lorelake_assets.steps.claude.books import stored_page_sizes
+from lorelake_assets.steps.claude.paid import fingerprints, open_journal
 from lorelake_core.books.claude.costs import Estimate, PageSize, estimate
 from lorelake_core.books.claude.journal import Round
-from lorelake_warehouse.arrow import split_by_source
+from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.workers.dispatch import Workers
+from lorelake_core.workers.jobs import Failure
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.documents import DOCUMENTS, PAGES
 
 
 class BookEstimate(NamedTuple):
@@ -29,7 +28,7 @@ class BookEstimate(NamedTuple):
 
 
 def estimate_books(snapshot: Snapshot, settings: Settings, progress: Progress) -> list[BookEstimate]:
-    """For every PDF under the settings' paths, less what the lake has already paid for."""
+    """Estimate every PDF under the settings' paths, leaving out what the lake has already paid for."""
     files = [file for file in present_files(snapshot, settings, progress) if file.kind == "module"]
     books = dict(_measured_books(snapshot, settings, {file.source_id: file for file in files if file.source_id}))
     journal = open_journal(snapshot)
@@ -62,18 +61,15 @@ def _measured_books(
 ) -> Iterator[tuple[str, tuple[str, list[PageSize]] | str]]:
     """Each source's fingerprint and pages, from the lake if it has them; or why it cannot be read."""
     known = fingerprints(snapshot)
-    for data in snapshot.pieces(PAGES, files):
-        for source_id, pages in split_by_source(data).items():
-            yield source_id, (known[source_id], page_sizes(pages))
-    without_ocr = settings.model_copy(update={"ocr": False})
-    jobs = (Job(source_id, file, without_ocr, {}) for source_id, file in files.items() if source_id not in known)
-    workers = Workers(settings.workers)
-    try:
-        for result in workers.map(read_pages, jobs):
-            if result.error:
-                yield result.source_id, result.error
-            else:
-                fingerprint = result.tables[DOCUMENTS.name]["fingerprint"][0].as_py()
-                yield result.source_id, (fingerprint, page_sizes(result.tables[PAGES.name]))
-    finally:
-        workers.close()
+    for source_id, pages in stored_page_sizes(snapshot, files):
+        yield source_id, (known[source_id], pages)
+    jobs = (Job(source_id, file, settings) for source_id, file in files.items() if source_id not in known)
+    with closing(Workers(settings.workers, settings.limits)) as workers:
+        for job, book in workers.map(_measure_book, jobs):
+            yield job.source_id, book.cause if isinstance(book, Failure) else book
+
+
+def _measure_book(job: Job) -> tuple[str, list[PageSize]]:
+    document = read_pdf(Path(job.path), ocr=False, max_pages=job.settings.max_pages)
+    sizes = [PageSize.of(page.text, page.width_pt, page.height_pt, page.is_unread) for page in document.pages]
+    return document.fingerprint, sizes

@@ -8,21 +8,59 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lorelake_assets.steps.books.answer_rows import to_json
+from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.plan import Plan
+from lorelake_assets.incremental.step import Attachments
+from lorelake_assets.steps.books.answer_rows import answer_row, to_json
 from lorelake_core.books.claude.journal import Event, Journal
+from lorelake_io.frames import read_frame
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
+from lorelake_warehouse.tables.documents import DOCUMENTS
+from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS
 
 
 def open_journal(snapshot: Snapshot) -> Journal:
-    """Its events come without their answers, which `load_paid_answers` fetches."""
+    """The lake's journal of calls. Its events come without their answers."""
     return Journal((Event(**row) for row in snapshot.read(CLAUDE_CALLS).to_pylist()), partial(_save, snapshot.store))
 
 
-def load_paid_answers(snapshot: Snapshot, call_ids: Collection[str]) -> dict[str, dict[str, Any]]:
+def fingerprints(snapshot: Snapshot) -> dict[str, str]:
+    """Map each readable book's source id to its content fingerprint."""
+    return dict(read_frame(snapshot, DOCUMENTS, "source_id", "fingerprint").rows())
+
+
+def has_work_for_claude(plan: Plan) -> bool:
+    """Whether the run asks for Claude, or has batches to collect."""
+    return plan.settings.reader != "layout" or bool(open_journal(plan.snapshot).in_batches())
+
+
+def attach_paid_answers(snapshot: Snapshot) -> Attachments:
+    """Each book's answers in force. They go by fingerprint, so a book that was re-saved or put back keeps them."""
+    if not snapshot.manifest.row_count(PAID_ANSWERS.name):
+        return Attachments()
+    journal = open_journal(snapshot)
+    rounds = {source_id: journal.in_force(fingerprint) for source_id, fingerprint in fingerprints(snapshot).items()}
+    calls = {source_id: round.answers for source_id, round in rounds.items() if round}
+
+    def load(source_ids: Collection[str]) -> dict[str, Any]:
+        answers = _load_paid_answers(snapshot, [call.call_id for source_id in source_ids for call in calls[source_id]])
+        return {
+            source_id: [call.window_answer(answers[call.call_id]) for call in calls[source_id]]
+            for source_id in source_ids
+        }
+
+    return Attachments({source_id: answers[0].call_id for source_id, answers in calls.items()}, load)
+
+
+def take_paid_answers(job: Job) -> Output:
+    return Output({CLAUDE_ANSWERS: map(answer_row, job.attached or [])})
+
+
+def _load_paid_answers(snapshot: Snapshot, call_ids: Collection[str]) -> dict[str, dict[str, Any]]:
     wanted = pa.array(list(call_ids), pa.string())
     return {
         row["call_id"]: json.loads(row["answer"])

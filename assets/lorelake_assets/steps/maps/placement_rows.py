@@ -8,15 +8,7 @@ from lorelake_core.maps.placements.model import Placement, RoadLink, RoadNode, S
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables.placements import PLACEMENTS, ROAD_LINKS, ROAD_NODES, WATER_LEVELS
 
-PLAN_TABLES = (PLACEMENTS, ROAD_NODES, ROAD_LINKS, WATER_LEVELS)
-
 Row = Mapping[str, Any]
-
-
-def is_placed(job: Job) -> bool:
-    """A generated map is there to check a question. Placing it would take most of a run, so it needs asking for."""
-    files = job.file.exact
-    return bool(files["strategies"] or not files.get("record"))
 
 
 def plan_rows(plan: ScenePlan) -> dict[Table, Iterable[Row]]:

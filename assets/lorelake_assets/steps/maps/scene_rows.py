@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from lorelake_assets.incremental.jobs import Job
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, MeasuredMap, OffPaletteColour, Scene, SceneClass, TerrainBox
 from lorelake_warehouse.declaration import Table
@@ -16,26 +15,17 @@ from lorelake_warehouse.tables.scenes import (
     TERRAIN_BOXES,
 )
 
-SCENE_TABLES = (SCENES, SCENE_CLASSES, TERRAIN_BOXES, INSTANCES, OFF_PALETTE_COLOURS, SCENE_PIXELS)
 MEASURED_COLUMNS = [name for name in SCENES.column_names if name not in ("source_id", "fingerprint")]
 
 RowsOf = Callable[[Table], Iterable[Mapping[str, Any]]]  # one map's rows of a table, in the order written
 _Row = TypeVar("_Row", SceneClass, TerrainBox, Instance, OffPaletteColour)
 
 
-def load_scene(job: Job) -> Scene:
-    return _scene_from_rows(job.rows)
-
-
-def load_measured_map(job: Job) -> MeasuredMap:
-    return measured_map_from_rows(job.rows)
-
-
 def measured_map_from_rows(rows_of: RowsOf) -> MeasuredMap:
-    return MeasuredMap(_scene_from_rows(rows_of), _class_map_from_rows(rows_of))
+    return MeasuredMap(scene_from_rows(rows_of), _class_map_from_rows(rows_of))
 
 
-def _scene_from_rows(rows_of: RowsOf) -> Scene:
+def scene_from_rows(rows_of: RowsOf) -> Scene:
     (row,) = rows_of(SCENES)
     return Scene(
         **{name: row[name] for name in MEASURED_COLUMNS},

@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from lorelake_assets.incremental.jobs import Job, Output
-from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.maps.scene_rows import MEASURED_COLUMNS, SCENE_TABLES
-from lorelake_assets.steps.matching import corrections_of
+from lorelake_assets.steps.maps.scene_rows import MEASURED_COLUMNS
 from lorelake_core.maps.corrections import correct_map
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.extract import measure_map, remeasure
@@ -52,22 +50,3 @@ def measure_scene(job: Job) -> Output:
             SCENE_PIXELS: [{"class_names": pixels.names, **runs}],
         }
     )
-
-
-STEP = Step(
-    tables=SCENE_TABLES,
-    kinds=("scene",),
-    compute=measure_scene,
-    code=(
-        "lorelake_assets.steps.maps.scene_rows",
-        "lorelake_core.maps.corrections",
-        "lorelake_core.corrections.model",
-        "lorelake_core.maps.scenes",
-        "lorelake_core.text.decoding",
-        "lorelake_core.text.display",
-    ),
-    attach=corrections_of("pixels"),
-    settings=("max_megapixels",),
-    uses_workers=True,
-    is_partitioned=True,
-)

@@ -14,6 +14,7 @@ from lorelake_core.books.documents.furniture import mark_furniture
 from lorelake_core.books.documents.initials import join_initials
 from lorelake_core.books.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
 from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.books.documents.ocr.cache import OcrCache
 from lorelake_core.books.documents.ocr.engines import start_engine
 from lorelake_core.books.documents.ocr.need import needs_ocr
 from lorelake_core.books.documents.ocr.words import OcrError
@@ -25,7 +26,7 @@ from lorelake_core.books.documents.styles import is_bold_span, styled_line
 from lorelake_core.workers.heartbeat import beat
 
 
-def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None) -> Document:
+def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None, ocr_cache: OcrCache | None = None) -> Document:
     """Read every page of a PDF. Raises InputError if the file cannot be read.
 
     A page that needs OCR is marked `is_unread` if `ocr` is off, no engine is installed, or the engine fails on it.
@@ -37,7 +38,7 @@ def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None) -> Docu
         for layer in layers:
             layer.is_unread = needs_ocr(layer, decoration)
         if ocr and any(layer.is_unread for layer in layers):
-            _recognise_unread(pdf, layers)
+            _recognise_unread(pdf, layers, ocr_cache)
         bookmarks = _bookmarks(pdf)
         pages = [_page(number, layer, bookmarks[number], decoration) for number, layer in enumerate(layers, 1)]
         return Document(clean_text((pdf.metadata or {}).get("title") or ""), pages, fingerprint(layers))
@@ -56,8 +57,8 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
     return layers
 
 
-def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer]) -> None:
-    engine = start_engine()
+def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer], cache: OcrCache | None) -> None:
+    engine = start_engine(cache)
     if engine is None:
         return
     from lorelake_core.books.documents.ocr.page import recognise  # numpy and Pillow load only for books that need them

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from typing import Literal
 
 from lorelake_core.books.documents.ocr import tesseract
+from lorelake_core.books.documents.ocr.cache import OcrCache
 from lorelake_core.books.documents.ocr.words import Engine
 
 OCR_REMEDY = "install the tesseract program or lorelake's `ocr` extra, and run again without --no-ocr"
@@ -15,13 +16,13 @@ def available_engine() -> Literal["tesseract", "rapidocr"] | None:
     return "rapidocr" if find_spec("rapidocr") and find_spec("onnxruntime") else None
 
 
-def start_engine() -> Engine | None:
+def start_engine(cache: OcrCache | None) -> Engine | None:
     match available_engine():
         case "tesseract":
-            return tesseract.Tesseract()
+            return tesseract.Tesseract(cache)
         case "rapidocr":
             from lorelake_core.books.documents.ocr.rapid import RapidOcr
 
-            return RapidOcr()
+            return RapidOcr(cache)
         case None:
             return None

@@ -1,45 +1,69 @@
 """OCR by rapidocr, from the `ocr` extra."""
 
+import json
 import os
 from functools import cache
-from importlib import import_module
+from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 from PIL.Image import Image
 
+from lorelake_core.books.documents.ocr.cache import OcrCache, cached_answer
 from lorelake_core.books.documents.ocr.gutters import split_at_gutters
 from lorelake_core.books.documents.ocr.words import OcrError, Reading, Word
 
 LONGEST_SIDE_PX = 2400  # its memory grows with the picture
 FEWEST_LINES = 3
 GOOD_QUALITY = 0.85
+_SETTINGS: dict[str, object] = {
+    "Global.log_level": "critical",
+    "Global.max_side_len": LONGEST_SIDE_PX,
+    "Global.use_cls": False,
+    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+}
 
 
 class RapidOcr:
     dpi = 200
     finds_columns = False
 
+    def __init__(self, cache: OcrCache | None) -> None:
+        self._cache = cache
+
     def read(self, picture: Image, dpi: int) -> Reading:
-        upright = Reading(_lines(picture))
+        upright = Reading(self._lines(picture))
         if len(upright.lines) < FEWEST_LINES or _quality(upright.lines) >= GOOD_QUALITY:
             return upright
         # It cannot tell which way up a page is, so the likely ways are tried.
         is_sideways = 2 * sum(map(_is_level, upright.lines)) < len(upright.lines)
         for turn in (90, 270) if is_sideways else (180,):
-            if _quality(lines := _lines(picture.rotate(-turn, expand=True))) >= GOOD_QUALITY:
+            if _quality(lines := self._lines(picture.rotate(-turn, expand=True))) >= GOOD_QUALITY:
                 return Reading(lines, turn)
         return upright
 
+    def _lines(self, picture: Image) -> list[list[Word]]:
+        question = ("rapidocr", _version(), _SETTINGS)
+        lines = json.loads(cached_answer(self._cache, picture, question, lambda: json.dumps(_recognise(picture))))
+        return split_at_gutters([[Word(*word) for word in line] for line in lines])
 
-def _lines(picture: Image) -> list[list[Word]]:
+
+def _recognise(picture: Image) -> list[list[Word]]:
     engine = _loaded()
     try:
         result = engine(picture.convert("RGB"), return_word_box=True)
     except Exception as error:  # its errors, and those of onnxruntime, share no base class
         raise OcrError(str(error)) from error
     found = getattr(result, "word_results", ()) if getattr(result, "txts", None) else ()
-    return split_at_gutters([[_word(*word) for word in line] for line in found if line])
+    return [[_word(*word) for word in line] for line in found if line]
+
+
+@cache
+def _version() -> str:
+    try:
+        return metadata.version("rapidocr")
+    except metadata.PackageNotFoundError as error:
+        raise OcrError(str(error)) from error
 
 
 def _is_level(line: list[Word]) -> bool:
@@ -55,7 +79,7 @@ def _quality(lines: list[list[Word]]) -> float:
 
 def _word(text: str, confidence: float, corners: list[list[int]]) -> Word:
     xs, ys = zip(*corners, strict=True)
-    return Word(text, int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)), confidence)
+    return Word(text, int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)), float(confidence))
 
 
 @cache
@@ -65,12 +89,7 @@ def _loaded() -> Any:
         rapidocr = import_module("rapidocr")
     except ImportError as error:
         raise OcrError(str(error)) from error
-    settings: dict[str, object] = {
-        "Global.log_level": "critical",
-        "Global.max_side_len": LONGEST_SIDE_PX,
-        "Global.use_cls": False,
-        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-    }
+    settings = dict(_SETTINGS)
     # Unless it is given each model's path, it may download one.
     for stage in ("Det", "Cls", "Rec"):
         models = sorted((Path(str(rapidocr.__file__)).parent / "models").glob(f"*_{stage.lower()}_*.onnx"))

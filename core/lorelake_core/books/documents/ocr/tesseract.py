@@ -8,6 +8,7 @@ import subprocess
 from functools import cache
 from typing import TYPE_CHECKING
 
+from lorelake_core.books.documents.ocr.cache import OcrCache, cached_answer
 from lorelake_core.books.documents.ocr.words import OcrError, Reading, Word
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ COMMON_WORDS = {
 
 
 def installed_languages() -> tuple[str, ...]:
-    """Empty if the program is missing, does not start, or has no language to read."""
+    """The languages that it can read. Empty if the program is missing or does not start."""
     program = shutil.which("tesseract")
     return _languages(program, os.environ.get("TESSDATA_PREFIX")) if program else ()
 
@@ -46,7 +47,8 @@ class Tesseract:
     dpi = 300
     finds_columns = True
 
-    def __init__(self) -> None:
+    def __init__(self, cache: OcrCache | None) -> None:
+        self._cache = cache
         self._program = shutil.which("tesseract") or "tesseract"
         self._languages = installed_languages()
         self._language = "eng" if "eng" in self._languages else self._languages[0]
@@ -78,10 +80,8 @@ class Tesseract:
         return list(lines.values())
 
     def _turn_needed(self, picture: "Image", dpi: int) -> int:
-        try:
-            found = re.search(r"Rotate: (\d+)", self._ask(picture, dpi, "--psm", "0"))
-        except OcrError:  # too few letters to tell, or no orientation data installed
-            return 0
+        # It exits with an error where there are too few letters to tell, or no orientation data is installed.
+        found = re.search(r"Rotate: (\d+)", self._ask(picture, dpi, "--psm", "0", may_fail=True))
         return int(found[1]) if found else 0
 
     def _language_of(self, lines: list[list[Word]]) -> str:
@@ -94,10 +94,25 @@ class Tesseract:
         best = max(counts, key=counts.__getitem__, default=self._language)
         return best if counts.get(best, 0) > 2 * counts.get(self._language, 0) + 2 else self._language
 
-    def _ask(self, picture: "Image", dpi: int, *options: str) -> str:
-        content = io.BytesIO()
-        picture.save(content, "PPM")
-        return _run(self._program, ["stdin", "stdout", "--dpi", str(dpi), *options], content.getvalue())
+    def _ask(self, picture: "Image", dpi: int, *options: str, may_fail: bool = False) -> str:
+        arguments = ["stdin", "stdout", "--dpi", str(dpi), *options]
+
+        def ask() -> str:
+            content = io.BytesIO()
+            picture.save(content, "PPM")
+            try:
+                return _run(self._program, arguments, content.getvalue())
+            except OcrError:
+                if may_fail:
+                    return ""
+                raise
+
+        return cached_answer(self._cache, picture, (_version(self._program), arguments), ask)
+
+
+@cache
+def _version(program: str) -> str:
+    return _run(program, ["--version"]).partition("\n")[0].strip()
 
 
 def _is_poor(lines: list[list[Word]]) -> bool:

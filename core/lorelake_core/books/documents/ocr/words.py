@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 class Word(NamedTuple):
-    """Its box is in pixels."""
+    """A recognised word, with its box in pixels."""
 
     text: str
     x0: int

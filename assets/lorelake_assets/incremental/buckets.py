@@ -1,11 +1,15 @@
-"""Chooses among the 16 buckets, and says so in the tags of a Dagster run."""
+"""The 16 buckets that sources are spread over, by the first digit of their ids."""
 
 import re
 from collections.abc import Collection
 from itertools import groupby
 
-from lorelake_assets.incremental.loop import BUCKETS
+import polars as pl
+
 from lorelake_core.errors import InputError
+
+BUCKETS = tuple("0123456789abcdef")
+BUCKET = pl.col("source_id").str.head(1)
 
 _RANGE = re.compile(r"([0-9a-f])(?:\s*(?:-|\.{2,3})\s*([0-9a-f]))?")
 
@@ -20,10 +24,5 @@ def parse_buckets(text: str) -> set[str]:
     return buckets
 
 
-def range_tags(buckets: Collection[str]) -> list[dict[str, str]]:
-    """A Dagster run covers one unbroken range."""
-    ranges = [list(members) for is_chosen, members in groupby(BUCKETS, lambda each: each in buckets) if is_chosen]
-    return [
-        {"dagster/asset_partition_range_start": members[0], "dagster/asset_partition_range_end": members[-1]}
-        for members in ranges
-    ]
+def unbroken_ranges(buckets: Collection[str]) -> list[tuple[str, ...]]:
+    return [tuple(members) for is_chosen, members in groupby(BUCKETS, lambda each: each in buckets) if is_chosen]

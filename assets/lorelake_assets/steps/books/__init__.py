@@ -1,0 +1,1 @@
+"""The steps from a PDF to its index."""

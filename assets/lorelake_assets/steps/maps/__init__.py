@@ -1,0 +1,1 @@
+"""The steps from a map to its objects, placements and counts."""
