@@ -5,9 +5,11 @@ import pytest
 
 import lorelake
 from lorelake_assets.defs.job import WHOLE_RUN_TAGS
+from lorelake_assets.library.additions import add_to_library
+from lorelake_warehouse.store import Store
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
-from support.lakes import refresh, rows
+from support.lakes import execute_job, refresh, rows
 from support.stand_in import DUNGEON
 from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
@@ -77,12 +79,13 @@ def test_redo_replaces_an_index_only_with_a_whole_one(api, lake, library):
 def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
     for name in ("Ash", "Birch", "Cedar", "Damson"):
         write_named_book(library, name)
-    write_settings(lake, 'reader = "claude"\nmax_usd = 0.3\n')
+    write_settings(lake, 'reader = "claude"\nmax_usd = 0.3\nworkers = 1\n')
+    add_to_library(Store(lake), [library], [])
     api.reply = lambda request: replies.DEAREST
     for number, tags in enumerate([WHOLE_RUN_TAGS, WHOLE_RUN_TAGS | {"dagster/backfill": "abc"}], start=1):
-        refresh(lake, library, tags=tags)
+        assert execute_job(lake, tags).success
         sent_count = len(api.requests)
-        said = refresh(lake, tags=tags).notices[-1] if "dagster/backfill" in tags else buy_for_lake(lake)
+        said = refresh(lake, run_fields={"backfill_id": tags.get("dagster/backfill")}).notices[-1]
         assert "The cap has too little left" in said
         assert len(api.requests) == sent_count
         assert 0.3 * number - 0.2 < api.billed_usd <= 0.3 * number

@@ -52,7 +52,7 @@ def test_a_file_rewritten_while_it_is_read_leaves_no_rows_under_its_old_id(libra
     (library / "keep.pdf").write_bytes(book)
     read_pdf = pages.read_pdf
     with monkeypatch.context() as patch:
-        patch.setattr(pages, "read_pdf", lambda path, **options: read_pdf(write_book(path, "Another"), **options))
+        patch.setattr(pages, "read_pdf", lambda path, *options: read_pdf(write_book(path, "Another"), *options))
         [notice] = run_steps(lake, library).notices
     assert "changed" in notice and not table(lake, "pages") and states(lake) == {"keep.pdf": "pending"}
     run_steps(lake)

@@ -46,7 +46,7 @@ def test_an_upgrade_while_the_drive_is_away_waits_for_it(library, lake, tmp_path
     before = tables(lake, but=["files", "sources", "ledger"])
     away = library.rename(tmp_path / "away")
     for step in SOURCE_STEPS:
-        monkeypatch.setitem(vars(step), "code_version", "upgraded")
+        monkeypatch.setitem(vars(step), "code_versions", dict.fromkeys(step.compute, "upgraded"))
     run_steps(lake)
     assert tables(lake, but=["files", "sources", "ledger"]) == before
     assert set(states(lake).values()) == {"ok"}  # or exports would leave them out

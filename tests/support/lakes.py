@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import lorelake
 from lorelake_assets.definitions import build_definitions
 from lorelake_assets.defs.checks import offending_rows
 from lorelake_assets.defs.job import CHECKS, WHOLE_RUN_TAGS
