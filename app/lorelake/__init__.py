@@ -13,7 +13,7 @@ _LAZY_MODULES = ("scenes", "survey", "villages")
 
 
 def __getattr__(name: str) -> _ModuleType:
-    """`lorelake.survey` works after `import lorelake`, without every command paying to import it."""
+    """Import `lorelake.survey` and its siblings on first use, so that commands do not pay for them."""
     if name in _LAZY_MODULES:
         return _import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -14,7 +14,7 @@ def audit_descriptions(store: Store) -> dict[str, str]:
 
 
 def running_audit(store: Store, name: str) -> AbstractContextManager[str]:
-    """Gives the audit's query."""
+    """Return a context manager that yields the named audit's SQL."""
     if own := own_audits(store).get(name):
         return own.running()
     if built_in := lorelake_sql.load_all("audits").get(name):

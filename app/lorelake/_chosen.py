@@ -20,7 +20,7 @@ class _Copy(NamedTuple):
 
 
 def chosen_sources(connection: Connection, names: Sequence[str], kinds: Sequence[str] = tuple(NOUNS)) -> set[str]:
-    """The ids of the sources that fit each name best."""
+    """Return the ids of the sources that best match each name."""
     rows = fetch(connection, lorelake_sql.load("views", "source_names").text, {"kinds": list(kinds)}).values
     copies = [_Copy(source_id, PurePath(path_key(path)), title) for source_id, path, title in rows]
     chosen = set()

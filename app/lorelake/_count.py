@@ -1,4 +1,4 @@
-"""Puts one counting question to one map of a lake."""
+"""Answers one counting question about one map of a lake."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
 
 def count(connection: Connection, scene: str | os.PathLike[str], question: Question) -> Path:
-    """Leaves the count's one row in the table `counted`, and returns the map's path."""
+    """Run a count into the one-row temporary table `counted`, and return the map's path."""
     side = question.side and question.side.lower()
     if side not in (None, *SIDES):
         raise InputError(f"There is no side named {question.side!r}. The sides are: {', '.join(SIDES)}.")
@@ -34,7 +34,7 @@ def count(connection: Connection, scene: str | os.PathLike[str], question: Quest
         raise InputError(f"Counting along the bank needs a side. Give one of: {', '.join(SIDES)}.")
     found = _find_map(connection, os.fspath(scene))
     path, source = Path(found["path"]), {"source_id": found["source_id"]}
-    # The rules would otherwise work through every map of the lake.
+    # Shadow each table with this map's rows, or the query would work through every map of the lake.
     for table in COUNTED_TABLES:
         own_rows = f"from {table.name} where source_id = $source_id"
         fetch(connection, f"create temporary table {table.name} as {own_rows}", source)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Lake:
-    """Each call reads the lake as it is at that moment, and takes no lock."""
+    """An open lake. Each call reads the lake as it is at that moment, and takes no lock."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self._store = Store(path)

@@ -26,7 +26,7 @@ def finish_map(
     seed: int | None = None,
     max_megapixels: int = MAX_MEGAPIXELS,
 ) -> tuple[FinishedMap, tuple[str, ...]]:
-    """The map, and the warnings about its catalog. What is not given comes from the files beside it."""
+    """Measure and plan a map, and return it with its catalog's warnings. Inputs default to the files beside it."""
     if not image.is_file():
         raise InputError(f"{image} {'is not a file' if image.exists() else 'does not exist'}. Give a map's image.")
     names = side_file_names(image.name, {p.name.casefold(): p.name for p in image.parent.iterdir() if p.is_file()})

@@ -14,7 +14,7 @@ _NO_LIMIT = 2**62
 
 class Matches(NamedTuple):
     rows: Rows
-    total: int  # before the limit
+    total: int  # the number of matches before the limit
 
 
 def search(
@@ -47,7 +47,7 @@ def search(
 
 
 def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[str, Any]:
-    """The one dungeon called so: by its id, else its whole name, else part of its name, else its book's."""
+    """Find one dungeon by its id, else its whole name, else part of its name, else its book's name."""
     dungeons = fetch(connection, lorelake_sql.load("views", "dungeon_names").text).records()
     if book:
         exact = [row for row in dungeons if book in (row["source_id"], row["file"], row["title"])]

@@ -1,4 +1,4 @@
-"""Values as JSON, as spreadsheet cells and as terminal text. What a book or a file name holds stays text."""
+"""Formats values as JSON, CSV cells and terminal text, so that nothing in a book or a file name is executed."""
 
 import datetime
 import json
@@ -47,19 +47,19 @@ def is_formula(text: str) -> bool:
 
 
 def csv_cell(value: Any) -> str:
-    """An apostrophe goes before text that a spreadsheet would run as a formula."""
+    """Format a CSV cell, with an apostrophe before text that a spreadsheet would run as a formula."""
     text = cell_text(value)
     return printable(f"'{text}" if isinstance(value, str) and is_formula(text) else text)
 
 
 def csv_line(cells: Iterable[str], delimiter: str = ",") -> str:
-    """Quotes whatever any spreadsheet might split at, since the second half could be a formula."""
+    """Join cells into a line, quoting any that some spreadsheet might split, since a piece could be a formula."""
     fields = ('"{}"'.format(cell.replace('"', '""')) if _SEPARATOR.search(cell) else cell for cell in cells)
     return delimiter.join(fields) or '""'
 
 
 def json_document(value: Any) -> str:
-    """Every value is unchanged, and its control codes are JSON's own escapes."""
+    """Format a value as indented JSON, with control codes written as JSON escapes."""
     text = json.dumps(_json_value(value), ensure_ascii=False, indent=2)
     return _CONTROL_CODES.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
@@ -69,5 +69,5 @@ def printable(text: str) -> str:
 
 
 def printable_line(text: str) -> str:
-    """A line break in a file's name would otherwise pass for a line of ours."""
+    """Escape control codes and line breaks, so that a file's name cannot pass for a line of our output."""
     return printable(text).replace("\n", "\\n")

@@ -31,7 +31,7 @@ class Dispute:
         return "explained" if self.verdict == "upheld" else "open"
 
     def identify(self, source_id: str) -> str:
-        """An id that survives reruns and a reworded message."""
+        """Return the dispute's id, which survives reruns and a reworded message."""
         place = [self.dungeon_id, self.level, self.key, self.page, self.class_name, self.instance_id]
         identity = [source_id, self.kind, self.checked_against, place, self.reading, self.second_reading]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12]

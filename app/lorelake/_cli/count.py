@@ -1,4 +1,4 @@
-"""`count`."""
+"""The `count` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any

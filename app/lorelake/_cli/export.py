@@ -1,4 +1,4 @@
-"""`export`."""
+"""The `export` command."""
 
 from enum import StrEnum
 from typing import Annotated

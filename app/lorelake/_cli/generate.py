@@ -1,4 +1,4 @@
-"""`generate`."""
+"""The `generate` command."""
 
 import re
 import sys
@@ -72,7 +72,7 @@ def _parse_splits(text: str) -> list[int]:
 
 @contextmanager
 def _progress(count: int) -> Iterator[Callable[[int], None]]:
-    """A bar in a terminal, and a line now and then in a log."""
+    """Yield a progress callback that draws a bar in a terminal, or prints an occasional line to a log."""
     if not sys.stderr.isatty():
         yield lambda done: None if done % _LOG_EVERY else say(f"villages: {done:,} of {count:,}")
         return

@@ -1,4 +1,4 @@
-"""`extract` and `catalog`."""
+"""The `extract` and `catalog` commands."""
 
 from collections.abc import Sequence
 from pathlib import Path

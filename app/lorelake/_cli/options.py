@@ -60,7 +60,7 @@ BatchOption = Annotated[
 
 
 def given(**flags: Any) -> dict[str, Any]:
-    """The flags that the user gave, as settings."""
+    """Return the flags that the user gave, as settings."""
     return {
         name: value.value if isinstance(value, StrEnum) else value for name, value in flags.items() if value is not None
     }

@@ -38,7 +38,7 @@ def is_attended() -> bool:
 
 
 def confirm(question: str) -> bool | None:
-    """None if nobody is at a terminal."""
+    """Ask a yes-or-no question. Return None if nobody is at a terminal."""
     if not is_attended():
         return None
     print(printable_line(f"{question} [y/N] "), end="", file=sys.stderr, flush=True)
@@ -78,7 +78,7 @@ def _print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:
-    """A join can repeat a column's name, and an object cannot."""
+    """Number any repeated column names, since a join can repeat one and a JSON object cannot."""
     names: list[str] = []
     for column in columns:
         name, number = column, 0

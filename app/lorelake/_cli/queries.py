@@ -1,4 +1,4 @@
-"""`sql` and `audit`."""
+"""The `sql` and `audit` commands."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext

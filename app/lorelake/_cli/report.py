@@ -1,4 +1,4 @@
-"""`report`."""
+"""The `report` command."""
 
 import webbrowser
 from typing import Annotated
@@ -10,7 +10,7 @@ from lorelake._cli.output import print_lines, say, say_kept
 from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
-# A drive that is away would otherwise print a line for each of its books.
+# An unplugged drive would otherwise print a line for each of its books.
 _MAX_UNDRAWN_LINES = 10
 
 

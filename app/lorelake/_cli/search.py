@@ -1,4 +1,4 @@
-"""`search` and `show`."""
+"""The `search` and `show` commands."""
 
 import shutil
 import textwrap

@@ -1,4 +1,4 @@
-"""`survey`."""
+"""The `survey` command."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict

@@ -15,7 +15,7 @@ DEFAULT_SHARD_SIZE = 1000
 
 class Kind(NamedTuple):
     source_kinds: tuple[str, ...]
-    options: tuple[str, ...] = ()  # those that its `write` takes
+    options: tuple[str, ...] = ()  # the options that its `write` takes
 
 
 KINDS = {
@@ -28,7 +28,7 @@ KINDS = {
 
 
 class Exported(NamedTuple):
-    counts: dict[str, int]  # by what was counted, in the singular
+    counts: dict[str, int]  # keyed by the singular noun for what was counted
     skipped: list[str]  # a line for each thing left out, with the cause
     edited: Sequence[Path] = ()  # the user's edits, which stay in place of new files
     removed_count: int = 0
@@ -39,7 +39,7 @@ class Exported(NamedTuple):
 
 
 def export(store: Store, kind: str, out: Path, only: Sequence[str] = (), **options: Any) -> Exported:
-    """Writes one state of the lake, in place of the last export of this kind to `out`."""
+    """Export one snapshot of the lake to `out`, replacing the last export of this kind there."""
     from lorelake._exports.sources import Selection
     from lorelake_core.saving.folder import output_folder
     from lorelake_warehouse.snapshot import Snapshot

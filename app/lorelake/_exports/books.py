@@ -13,7 +13,7 @@ from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LE
 class Book(NamedTuple):
     source: Source
     module: Row
-    dungeons: list[Row]  # each with its `levels`, those with their `areas`, and those with `monsters`, counts by slug
+    dungeons: list[Row]  # nested: each has `levels`, each level `areas`, and each area `monsters` (counts by slug)
     monsters: list[Row]
     open_disputes: list[Row]
 

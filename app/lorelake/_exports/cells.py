@@ -23,7 +23,11 @@ _SHOWN_AS_WRITTEN = re.compile(r"0|[1-9][0-9]{0,10}")  # from 12 digits, it is s
 
 
 def spreadsheet_cell(value: Any, decimal_comma: bool = False) -> str:
-    """Text that would be run or converted gets an apostrophe. So does text that has one, so that it can be undone."""
+    """Format a value so that a spreadsheet keeps it unchanged.
+
+    Text that would be run or converted gets a leading apostrophe. So does text that already has one, so that the change
+    can be undone.
+    """
     if isinstance(value, float):
         return repr(value).replace(".", ",") if decimal_comma else repr(value)
     if isinstance(value, int) and abs(value) < _MOST_EXACT:

@@ -59,7 +59,7 @@ def _write_table(
     for part, first_rows in enumerate(chain([list(islice(rows, 1))], ([row] for row in rows)), start=1):
         sheet = table if part == 1 else f"{table}-{part}"
         with folder.open(f"{sheet}.csv") as file:
-            # Without the mark, Excel reads the file in the system's old code page.
+            # Without the byte order mark, Excel reads the file in the system's old code page.
             file.write(codecs.BOM_UTF8 + f"{csv_line(columns, delimiter)}\r\n".encode())
             for number, row in enumerate(chain(first_rows, islice(rows, MAX_ROWS - 1)), start=2):
                 cells = [spreadsheet_cell(value, decimal_comma) for value in row]

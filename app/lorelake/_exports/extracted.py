@@ -1,4 +1,4 @@
-"""What `extract` writes, in a folder for each map of the lake. No map is opened."""
+"""Exports the files of `extract` for each map of the lake, from its rows and without opening the image."""
 
 from pathlib import Path
 

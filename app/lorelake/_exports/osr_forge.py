@@ -1,4 +1,4 @@
-"""Each book's survey.json, where osr-forge's work folder for that book would hold it."""
+"""Exports each book's survey.json, laid out as an osr-forge work folder."""
 
 import json
 

@@ -29,7 +29,7 @@ class Source(NamedTuple):
 
 
 class Selection:
-    """One state of a lake, and its sources of some kinds: those that `names` fit, or else all."""
+    """The sources to export from one snapshot: those of these kinds that match `names`, or all if there are none."""
 
     def __init__(self, snapshot: Snapshot, kinds: Sequence[str], names: Sequence[str]) -> None:
         self.snapshot = snapshot
@@ -48,7 +48,7 @@ class Selection:
         return connect(self.snapshot.store, self.snapshot.manifest)
 
     def finished(self, tables: Sequence[Table]) -> Iterator[Source]:
-        """Each source that is read, in the order of their paths, with its rows of `tables`."""
+        """Yield each fully read source, in path order, with its rows of `tables`."""
         ready = [row for row in self.sources if row["status"] in FINISHED]
         for start in range(0, len(ready), _BATCH_SOURCES):
             batch = {row["source_id"]: row for row in ready[start : start + _BATCH_SOURCES]}
@@ -62,7 +62,7 @@ class Selection:
         return [f"{row['path']}: {unfinished_cause(row)}" for row in self.sources if row["status"] not in FINISHED]
 
     def keep_unchosen(self, folder: OutputFolder, written_folders: Iterable[str]) -> None:
-        """Where each source has a folder of its own, an export of a few leaves the others' in place."""
+        """Keep the folders of sources outside a partial export, which would otherwise be removed as outdated."""
         written = {name.casefold() for name in written_folders}
         for name in folder.earlier_names if self.is_partial else ():
             if name.partition("/")[0].casefold() not in written:
@@ -74,7 +74,7 @@ def unfinished_cause(source: Row) -> str:
 
 
 def _output_names(paths: Sequence[PurePath]) -> list[str]:
-    """A file's stem, after its folder's name where others share the stem."""
+    """Name each output by its file's stem, prefixed by the folder's name where stems clash."""
     uses = Counter(safe_name(path.stem).casefold() for path in paths)
     return distinct_names(
         path.stem if uses[safe_name(path.stem).casefold()] == 1 else f"{path.parent.name}-{path.stem}" for path in paths

@@ -46,7 +46,7 @@ def write(
 
 
 def _exportable(selection: Selection, skipped: list[str]) -> Iterator[Row]:
-    """Each sound question with its `picture` and a `uid`. A line about each other one is added to `skipped`."""
+    """Yield each valid question with its `picture` and a `uid`. Add a line to `skipped` for each of the others."""
     digests: set[str] = set()
     folded_uids: set[str] = set()
     for row in _generated_maps(selection):
@@ -88,7 +88,7 @@ def _check_sound(row: Row) -> None:
 
 
 def _picture(row: Row) -> bytes:
-    """The picture that the generator made, from beside any copy of the map."""
+    """Read the generator's picture from beside any copy of the map, and check its digest."""
     faults = []
     for map_path in row["exact_paths"]:
         path = Path(os.path.realpath(Path(map_path).parent / row["image_path"]))

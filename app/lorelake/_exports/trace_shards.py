@@ -48,7 +48,7 @@ class Shard(NamedTuple):
 
 
 def write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Example]) -> Shard:
-    """Each example's `uid` is a safe file name."""
+    """Write one shard's pictures, JSONL, Parquet and traces. Each example's `uid` must be a safe file name."""
     name = f"{split}-{number:05}"
     trace_shard = f"{name}.jsonl.zst"
     lines, traces, parquet_rows = [], [], []
@@ -70,7 +70,7 @@ def write_shard(folder: OutputFolder, split: str, number: int, examples: Iterabl
 
 
 def write_card(folder: OutputFolder, shards: Sequence[Shard], summary: str) -> None:
-    """`datasets` finds the splits by the card's header."""
+    """Write the dataset card, whose header tells the `datasets` library where the splits are."""
     totals: Counter[str] = Counter()
     for shard in shards:
         totals[shard.split] += shard.rows

@@ -1,4 +1,4 @@
-"""A page for each book."""
+"""Writes the report's page for each book, with its dungeons, levels and areas."""
 
 from pathlib import Path
 

@@ -53,8 +53,8 @@ class Bar(NamedTuple):
 class Chart(NamedTuple):
     title: str
     headline: str
-    shares: list[Bar]  # each fills the width
-    amounts: list[Bar]  # these have one scale
+    shares: list[Bar]  # bars that each fill the width
+    amounts: list[Bar]  # bars that share one scale
 
 
 def charts(site: Site) -> list[Chart]:
@@ -112,7 +112,7 @@ def _on_one_scale(
     outcomes: Outcomes,
     figure: Callable[[float], str],
 ) -> list[Bar]:
-    """A bar for each of the first rows, and one for all the rest."""
+    """Return a bar for each of the first rows and one for all the rest, on a shared scale."""
     if len(rows) > _MOST_BARS:
         rest = [values for _, values, _ in rows[_MOST_BARS - 1 :]]
         summed = {outcome: sum(values.get(outcome, 0) for values in rest) for outcome in outcomes}

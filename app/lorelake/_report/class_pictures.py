@@ -28,12 +28,12 @@ _CLOSE_LOOK_PX = (180, 120)
 
 @dataclass(frozen=True)
 class ClassPicture:
-    """Holds only what the lake stores, so that an unchanged page costs no decoding."""
+    """Draws a map's classes. Its fields are the stored row's, so an unchanged page costs no decoding."""
 
     width: int
     height: int
     names: Sequence[str]
-    colours: Sequence[str | None]  # of each name
+    colours: Sequence[str | None]  # one for each name
     runs: bytes
 
     @classmethod
@@ -48,14 +48,14 @@ class ClassPicture:
 
     @cached_property
     def slots(self) -> dict[str, int]:
-        """The place in the palette of each class that has its own."""
+        """The palette index of each class that has its own."""
         runs = self.pixels.runs
         areas = np.bincount(runs.label, weights=runs.length, minlength=len(self.names))[: len(self.names)]
         largest = np.argsort(-areas, kind="stable")[:_SHARED_SLOT]
         return {self.names[label]: slot for slot, label in enumerate(largest)}
 
     def data_uri(self) -> str:
-        """The whole map. Its page switches a class off by rewriting that slot's opacity."""
+        """Return the whole map as a PNG data URI. The page hides a class by rewriting its palette entry's opacity."""
         step = math.ceil(max(self.width, self.height) / _MAX_SIDE_PX)
         runs = self.pixels.runs.take(np.flatnonzero(self.pixels.runs.y % step == 0))
         slots = self._slot_of_label()[runs.label].repeat(runs.length).reshape(-1, self.width)[:, ::step]
@@ -88,7 +88,7 @@ class MapCrop(NamedTuple):
     picture: ClassPicture
     box: PixelBox | None  # None for a close look at where the class is most broken up
     long_side_px: int
-    class_name: str | None = None  # the others are faded
+    class_name: str | None = None  # if given, every other class is faded
 
 
 def draw_map_crops(_file: LibraryFile, crops: Sequence[MapCrop]) -> Iterator[bytes]:

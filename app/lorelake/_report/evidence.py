@@ -51,7 +51,7 @@ def map_evidence(dispute: Row, picture: ClassPicture, spot: PixelBox | None) -> 
 
 
 def _opening_of(page: Row) -> Box:
-    """With no heading to point at, the top of the text; with no text, the whole page."""
+    """Return the crop for a dispute with no heading to point at: the top of the text, or else the whole page."""
     if not page["lines"]:
         return 0, 0, page["width_pt"], page["height_pt"]
     x0, y0, x1, _ = _around([line["box"] for line in page["lines"]])
@@ -64,7 +64,7 @@ def _around(boxes: Sequence[Box]) -> Box:
 
 
 def _named_boxes(dispute: Row, page: Row) -> list[Box]:
-    """The headings or lines that the dispute names, by the first clue that finds any."""
+    """Return the boxes of the headings or lines that a dispute names, by the first clue that finds any."""
     site = [each for each in page["headings"] if each["dungeon_id"] == dispute["dungeon_id"]]
     level = [each for each in site if dispute["level"] in (None, each["level"])]
     taken = {round(each["box"][1]) for each in page["headings"]}
@@ -95,7 +95,7 @@ def _squeezed(text: str) -> str:
 
 
 def _window(boxes: Sequence[Box], size: tuple[float, float], least_width: float, share: float = 0.5) -> Box:
-    """A box of the crop's shape round all of these, or as many as lie close. `share` of the spare room comes first."""
+    """Return a crop round as many of the boxes as lie close. `share` of the spare room goes above and left."""
     x0, y0, x1, y1 = _around(boxes)
     width = max(least_width, (x1 - x0) * _MARGIN, (y1 - y0) * _SHAPE * _MARGIN)
     if len(boxes) > 1 and width > 2 * least_width:

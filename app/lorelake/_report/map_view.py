@@ -1,4 +1,4 @@
-"""What a map's page shows, worked out from its row only if the page has to be rendered."""
+"""The content of a map's page, computed from its row only if the page has to be rendered."""
 
 import json
 import shlex
@@ -36,7 +36,7 @@ class MapView:
 
     @cached_property
     def counts(self) -> list[Row]:
-        """Each side count, then each generated question, with its witnesses."""
+        """The side counts and then the generated questions, each with the objects that it counted."""
         asked = [*json.loads(self.row["sides"]), *json.loads(self.row["questions"])]
         return [self._count(number, count) for number, count in enumerate(asked)]
 
@@ -76,7 +76,7 @@ class MapView:
         }
 
     def _correction(self, action: str, *more: str) -> list[str]:
-        """What comes before and after the pixel. An object's id would not do, since a correction renumbers the rest."""
+        """Return a `correct` command's text before and after the pixel. Ids would not do: corrections renumber them."""
         rest = shlex.join([*more, "--lake", self.lake])
         return [f"lorelake correct {action} {self.source.source_id} ", f' {rest} --reason "I checked it"']
 

@@ -13,7 +13,7 @@ Pixel = tuple[int, int]
 
 
 def object_pixels(pixels: ClassMap, objects: Sequence[Row]) -> list[Pixel | None]:
-    """None where no pixel is sure to be the object's own."""
+    """Return a pixel inside each object, by which a correction can name it; None where none is certain."""
     names = sorted({each["class_name"] for each in objects})
     by_edges = _patches(pixels, names, by_corners=False)
     found = [by_edges.get(_shape(each)) for each in objects]
@@ -31,7 +31,7 @@ def _shape(each: Row) -> tuple[object, ...]:
 
 
 def _patches(pixels: ClassMap, names: Sequence[str], by_corners: bool) -> dict[tuple[object, ...], Pixel]:
-    """For each patch's shape, the middle of the longest run near its middle row."""
+    """Map each patch's class, area and box to the middle of its longest run near its middle row."""
     runs = pixels.runs_of(*names)
     if not len(runs):
         return {}
@@ -46,7 +46,7 @@ def _patches(pixels: ClassMap, names: Sequence[str], by_corners: bool) -> dict[t
 
 
 def _in_a_cut_piece(pixels: ClassMap, piece: Row, objects: Sequence[Row]) -> Pixel | None:
-    """A piece of a longer patch has the centre of its box, if that is painted and in no other box of its class."""
+    """Return the box centre of a piece of a split patch, if that is painted and in no other box of its class."""
     x0, y0, x1, y1 = piece["box"]
     x, y, name = (x0 + x1) // 2, (y0 + y1) // 2, piece["class_name"]
     boxes = (each["box"] for each in objects if each["class_name"] == name and each is not piece)

@@ -26,7 +26,7 @@ def page_picture(source_id: str, page: int) -> str:
 
 
 def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
-    """A JPEG for each view."""
+    """Yield a JPEG for each view of a book's page."""
     import pymupdf  # a build with nothing to draw never pays for these
     from PIL import Image
 
@@ -48,7 +48,7 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
 
 
 def _has_same_bytes(file: LibraryFile) -> bool:
-    """A file that was touched, or restored from a backup, is still the book that was read."""
+    """Whether the file still has the bytes that were read, as it does after a touch or a restore from backup."""
     try:
         with Path(file.exact["path"]).open("rb") as opened:
             return hashlib.file_digest(opened, "sha256").hexdigest()[:ID_LENGTH] == file.source_id

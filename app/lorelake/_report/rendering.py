@@ -28,7 +28,7 @@ def environment() -> jinja2.Environment:
 
 @jinja2.pass_context
 def _link(context: Context, name: str) -> str:
-    """The address of a file of the report, from the page being rendered."""
+    """Return the relative address of a report file, from the page being rendered."""
     return f"{context['root']}{quote(name)}"
 
 

@@ -15,7 +15,7 @@ _LIST_ITEM = re.compile(r"(?:[-–•▪●◦*]|\d{1,2}[.)]) ")
 _CROSS_REFERENCE = re.compile(
     r"(?:(?i:\b(?:area|room|entry|raum|salle|zone)s? #?)|#|\b(?=\d+[A-Za-z]?: [A-Z]{3}))([A-Za-z]?\d+[A-Za-z]?)\b"
 )
-_STATS_WITHIN_CHARS = 80  # figures that start later belong to a paragraph of prose
+_STATS_WITHIN_CHARS = 80  # statistics that start later than this belong to a paragraph of prose
 
 
 class Paragraph(NamedTuple):
@@ -70,7 +70,7 @@ class Area:
 
 
 def arranged(book: Row, areas: list[Area]) -> Row:
-    """Each open dispute goes to the area that it names, else to its dungeon, else to the book."""
+    """Nest a book's rows for its page. Each open dispute goes to its area, else its dungeon, else the book."""
     dungeons = {row["dungeon_id"]: row | {"levels": [], "disputes": [], "area_count": 0} for row in book["dungeons"]}
     by_level = defaultdict(list)
     for area in areas:
@@ -96,7 +96,7 @@ def arranged(book: Row, areas: list[Area]) -> Row:
 
 
 def _link(areas: list[Area]) -> None:
-    """A key that two levels share could mean either, so it links to neither."""
+    """Give each area its dungeon's links by key. A key that two levels share is ambiguous, and gets no link."""
     uses = Counter(area.key.lower() for area in areas)
     links = {area.key.lower(): area.area_id for area in areas if uses[area.key.lower()] == 1}
     for area in areas:

@@ -24,6 +24,6 @@ def write_words(site: Site) -> None:
 
 
 def write_passages(site: Site, source_id: str, areas: list[Area]) -> None:
-    """What a result shows of a book's areas, by dungeon and place in the index."""
+    """Write the text that search results show for a book's areas, keyed by dungeon and index position."""
     passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
     site.data(f"search/{source_id}.js", passages)

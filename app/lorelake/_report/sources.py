@@ -20,12 +20,12 @@ class Source(NamedTuple):
     path: str
     status: str
     error: str | None
-    title: str  # the printed one, else the file's name
+    title: str  # the printed title, else the file's name
     page: str  # its file in the report
 
 
 def covered_sources(connection: Connection, names: Sequence[str]) -> dict[str, Source]:
-    """The sources that the names pick, or else all, by title. The table `covered` then lists them for queries."""
+    """Return the sources that match the names, or all, ordered by title. Also list them in the table `covered`."""
     rows = fetch(connection, lorelake_sql.load("report", "sources").text).records()
     stems = [f"{_FOLDERS[row['kind']]}/{safe_name(PurePath(row['name']).stem)}" for row in rows]
     uses = Counter(stem.casefold() for stem in stems)

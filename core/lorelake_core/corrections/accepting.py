@@ -5,22 +5,22 @@ from typing import Any
 
 from lorelake_core.corrections.model import Corrections, DisputeRef, Outcomes, StaleError
 
-Row = dict[str, Any]  # of `disputes`
+Row = dict[str, Any]  # a row of `disputes`
 
-# Of a share of a map, which lossy saving changes a little.
+# How far a percentage in a dispute may move, relatively, and still match. Lossy saving changes it a little.
 MAX_SHARE_DRIFT = 0.05
 _TIE_BREAKERS = ("dungeon_id", "level", "instance_id")
 
 
 def dispute_ref(dispute: Row, others: Iterable[Row]) -> DisputeRef:
-    """Without ids, which change with the reader, unless another of the source's disputes is just the same."""
+    """Build a reference to a dispute. Ids change with the reader, so they are included only to break a tie."""
     columns = {name: dispute[name] for name in DisputeRef.model_fields}
     ref = DisputeRef.model_validate(columns | dict.fromkeys(_TIE_BREAKERS))
     return DisputeRef(**columns) if sum(_fits(ref, other) for other in others) > 1 else ref
 
 
 def accept_disputes(disputes: Sequence[Row], as_read: Sequence[Row], corrections: Corrections) -> Outcomes:
-    """Marks the rows in place. An acceptance may date from before a correction that has since moved its dispute."""
+    """Mark accepted disputes in place. `as_read` matches those that a later correction has since moved."""
     outcomes = Outcomes()
     earlier = {row["dispute_id"]: row for row in as_read}
     for correction_id, correction in corrections.items():

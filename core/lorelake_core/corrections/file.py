@@ -31,7 +31,7 @@ _HEADER = re.compile(r"\s*\[\[\s*correction\s*\]\]\s*")
 class Entry(NamedTuple):
     correction_id: str
     correction: Correction
-    lines: range  # from 1
+    lines: range  # line numbers, from 1
 
 
 class BrokenFileError(InputError):
@@ -40,7 +40,7 @@ class BrokenFileError(InputError):
 
 
 def parse_entries(text: str) -> list[Entry]:
-    """`text` has plain newlines."""
+    """Parse and check the text of corrections.toml, whose line endings must be plain newlines."""
     document = _parse_toml(text)
     code = [line.code for line in _lines(text)]
     version, tables = document.pop("version", VERSION), document.pop("correction", [])
@@ -118,7 +118,7 @@ def _choices(written: str, known: Collection[str]) -> str:
 
 
 def _identify(correction: Correction, taken: Collection[str]) -> str:
-    """By what it does, so that a new reason, a comment or another entry leaves its id alone."""
+    """Derive a correction's id from what it does, so that a new reason, comment or other entry leaves it alone."""
     fields = correction.model_dump(exclude_defaults=True, exclude={"reason"})
     identity = json.dumps(fields, sort_keys=True)
     while (identity := hashlib.sha256(identity.encode()).hexdigest()[:ID_LENGTH]) in taken:
@@ -141,13 +141,13 @@ def _written(value: Any) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, str):
-        # tomlkit writes this one code in a form that only TOML 1.1 reads.
+        # tomlkit writes the escape character in a form that only TOML 1.1 reads.
         return '"{}"'.format("\\u001b".join(tomlkit.string(part).as_string()[1:-1] for part in value.split("\x1b")))
     return str(value)
 
 
 def without(text: str, entries: Collection[Entry]) -> str:
-    """The comments among their lines stay."""
+    """Return the text with these entries removed. Comments among their lines stay."""
     gone = {number for entry in entries for number in entry.lines}
     kept: list[str] = []
     for number, line in enumerate(_lines(text), start=1):
@@ -173,7 +173,7 @@ def _lines(text: str) -> list[_Line]:
 
 
 def _line_of(code: Sequence[str], lines: range, path: Sequence[str]) -> int:
-    """The line that gives as much of this dotted key as can be found."""
+    """Return the number of the line that sets this dotted key, or the longest prefix of it that can be found."""
     for depth in range(len(path), 0, -1):
         key = re.compile(r"[\s\[]*" + r"\s*\.\s*".join(map(re.escape, path[:depth])) + r"\s*[=.\]]")
         if found := next((number for number in lines if key.match(code[number - 1])), None):

@@ -36,7 +36,7 @@ ACTIONS = {
 
 
 def _as_text(value: Any) -> Any:
-    """`key = 4` is plain enough. `key = 1.10` is not, since TOML reads it as 1.1."""
+    """Accept a whole number as text, as in `key = 4`. Floats are refused, since TOML reads 1.10 as 1.1."""
     return str(value) if type(value) is int else value
 
 
@@ -59,7 +59,7 @@ class AreaRef(_Written):
     page: Number | None = None
     name: Text | None = None
     heading: Text | None = None  # the printed line that opens its entry; empty if none was found
-    occurrence: Number = 1  # among the page's lines with that very text
+    occurrence: Number = 1  # which of the page's lines with exactly that text
 
     @model_validator(mode="before")
     @classmethod
@@ -72,7 +72,7 @@ class AreaRef(_Written):
 
 
 class DungeonRef(_Written):
-    """With its first and last areas, its name is only for the reader of the file."""
+    """Names a dungeon. If `first` and `last` are given they identify it, and `name` is only a note for people."""
 
     name: Text = ""
     areas: Number | None = None
@@ -98,7 +98,7 @@ class ObjectRef(_Written):
 
 
 class DisputeRef(_Written):
-    """Columns of `disputes`. Those that are given must fit exactly one row."""
+    """Names a dispute by columns of `disputes`. Those that are given must match exactly one row."""
 
     kind: Word
     page: Number | None = None
@@ -149,7 +149,7 @@ class Correction(_Written):
 
     @property
     def summary(self) -> str:
-        """What it does, in a line."""
+        """A one-line description of what the correction does."""
         verb = self.action.partition("-")[0]
         subject = self.dispute or self.area or self.object or self.dungeon
         rest = self.given(*_OUTCOME_WORDS, *TEXT_FIELDS, *LIST_FIELDS)
@@ -187,7 +187,7 @@ Corrections = dict[str, Correction]  # by id, in the file's order
 
 
 class StaleError(InputError):
-    """What a correction names is not there, or not for certain. Nothing has been changed."""
+    """The thing that a correction names is missing or ambiguous. Nothing has been changed."""
 
 
 class Outcomes(dict[str, str | None]):

@@ -1,4 +1,4 @@
-"""Drops or reclassifies a map's objects by repainting them, so that all that is measured or placed follows."""
+"""Applies corrections to a map by repainting objects, so that measurements and placements follow."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.instances import ObjectPatches, object_patches
 from lorelake_core.maps.scenes.runs import Runs, merged_runs
 
-# Of two boxes' union. Lossy saving moves an edge by a pixel, which is much for a small object.
+# Least intersection over union. It is low because lossy saving can move a small object's edge by a pixel.
 MIN_BOX_OVERLAP = 0.6
 
 
@@ -26,7 +26,7 @@ def correct_map(pixels: ClassMap, catalog: Catalog, corrections: Corrections) ->
 
 
 def settle_map(as_read: Sequence[dict[str, Any]], now: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A map's disputes as they stand, and as `corrected` those that it had only before its corrections."""
+    """Return a map's current disputes, plus those that its corrections removed, marked `corrected`."""
     standing = {(row["kind"], row["class_name"]) for row in now}
     return [
         *now,
@@ -84,7 +84,7 @@ def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
 
 
 def _ground_round(pixels: ClassMap, catalog: Catalog, runs: Runs) -> int:
-    """The commonest terrain that touches the object; unassigned if none does."""
+    """Return the label of the commonest terrain that touches the object, or the unassigned label."""
     x0, y0 = max(runs.x0.min() - 1, 0), max(runs.y.min() - 1, 0)
     x1, y1 = min(runs.x1.max() + 1, pixels.width), min(runs.y.max() + 2, pixels.height)
     is_near = np.zeros((y1 - y0, x1 - x0), dtype=bool)

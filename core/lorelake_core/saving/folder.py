@@ -1,4 +1,4 @@
-"""A folder that lorelake shares with its user."""
+"""Writes a command's files into a folder without harming files that the user added or edited."""
 
 import hashlib
 import json
@@ -16,17 +16,18 @@ RECORD_NAME = ".lorelake-outputs.json"
 _STAGING_NAME = ".lorelake-staging"
 _LOCK_NAME = ".lorelake-lock"
 
-# For each command that wrote here, its files' digests by their names. A file being replaced has two, with a space.
+# Maps each command that wrote here to its files' digests by name. A file that is being replaced has two digests,
+# separated by a space.
 Record = dict[str, dict[str, str]]
 
 
 class OutputFolder:
-    """Takes one command's files. They wait in a hidden folder until all are made."""
+    """Collects one command's files in a hidden staging folder, until all are ready to publish."""
 
     def __init__(self, root: Path, writer: str) -> None:
         self.root = root
-        self.edited: list[Path] = []  # once published: files that stay as the user left them, in place of new ones
-        self.removed_count = 0  # once published: earlier files that are no longer made
+        self.edited: list[Path] = []  # set on publishing: the user's edited files, kept in place of new ones
+        self.removed_count = 0  # set on publishing: how many earlier files were removed as no longer made
         self._writer = writer
         self._staging = root / _STAGING_NAME
         self._record = self._read_record()
@@ -42,13 +43,13 @@ class OutputFolder:
         return list(self._earlier)
 
     def write(self, name: str, content: bytes | str) -> None:
-        """`name` is relative, with forward slashes. Parts made of users' text come from `safe_name`."""
+        """Stage a file. `name` is relative, with forward slashes; pass any user's text through `safe_name`."""
         with self.open(name) as file:
             file.write(content.encode() if isinstance(content, str) else content)
 
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
-        """As `write`, for a file too large to hold in memory."""
+        """Stage a file as `write` does, but as a stream, for content too large to hold in memory."""
         if not _is_relative(name) or name in self._digests:
             raise ValueError(f"{name!r} is not a new name inside the output folder")
         staged = self._staged(len(self._digests))
@@ -78,7 +79,8 @@ class OutputFolder:
             if present == digest and name in self._earlier:
                 continue
             owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self.root / own)]
-            if present in (None, digest, *owned) or (owned and not path.stat().st_size):  # as a power cut leaves it
+            # A power cut can leave a file of ours empty.
+            if present in (None, digest, *owned) or (owned and not path.stat().st_size):
                 meanwhile[name] = f"{present or ''} {digest}".strip()
                 moves.append((self._staged(number), path))
             elif not owned:
@@ -165,7 +167,7 @@ def _is_same(path: Path, other: Path) -> bool:
 
 
 def _is_relative(name: str) -> bool:
-    path = PureWindowsPath(name)  # which knows both kinds of slash, and drives
+    path = PureWindowsPath(name)  # a Windows path recognizes both kinds of slash, and drives
     return bool(path.parts) and not path.anchor and ".." not in path.parts
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def json_text(document: Any) -> str:
-    """Indented, except that a list of plain values, or a record in a list that holds no records, is one line."""
+    """Format JSON with indents, but keep lists of plain values, and flat records inside lists, on one line."""
     return _lines(document, indent="", is_item=False) + "\n"
 
 

@@ -15,7 +15,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹
 
 
 def safe_name(text: str) -> str:
-    """One part of a path, neither hidden nor empty. Every script is kept."""
+    """Make one part of a path from text. The result is neither hidden nor empty, and keeps any alphabet."""
     name = _ILLEGAL.sub("_", unicodedata.normalize("NFC", clean_line(text)))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name

@@ -42,7 +42,7 @@ class Stored(NamedTuple):
 
 class Tail(NamedTuple):
     content: bytes
-    size_bytes: int  # of the whole object
+    size_bytes: int  # the size of the whole object
     modified_at: datetime
 
 
@@ -60,7 +60,7 @@ class Bucket:
             raise self._unusable(str(error), "Give AWS_ENDPOINT_URL as http://HOST:PORT or https://HOST.") from error
 
     def listing(self, folder: str, after: str = "") -> dict[str, float]:
-        """The time of each object in the folder, and 0 for each folder in it."""
+        """Map each name in the folder to its modification time, or to 0 for a subfolder."""
         start = f"{self.prefix}{folder}/" if folder else self.prefix
         found: dict[str, float] = {}
         with self._plain_errors():
@@ -93,7 +93,7 @@ class Bucket:
             return self._client.put_object(Bucket=self.name, Key=self.prefix + key, Body=content, **conditions)["ETag"]
 
     def put_if(self, key: str, content: bytes, etag: str | None) -> str | None:
-        """Writes only over the version `etag` or, given None, over nothing. Returns the new version, if it did."""
+        """Write only over the version `etag`, or only if absent when that is None. Return the new version, or None."""
         conditions = {"IfMatch": etag} if etag else {"IfNoneMatch": "*"}
         for attempt in range(_CONFLICT_ATTEMPTS):
             try:
@@ -106,7 +106,7 @@ class Bucket:
                 if etag:
                     return None
             else:
-                # When a reply is lost, the client's second try is refused because of its own first.
+                # If a reply was lost, the client's retry is refused because its own first attempt succeeded.
                 if stored.content == content:
                     return stored.etag
                 if stored.etag != etag:
@@ -115,7 +115,7 @@ class Bucket:
         raise self._unusable(f"The server keeps refusing to write {key}", "Try again.")
 
     def check_conditions(self, key: str) -> None:
-        """Some servers ignore conditions, and would let one commit overwrite another."""
+        """Raise if the server ignores conditional writes, which would let one commit overwrite another."""
         try:
             for _ in range(2):
                 self.put(key, b"probe", IfNoneMatch="*")
@@ -134,7 +134,7 @@ class Bucket:
             self._client.delete_object(Bucket=self.name, Key=self.prefix + key)
 
     def now(self) -> float:
-        # A listing, since keys that are confined to the prefix may not ask about the bucket.
+        # Uses a listing, since credentials confined to the prefix may not ask about the bucket.
         with self._plain_errors():
             return _sent_at(self._client.list_objects_v2(Bucket=self.name, Prefix=self.prefix, MaxKeys=1))
 
@@ -165,7 +165,7 @@ class Bucket:
 
 
 class _ConditionError(Exception):
-    """The object was not as a write required."""
+    """A conditional write was refused."""
 
 
 def _sent_at(reply: Any) -> float:

@@ -1,4 +1,4 @@
-"""A lake's objects as files for DuckDB, whose own S3 reader is a download."""
+"""Presents a lake's objects to DuckDB as files, since DuckDB's own S3 extension would have to be downloaded."""
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ _BLOCK_BYTES = 2**20
 
 
 class SegmentFiles(AbstractFileSystem):  # type: ignore[misc]
-    """Read-only, and only for objects that never change."""
+    """A read-only file system over a bucket. It caches, so it suits only objects that never change."""
 
     protocol = "lorelake"
     cachable = False

@@ -14,7 +14,11 @@ _LONGEST_PAUSE_SECONDS = 2.0
 
 
 class Lease:
-    """The caller holds the machine's own lock of the same name, so a lease in this machine's name is a dead one."""
+    """A lock shared between machines.
+
+    The caller already holds this machine's local lock of the same name, so a lease found in this machine's name was
+    left by a dead process.
+    """
 
     def __init__(self, bucket: Bucket, key: str, machine: str) -> None:
         self._bucket = bucket
@@ -69,7 +73,7 @@ class Lease:
                 self._write(self._machine)
 
     def _write(self, holder: str | None) -> bool:
-        # A version is a digest of the content, so no two writes may be alike.
+        # An ETag is a digest of the content, so every write must differ.
         content = json.dumps({"holder": holder, "write": uuid.uuid4().hex}).encode()
         started_at = time.time()
         etag = self._bucket.put_if(self._key, content, self._etag)
@@ -78,7 +82,7 @@ class Lease:
 
 
 def _holder(content: bytes) -> object:
-    """None for a free lock, and for the empty file in a lake that was copied from a disk."""
+    """Return a lease's holder; None for a free lock, and for the empty file in a lake copied from a disk."""
     try:
         return json.loads(content)["holder"]
     except (ValueError, KeyError, TypeError):

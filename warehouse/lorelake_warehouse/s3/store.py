@@ -23,7 +23,7 @@ _MACHINE_FILE = "machine"
 
 
 class S3Store(Store):
-    """`root`, `path` and `local` are the folder on this machine that holds the lake's history of runs."""
+    """A store in S3. `root`, `path` and `local` refer to the local folder that holds the lake's history of runs."""
 
     def __init__(self, location: Location = None) -> None:
         name, *folders = [part for part in lake_address(location).split("/")[1:] if part] or [""]
@@ -61,8 +61,8 @@ class S3Store(Store):
             self._are_conditions_checked = True
         if self._bucket.put_if(key, content, etag=None) is None:
             return False
-        # Only afterwards, so that an answer that has been paid for is kept. A request is committed before it is
-        # sent, so a run that has lost its lock sends no more.
+        # Leases are confirmed only after the write, so that an answer that has been paid for is kept. A request is
+        # committed before it is sent, so a run that has lost its lock sends no more.
         for lease in list(self._leases):
             lease.confirm()
         return True
@@ -75,7 +75,7 @@ class S3Store(Store):
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """A killed holder's lock passes on at once on the same machine, and within a minute to another."""
+        """Hold a lock. A killed holder's lock is free at once on its machine, and within a minute on others."""
         with self.local.lock(f"lease-{name}"), Lease(self._bucket, f"locks/{name}.lock", self._machine) as lease:
             self._leases.add(lease)
             try:

@@ -38,7 +38,7 @@ class _Vault:
         self.skipped: list[str] = []
 
     def add(self, book: Book) -> tuple[str, str]:
-        """Writes the book's notes. Returns its place in the library's list, and its lines there."""
+        """Write a book's notes. Return its sort key and its entry in the library's list."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
         titles = [dungeon["name"] or note.title for dungeon in book.dungeons]
         dungeons = [
@@ -84,7 +84,7 @@ class _Vault:
         return note_text(properties, blocks)
 
     def _write_maps(self, book: Book) -> dict[int, str]:
-        """The path of each map's picture, by page. One that is named after the book's bytes is drawn only once."""
+        """Write the book's map pictures and return their paths by page. Those from an earlier export are kept."""
         source_id, file = book.source.source_id, self._files.get(book.source.source_id)
         pages = {page for dungeon in book.dungeons for level in dungeon["levels"] for page in level["map_pages"]}
         paths = {page: f"Maps/{source_id}-{page}.jpg" for page in sorted(pages)}
@@ -104,7 +104,7 @@ class _Vault:
 
 
 def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, Note]:
-    """A note is called by its book's title, with the file's name where books share one."""
+    """Map each source id to its note, named by the book's title, plus the file's name where titles clash."""
     paths = {row["source_id"]: files[row["source_id"]].path if row["source_id"] in files else "" for row in modules}
     modules = sorted(modules, key=lambda row: paths[row["source_id"]])
     stems = [PurePath(paths[row["source_id"]]).stem for row in modules]

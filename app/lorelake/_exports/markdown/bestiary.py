@@ -12,7 +12,7 @@ _UNTYPED = "of no known type"
 
 class Bestiary:
     def __init__(self, monsters: Iterable[Row]) -> None:
-        """Where books spell or class one creature differently, most of them decide."""
+        """Name and type each creature. Where books disagree, the commonest spelling and type win."""
         rows = defaultdict(list)
         for monster in monsters:
             rows[monster["slug"]].append(monster)
@@ -29,7 +29,7 @@ class Bestiary:
         self._lairs[slug].append(dungeon_line + "".join(f"\n    - {link}" for link in area_links))
 
     def add_mention(self, slug: str, book: Note) -> None:
-        """The book names it, but in no keyed area."""
+        """Record that a book names the creature, but in no keyed area."""
         self._mentions[slug].append(book.link())
 
     def files(self) -> Iterator[tuple[str, str]]:

@@ -30,7 +30,7 @@ class DungeonNote:
         return self.note.link_to(self._headings[area["area_id"]], shown)
 
     def places(self) -> dict[str, list[str]]:
-        """Links to the areas that each monster is in, by its slug."""
+        """Map each monster's slug to links to the areas that it is in."""
         places: dict[str, list[str]] = {}
         for area in self.areas:
             for slug, count in area["monsters"].items():
@@ -38,7 +38,7 @@ class DungeonNote:
         return places
 
     def text(self, book: Note, system: str, monsters: Mapping[str, Note], maps: Mapping[int, str], warning: str) -> str:
-        """`maps` holds the pictures' paths by page."""
+        """Render the dungeon's note. `maps` holds the pictures' paths by page."""
         properties = {
             "tags": ["dungeon"],
             "book": book.link(),
@@ -67,7 +67,7 @@ class DungeonNote:
         yield _REFERENCE.sub(lambda match: self._linked(match, area), body)
 
     def _linked(self, reference: re.Match[str], area: Row) -> str:
-        """`area 3` becomes a link if only one area of the dungeon has that key."""
+        """Turn a reference such as `area 3` into a link, if only one area of the dungeon has that key."""
         meant = self._by_key.get(reference[1].casefold(), [])
         is_article = reference[1] == "a"  # "in this room a troll sleeps"
         is_embed = reference.string.endswith("!", 0, reference.start())
@@ -76,7 +76,7 @@ class DungeonNote:
         return self.area_link(meant[0], reference[0])
 
     def _distinct_headings(self) -> Iterator[tuple[str, str]]:
-        """A link leads to the first heading that it fits."""
+        """Yield each area's id with a unique heading, since a link leads to the first heading that matches."""
         own = [*_OWN_HEADINGS, *(f"Level {level['level']}" for level in self.dungeon["levels"])]
         taken = {"", *map(heading_key, own)}
         for area in self.areas:

@@ -1,4 +1,4 @@
-"""A book's words in Obsidian's Markdown, where they must stay words."""
+"""Writes Obsidian's Markdown, escaping a book's text so that none of it is read as markup."""
 
 import json
 import re
@@ -28,18 +28,18 @@ class Note(NamedTuple):
         return f"[[{self.path}|{label(self.title)}]]"
 
     def link_to(self, heading: str, shown: str | None = None) -> str:
-        """`heading` is a label."""
+        """Link to a heading in this note. `heading` must have been through `label`."""
         return f"[[{self.path}#{heading}|{label(shown or heading)}]]"
 
 
 def escaped(text: str) -> str:
-    """One line of plain text."""
+    """Escape text as one line of Markdown."""
     line = _IN_TEXT.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), _one_line(text))
     return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
 def label(text: str) -> str:
-    """For links, headings and properties. Nothing can be escaped in a link, so marks become their wide twins."""
+    """Make text safe for links, headings and properties. Links allow no escapes, so markup becomes full-width."""
     widened = _IN_LABEL.sub(lambda match: chr(ord(match[0]) + _TO_FULL_WIDTH), _one_line(text))
     return _PLAIN_UNDERSCORE.sub("_", widened)
 
@@ -51,18 +51,18 @@ def note_names(titles: Iterable[str]) -> list[str]:
 
 
 def heading_key(heading: str) -> str:
-    """Obsidian finds a heading whatever its punctuation and letter case."""
+    """Normalize a heading as Obsidian does when it follows a link, ignoring punctuation and letter case."""
     return " ".join(re.sub(r"[\W_]", " ", heading).casefold().split())
 
 
 def note_text(properties: Mapping[str, Any], blocks: Iterable[str]) -> str:
-    """JSON's quoting is also YAML's."""
+    """Render a note with YAML front matter. Values are quoted as JSON, which is valid YAML."""
     stated = (f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in properties.items() if value)
     return "".join(["---\n", *stated, "---\n", "\n\n".join(filter(None, blocks)), "\n"])
 
 
 def section(heading: str, *blocks: str) -> str:
-    """Empty if it has nothing to say."""
+    """Render a headed section, or nothing if all its blocks are empty."""
     return "\n\n".join(filter(None, [f"## {heading}", *blocks])) if any(blocks) else ""
 
 
@@ -71,7 +71,7 @@ def bullets(items: Iterable[str]) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """The book's own bullets become a list."""
+    """Render a book's text as escaped paragraphs, turning its own bullets into a list."""
     blocks: list[str] = []
     was_item = False
     for line in filter(str.strip, text.splitlines()):

@@ -1,1 +1,1 @@
-"""Buys surveys from Claude. Only `api`, `replies` and `batches` import the SDK, which takes seconds to load."""
+"""Buys surveys from Claude. Only `api` and `batches` import the SDK, which takes seconds to load."""

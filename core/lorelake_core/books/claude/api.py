@@ -1,4 +1,4 @@
-"""One attempt at one request, through the Anthropic SDK."""
+"""Makes one attempt at a request through the Anthropic SDK, and classifies the reply or the error."""
 
 import base64
 from dataclasses import replace
@@ -15,7 +15,7 @@ from lorelake_core.books.claude.outcomes import Outcome
 from lorelake_core.books.claude.replies import read_message, read_status_error
 from lorelake_core.books.survey.requests import ImagePart, ModelRequest, Part
 
-# Between two events of a stream, not for the whole reply.
+# The timeout applies between two events of a stream, not to the whole reply.
 _TIMEOUT = httpx2.Timeout(300, connect=15)
 
 
@@ -24,7 +24,7 @@ class Api:
         self.options = options
         self._key = key = find_key()
         api_key, token = (key.secret, None) if key.is_api_key else (None, key.secret)
-        # The SDK's own retries would go unseen by the cap.
+        # The SDK's own retries are off, because the spending cap would not count them.
         self.client = anthropic.Anthropic(api_key=api_key, auth_token=token, max_retries=0, timeout=_TIMEOUT)
 
     def parameters(self, request: ModelRequest) -> MessageCreateParamsNonStreaming:
@@ -64,7 +64,7 @@ class Api:
         return Outcome("busy" if was_never_sent else "broken", cause, is_usage_known=was_never_sent)
 
     def without_key(self, text: str) -> str:
-        """A server or a proxy may quote the key in an error, which is stored and printed."""
+        """Remove the key from an error, since a server or a proxy may quote it, and errors are stored and printed."""
         return text.replace(self._key.secret, "[key]")
 
 

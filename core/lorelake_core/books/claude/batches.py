@@ -74,7 +74,7 @@ def _fitting(purchase: Purchase, order: Order, window: Window) -> Iterator[tuple
 
 
 def _create(api: Api, journal: Journal, items: Sequence[_Item]) -> None:
-    """The calls are on record before the batch exists, so that `collect` can find it after a kill."""
+    """Submit one batch. Its calls are recorded first, so that `collect` can find it if this run is killed."""
     submission_id = new_id()
     calls = [replace(sent, submission_id=submission_id, happened_at=now()) for sent, _ in items]
     journal.record(*calls)
@@ -123,7 +123,7 @@ def _collect_known(api: Api, journal: Journal, batch_id: str, calls: dict[str, E
 
 
 def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> None:
-    """A run was killed while it submitted these. Only a batch's results tell whose requests it holds."""
+    """Find the batch of calls whose run was killed while submitting them, by searching batches' results."""
     sent_at = min(call.happened_at for call in calls.values()).replace(tzinfo=UTC)
     known_ids = {call.batch_id for call in journal.calls()}
     may_be_running = False
@@ -174,7 +174,7 @@ def _submitted(calls: Sequence[Event], batch: MessageBatch) -> list[Event]:
 
 
 def _ended(api: Api, call: Event, outcome: Outcome) -> Event:
-    """Priced by the model that was asked, which the settings may no longer name."""
+    """Close a call, priced by the model that it was sent to, which the settings may no longer name."""
     return call.ended(outcome, api.options.model_copy(update={"model": call.model}))
 
 

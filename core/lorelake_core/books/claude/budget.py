@@ -10,16 +10,17 @@ class CapReachedError(Exception):
 
 
 class Budget:
-    """The most that a request can cost is set aside before it is sent, and what it did cost is kept afterwards."""
+    """A spending cap. Each request reserves its highest possible cost before it is sent, and settles afterwards."""
 
     def __init__(self, cap_usd: float, spent_usd: float) -> None:
         self.left_usd = cap_usd - spent_usd
         self._in_flight = 0
-        self._turn = threading.Lock()  # or smaller requests for later books would keep slipping past
+        # Serves waiters one at a time, or smaller requests for later books would keep slipping past.
+        self._turn = threading.Lock()
         self._settled = threading.Condition()
 
     def reserve(self, most_usd: float) -> None:
-        """Waits while requests in flight may yet leave room."""
+        """Set money aside, waiting for requests in flight if need be. Raises CapReachedError if it cannot fit."""
         with self._turn, self._settled:
             self._settled.wait_for(lambda: most_usd <= self.left_usd or not self._in_flight)
             if most_usd > self.left_usd:

@@ -58,16 +58,16 @@ class Estimate(NamedTuple):
     input_tokens: int = 0
     output_tokens: int = 0
     usd: float = 0.0
-    most_usd: float = 0.0  # if no request has to be sent twice
+    most_usd: float = 0.0  # the upper bound, if no request has to be sent twice
 
 
 def output_limit(request: ModelRequest, options: ClaudeOptions) -> int:
-    """The request's `max_tokens`. It grows with the pages, so that a short book needs little room under a cap."""
+    """Return the request's `max_tokens`. It grows with the pages, so a short book reserves little of the cap."""
     return _output_limit(request.tag, sum(isinstance(part, TextPart) for part in request.parts), options)
 
 
 def most_usage(request: ModelRequest, options: ClaudeOptions) -> Usage:
-    """An upper bound: no token is shorter than a byte."""
+    """Return an upper bound on a request's tokens, given that no token is shorter than a byte."""
     tokens = sum(
         _HIDDEN_TOKENS_PER_PART + (_most_image_tokens(part) if isinstance(part, ImagePart) else len(part.text.encode()))
         for part in request.parts

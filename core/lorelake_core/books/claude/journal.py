@@ -1,4 +1,4 @@
-"""Everything asked of Claude, as events that are only ever added to."""
+"""An append-only log of everything that was asked of Claude."""
 
 import threading
 import uuid
@@ -61,7 +61,7 @@ class Event:
         return Window(self.reading or "survey", self.first_page or 0, self.last_page or 0)
 
     def ended(self, outcome: Outcome, options: ClaudeOptions) -> "Event":
-        """The event that closes this open one."""
+        """Return the event that closes this open call with the given outcome."""
         cost_usd = outcome.usage.usd(options, self.submission_id is not None) if outcome.usage != Usage() else 0.0
         dungeons = (outcome.answer or {}).get("dungeons", [])
         is_cut_off_page = outcome.ending == "too_large" and self.first_page == self.last_page
@@ -109,14 +109,14 @@ class Round:
 
     @property
     def is_given_up(self) -> bool:
-        """Asking for the book again with --redo wipes the slate."""
+        """Whether the book failed in too many runs. Asking again with --redo resets the count."""
         since = max((call.happened_at for call in self.events("wanted")), default=datetime.min)
         answered = {call.window for call in self.answers}
         failures = (call for call in self.events(*_FAULTS_OF_THE_BOOK) if call.window not in answered)
         return len({call.run_id for call in failures if call.happened_at >= since}) >= MAX_FAILED_RUNS
 
     def windows_left(self, window_pages: int) -> list[Window]:
-        """What is neither answered nor waiting in a batch, already halved where it proved too large."""
+        """Return the windows that are neither answered nor in a batch, halved where they proved too large."""
         taken = {(call.reading, page) for call in (*self.answers, *self.in_batches) for page in call.window.pages}
         too_large = [call.window for call in self.events("too_large")]
         return [
@@ -128,7 +128,7 @@ class Round:
         ]
 
     def is_text_only(self, window: Window) -> bool:
-        """Whether its pictures were refused. If its text was too, the pictures were not the cause."""
+        """Whether to send a window without pictures: they were refused, and its text alone has not been since."""
         refusals = [call for call in self.events("image_refused", "rejected") if call.window == window]
         return bool(refusals) and refusals[-1].event == "image_refused"
 
@@ -147,7 +147,7 @@ def _small_enough(window: Window, too_large: Sequence[Window]) -> list[Window]:
 
 
 class Journal:
-    """`save` stores new events for good before they count."""
+    """The events of every call, grouped by book and round. New events are stored by `save` before they count."""
 
     def __init__(self, events: Iterable[Event] = (), save: Callable[[Sequence[Event]], None] | None = None) -> None:
         self._save = save
@@ -172,7 +172,7 @@ class Journal:
         return rounds[max(rounds)] if rounds else None
 
     def in_force(self, fingerprint: str) -> Round | None:
-        """The newest complete round. One that found no area never displaces one that did."""
+        """Return the newest complete round, preferring any that found areas to those that found none."""
         complete = [round for round in self._rounds.get(fingerprint, {}).values() if round.is_complete]
         return max(complete, key=lambda r: (any(call.area_count for call in r.answers), r.number), default=None)
 

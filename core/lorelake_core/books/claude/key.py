@@ -1,4 +1,4 @@
-"""The user's key, which is read from the environment and kept nowhere."""
+"""Reads the user's API key from the environment. The key is never stored."""
 
 import os
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from lorelake_core.books.claude.outcomes import AccountError
 
 class Key(NamedTuple):
     secret: str
-    is_api_key: bool  # else a bearer token
+    is_api_key: bool  # False for a bearer token
 
     def __repr__(self) -> str:
         return "Key(hidden)"

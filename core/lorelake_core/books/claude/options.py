@@ -43,7 +43,7 @@ class ClaudeOptions(BaseModel):
 
     @property
     def price(self) -> Price:
-        """Without one no cap could be kept, so an unknown model is refused."""
+        """The model's price. A model with no known price is refused, since the cap could not be enforced."""
         known = LIST_PRICES | self.prices
         if self.model not in known:
             raise InputError(

@@ -17,17 +17,18 @@ class Book:
     fingerprint: str
     name: str
     pages: Sequence[PageSize]
-    parts: Callable[[int, int], Sequence[Part]]  # of these first and last pages; may raise InputError
+    # Builds the request parts for a first and last page; may raise InputError.
+    parts: Callable[[int, int], Sequence[Part]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """How one run buys."""
+    """The settings under which one run buys answers."""
 
     options: ClaudeOptions
     window_pages: int
     run_id: str
-    budget: str  # runs that name the same one share a cap
+    budget: str  # runs with the same budget name share a cap
     is_batch: bool = False
     redo_before: datetime | None = None  # a survey finished before this is bought again
 
@@ -38,7 +39,7 @@ class Order:
     round: Round
     windows: list[Window]
     terms: Terms
-    is_new: bool  # not yet in the journal, or asked for afresh
+    is_new: bool  # the book is not yet in the journal, or is asked for afresh
 
     @property
     def estimate(self) -> Estimate:
@@ -57,7 +58,7 @@ class Order:
 
 
 def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[Order]:
-    """Books left over from earlier runs come first. Two files with the same pages are one order."""
+    """Return an order for each book that needs answers, leftovers first. Files with the same pages share one."""
     distinct = list({book.fingerprint: book for book in reversed(books)}.values())[::-1]
     latest = {book.fingerprint: journal.latest(book.fingerprint) for book in distinct}
     # Repeating an interrupted --redo finishes it, and does not buy again what it had already redone.
@@ -86,7 +87,7 @@ def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[
 
 
 def record_orders(orders: Sequence[Order], journal: Journal) -> list[Order]:
-    """Notes that the books are wanted, so that those left over keep their place."""
+    """Record that the books are wanted, so that any left over keep their place in the queue."""
     wanted_at = now()
     journal.record(*(order.event(event="wanted", happened_at=wanted_at) for order in orders if order.is_new))
     return [replace(order, round=journal.latest(order.book.fingerprint) or order.round) for order in orders]

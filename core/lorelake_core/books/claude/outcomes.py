@@ -19,7 +19,7 @@ Ending = Literal[
 
 
 class AccountError(ProviderError):
-    """No request can succeed until the user mends something."""
+    """No request can succeed until the user fixes the key, the credit or the model."""
 
 
 class ServiceBusyError(ProviderError):

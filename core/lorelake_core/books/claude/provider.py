@@ -39,7 +39,7 @@ def is_too_large(request: ModelRequest) -> bool:
 
 
 def ask(send: Send, request: ModelRequest, stopping: threading.Event) -> Outcome:
-    """The outcome that holds a valid answer. Raises `ProviderError` or `SchemaValidationError` if none does."""
+    """Send a request until it gets a valid answer. Raises `ProviderError` or `SchemaValidationError` if it cannot."""
     if is_too_large(request):
         raise RequestTooLargeError("The request is larger than the API takes.")
     failed_count = busy_count = 0

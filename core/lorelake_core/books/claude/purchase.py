@@ -1,4 +1,4 @@
-"""What buying at once and buying in batches share."""
+"""The spending cap and the bookkeeping of one purchase, whether it is streamed or batched."""
 
 import math
 import threading
@@ -16,10 +16,10 @@ from lorelake_core.books.survey.windows import Window
 
 @dataclass
 class Receipt:
-    """What the user must hear about a purchase."""
+    """What went wrong in a purchase, to be reported to the user."""
 
     failures: dict[str, tuple[Order, str]] = field(default_factory=dict)  # by fingerprint
-    needed_usd: float | None = None  # the room that the first request refused by the cap needed
+    needed_usd: float | None = None  # the reservation of the first request that the cap refused
     interruption: str | None = None
 
 
@@ -31,7 +31,7 @@ class Purchase:
         self.budget = Budget(cap_usd, journal.spent_usd(terms.budget))
         self.receipt = Receipt()
         self._rendering = threading.Lock()  # PyMuPDF is not safe in threads
-        # The census follows the survey of the same pages.
+        # Cached, because the census request follows the survey request for the same pages.
         self._parts = lru_cache(maxsize=terms.options.concurrency)(_parts)
 
     def request(self, order: Order, window: Window) -> ModelRequest:
@@ -41,7 +41,7 @@ class Purchase:
         return request.without_images() if order.round.is_text_only(window) else request
 
     def sending(self, order: Order, window: Window, request: ModelRequest) -> Event:
-        """The event to record before a request leaves."""
+        """Return the `sent` event, which is recorded before the request goes out."""
         options = self.terms.options
         return order.event(
             event="sent",
@@ -52,7 +52,7 @@ class Purchase:
         )
 
     def can_begin(self, order: Order) -> bool:
-        """Once the cap has cut one book short, only books that are sure to be finished are begun."""
+        """Whether to start on a book. Once the cap has cut one short, only books that surely fit are started."""
         return self.receipt.needed_usd is None or order.estimate.most_usd <= self.budget.left_usd
 
     def note_cap(self, error: CapReachedError) -> None:

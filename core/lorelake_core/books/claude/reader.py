@@ -20,7 +20,7 @@ Confirm = Callable[[str], bool | None]
 
 
 def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) -> float:
-    """With no cap given, the upper figure of the estimate that the user confirms becomes one."""
+    """Return the spending cap: `max_usd`, or else the estimate's upper bound once the user has confirmed it."""
     expected = total(order.estimate for order in orders)
     if max_usd is not None:
         return max_usd
@@ -36,7 +36,7 @@ def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) 
 
 
 def buy(orders: Sequence[Order], journal: Journal, cap_usd: float, on_done: Callable[[Order], None]) -> list[str]:
-    """Returns what to tell the user. Raises `AccountError`."""
+    """Buy the orders' answers under a cap, and return messages for the user. Raises `AccountError`."""
     from lorelake_core.books.claude.api import Api
     from lorelake_core.books.claude.batches import submit
 
@@ -52,7 +52,7 @@ def buy(orders: Sequence[Order], journal: Journal, cap_usd: float, on_done: Call
 def read_by_claude(
     path: Path, document: Document, options: ClaudeOptions, window_pages: int, max_usd: float | None, confirm: Confirm
 ) -> list[WindowAnswer]:
-    """One book, with no lake to keep its answers. Raises `ProviderError` unless it gets them all."""
+    """Have Claude read one book, with no lake to keep the answers. Raises `ProviderError` unless all arrive."""
     pages = [PageSize.of(page.text, page.width_pt, page.height_pt, page.is_unread) for page in document.pages]
     book = Book(document.fingerprint, path.name, pages, partial(window_parts, path, document))
     journal = Journal()

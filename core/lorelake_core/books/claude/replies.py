@@ -13,7 +13,7 @@ from lorelake_core.books.claude.outcomes import Ending, Outcome
 from lorelake_core.books.survey.providers import SchemaValidationError, validate_answer
 from lorelake_core.books.survey.requests import ModelRequest
 
-_MAX_DIGITS = 6  # of a page or a level
+_MAX_DIGITS = 6  # the most digits in a page or level number
 _TOO_LARGE = re.compile(r"too (long|large|many|much)|context (window|limit)", re.IGNORECASE)
 _ACCOUNT_REMEDIES = {
     401: "Set ANTHROPIC_API_KEY to a valid key.",
@@ -55,7 +55,7 @@ def read_message(message: Message, request: ModelRequest, has_images: bool) -> O
 
 
 def read_status_error(error: anthropic.APIStatusError, has_images: bool) -> Outcome:
-    """An error before any reply began, which is not billed."""
+    """Classify an HTTP error that came before any reply began, and so is not billed."""
     ending, cause = _classify(error.status_code, error.api_message or "", error.error_code or "", has_images)
     retry_after = None
     with suppress(KeyError, ValueError):
@@ -92,7 +92,7 @@ def _parse_answer(text: str, request: ModelRequest) -> dict[str, Any]:
 
 
 def _with_plain_kind(fields: dict[str, Any]) -> dict[str, Any]:
-    """Structured output may change the case of an enum's value."""
+    """Lower-case an object's `kind`, since structured output may change the case of an enum's value."""
     return fields | {"kind": fields["kind"].lower()} if isinstance(fields.get("kind"), str) else fields
 
 

@@ -1,4 +1,4 @@
-"""Buys answers at once, several requests at a time."""
+"""Buys answers straight away, streaming several requests at a time."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ class _StoppedError(Exception):
 
 
 def buy_now(api: "Api", purchase: Purchase, orders: Sequence[Order]) -> None:
-    """Raises `AccountError`. However it ends, it waits for the requests in flight and stores their answers."""
+    """Buy the orders' answers. Requests in flight are always awaited and stored. Raises `AccountError`."""
     buyer = _Buyer(api, purchase)
     pool = ThreadPoolExecutor(purchase.terms.options.concurrency)
     try:
@@ -49,7 +49,7 @@ class _Buyer:
         self.stopping = threading.Event()
 
     def in_turn(self, order: Order, window: Window) -> Callable[[], None]:
-        """Windows claim room under the cap in order, or threads would race and leave many books half bought."""
+        """Return a job that buys a window. Jobs reserve money in order, or many books would be left half bought."""
         previous_claim = self._last_claim
         claim = self._last_claim = threading.Event()
 
@@ -97,7 +97,7 @@ class _Buyer:
                 self._buy_or_split(order, half, claim)
 
     def _send(self, order: Order, window: Window, claim: threading.Event, request: ModelRequest) -> Outcome:
-        """The call is on record before it leaves, so a kill cannot hide it from the cap."""
+        """Send one request. It is recorded first, so that the cap still counts it if this run is killed."""
         purchase = self._purchase
         sent = purchase.sending(order, window, request)
         purchase.budget.reserve(sent.unconfirmed_usd)

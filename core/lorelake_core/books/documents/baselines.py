@@ -15,7 +15,7 @@ TAB_GAP_EM = 4.5  # a half-inch tab stop in small type
 CHANCE_GAP_EM = 1.5
 LONGEST_MARKER = 8
 
-# What stands alone before a tab: "12", "3.", "A4:", "(b)", "2-10", "IV." or a bullet.
+# Matches a marker that stands alone before a tab: "12", "3.", "A4:", "(b)", "2-10", "IV." or a bullet.
 _MARKER = re.compile(
     r"""[(\[\#]? (?: [A-Za-z]{0,2} [-.]? \d{1,3} (?:[-–.]\d{1,3})? [A-Za-z]? | [A-Z] | [a-z](?=[.)]) | [IVX]{2,5} )
         [.:)\]]{0,2} | [^\w\s]""",
@@ -83,7 +83,7 @@ def _is_justified(row: list[Fragment], neighbours: list[Fragment]) -> bool:
 
 
 def _join_markers(lines: list[Fragment]) -> list[Fragment]:
-    """A marker is often drawn long before or after its words, so they are looked for by position."""
+    """Join each marker to the words on its right. They are found by position, since they are often drawn apart."""
     markers = [place for place, line in enumerate(lines) if is_marker(line.text) and line.is_level]
     if not markers:
         return lines
@@ -117,5 +117,5 @@ def _marks(marker: Fragment, words: Fragment, drawn_alongside: list[Fragment]) -
     gap = (words.x0 - marker.x1) / words.size
     if words in drawn_alongside or not marker.text.isalnum():
         return gap < TAB_GAP_EM
-    # A bare label on a map can share a baseline with nearby text by chance, so more is asked of it.
+    # A bare label on a map can share a baseline with nearby text by chance, so the test is stricter.
     return gap < CHANCE_GAP_EM and not words.text[0].islower()

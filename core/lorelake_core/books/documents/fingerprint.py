@@ -1,7 +1,7 @@
-"""Names a book by what its pages show, so that highlighting or re-saving it leaves the name alone.
+"""Fingerprints a book by what its pages show, so that highlighting or re-saving it changes nothing.
 
-Paid answers and corrections hang on this name. It is taken from the text as stored, before any of this package's
-rules, and changing what goes into it would orphan them.
+Paid answers and corrections are keyed by the fingerprint. It is taken from the text as stored, before any of this
+package's rules, and changing what goes into it would orphan them.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from pymupdf import mupdf
 from lorelake_core.books.documents.layer import Layer
 
 LENGTH = 32
-# Saving a PDF copies these codings byte for byte, but may pack any other anew.
+# Saving a PDF copies images in these encodings byte for byte, but may recompress any other.
 _KEPT_CODINGS = {mupdf.FZ_IMAGE_JPEG, mupdf.FZ_IMAGE_JPX, mupdf.FZ_IMAGE_JBIG2, mupdf.FZ_IMAGE_FAX}
 
 

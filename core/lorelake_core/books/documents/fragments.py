@@ -30,13 +30,13 @@ class Fragment:
     x1: float
     y1: float
     baseline: float
-    size: float  # of its longest span
+    size: float  # the type size of its longest span
     spans: list[Span]
     is_level: bool = True
     role: LineRole = "body"
 
     def extend(self, other: "Fragment", separator: str = " ") -> None:
-        """Take in the fragment that continues this one to the right."""
+        """Append the fragment that continues this one to the right."""
         if len(other.text) > len(self.text):
             self.baseline, self.size = other.baseline, other.size
         self.text += separator + other.text
@@ -47,7 +47,7 @@ class Fragment:
 
 
 def fragments_of(lines: list[dict[str, Any]]) -> list[Fragment]:
-    """PyMuPDF's lines, less those that are blank or drawn twice."""
+    """Convert PyMuPDF's lines to fragments, dropping those that are blank or drawn twice."""
     fragments = []
     for line in lines:
         spans = line["spans"]

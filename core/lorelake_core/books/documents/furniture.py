@@ -55,7 +55,7 @@ def mark_furniture(layers: Sequence[Layer]) -> None:
 
 
 def _mark_crowded_heads(layers: Sequence[Layer], heading_size: float) -> None:
-    """A head with no clear space under it is known only by opening several pages, in one place, word for word."""
+    """Mark running heads with no clear space under them, by finding the same words atop several pages."""
     places = defaultdict(list)
     for layer in layers:
         top = min(layer.fragments, key=attrgetter("baseline"), default=None)
@@ -97,7 +97,7 @@ def _body_size(layers: Sequence[Layer]) -> float:
 
 
 def _margin_lines(layer: Layer) -> Iterator[tuple[float, Fragment]]:
-    """The outermost rows at the top and the bottom, if a clear space parts them from the text."""
+    """Yield the outermost lines at the top and bottom, with their distance from the edge, if a gap sets them apart."""
     lines = [line for line in layer.fragments if line.is_level and line.role != "watermark"]
     lines.sort(key=lambda line: line.baseline)
     for edge, inwards in ((0.0, lines), (layer.height, lines[::-1])):
@@ -154,7 +154,7 @@ def _mark_band(band: list[_Candidate], heading_size: float, fewest_pages: int) -
 
 
 def _wordings(candidate: _Candidate, heading_size: float) -> list[Hashable]:
-    """What stays the same from page to page if this is a running head: its words, and its number less the page's."""
+    """Return what a running head would repeat on other pages: its words, and its numbers less the page number."""
     text, is_top = candidate.line.text.casefold(), candidate.distance > 0
     if is_top and candidate.line.size > heading_size:
         return [text]

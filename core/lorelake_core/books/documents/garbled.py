@@ -28,13 +28,13 @@ def is_garbled(text: str) -> bool:
 
 
 def _is_varied(letters: str) -> bool:
-    """A map drawn in letters repeats one of them far more than any language does."""
+    """Whether no letter dominates. A map drawn in letters repeats one far more than any language does."""
     return max(map(letters.count, set(letters))) < len(letters) / 4
 
 
 def _looks_garbled(text: str) -> bool:
     unmapped = _UNMAPPED.findall(text)
-    # Tick boxes and dice from a symbol font are unmapped too, but they never outnumber the letters so far.
+    # Tick boxes and dice from a symbol font are unmapped too, but never make up this much of a page.
     if len(unmapped) > 2 * len(text.replace(" ", "")) / 3:
         return True
     words = _LONG_WORD.findall(text)

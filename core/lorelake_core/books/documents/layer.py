@@ -1,4 +1,4 @@
-"""What a page itself holds: text, images and shapes, without the notes and highlights that a user has added."""
+"""Reads a page's own text, images and shapes, without the notes and highlights that a user has added."""
 
 from collections import Counter
 from contextlib import suppress
@@ -29,13 +29,13 @@ class PlacedImage(NamedTuple):
 
     @property
     def identity(self) -> int:
-        """The same on every page that draws this image, for as long as this object lives."""
+        """An id that is the same on every page that draws this image, for as long as this object lives."""
         return int(self.image.m_internal_value())
 
 
 @dataclass(slots=True)
 class Layer:
-    """Its size and its fragments are as displayed and then turned by `turn` degrees, so that the text is level."""
+    """One page's content. Coordinates are as displayed and then turned by `turn` degrees, to make the text level."""
 
     width: float
     height: float
@@ -54,7 +54,7 @@ class Layer:
 
 
 def turning(width: float, height: float, degrees: int) -> pymupdf.Matrix:
-    """Turns a page of this size clockwise, keeping its top left corner at the origin."""
+    """Return the matrix that turns a page of this size clockwise, keeping its top left corner at the origin."""
     matrix = pymupdf.Matrix(degrees)
     turned = pymupdf.Rect(0, 0, width, height) * matrix
     return pymupdf.Matrix(matrix * pymupdf.Matrix(1, 0, 0, 1, -turned.x0, -turned.y0))
@@ -76,7 +76,7 @@ def _lines(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
 
 
 def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
-    """Read the text again, if any is stroked, in the much slower pass that tells which letters are."""
+    """If the page strokes any text (fake bold), read it again in the much slower pass that marks those letters."""
     with suppress(mupdf.FzErrorBase):
         if layer.fragments and FILL_AND_STROKE in page.read_contents():
             layer.fragments = fragments_of(_lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)))
@@ -119,7 +119,7 @@ def _take_images(text_page: mupdf.FzStextPage) -> list[PlacedImage]:
 
 
 def _turn_needed(lines: list[dict[str, Any]]) -> int:
-    """A wide table or map key is often printed sideways on an upright page."""
+    """Return the degrees that make a page's text level. A wide table or map key is often printed sideways."""
     if all(line["dir"][0] > LEVEL_COSINE for line in lines):
         return 0
     chars: Counter[tuple[float, float]] = Counter()

@@ -42,4 +42,4 @@ class Page:
 class Document:
     metadata_title: str
     pages: list[Page]
-    fingerprint: str = ""  # of the pages' content: annotating, re-saving and OCR leave it alone
+    fingerprint: str = ""  # a digest of the pages' content, unchanged by annotating, re-saving and OCR

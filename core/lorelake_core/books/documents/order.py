@@ -130,7 +130,7 @@ def _columns(region: Region) -> list[Region]:
 
 
 def _columns_round_labels(region: Region, strips: list[Region]) -> list[Region]:
-    """A map set between two columns has labels in their gutter. Unlike a heading, they have prose on both sides."""
+    """Cut into columns despite map labels in the gutter. Unlike a heading, a label has prose on both sides."""
     labels = []
     for strip in strips:
         if len(strip) > 2 and (texts := [paragraph for paragraph in strip if _is_prose(paragraph)]):
@@ -210,7 +210,7 @@ def _merged(extents: list[Extent]) -> list[Extent]:
 
 
 def _labels_last(region: Region) -> list[Region]:
-    """The labels of a map can block every gap between the texts around it, so they are read afterwards."""
+    """Split off a map's labels to be read last, since they can block every gap between the texts round them."""
     prose = {paragraph.drawn for paragraph in region if _is_prose(paragraph)}
     # A short line drawn just before prose is its heading.
     texts = [paragraph for paragraph in region if paragraph.drawn in prose or paragraph.drawn + 1 in prose]

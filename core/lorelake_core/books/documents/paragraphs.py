@@ -119,7 +119,7 @@ def _is_list_marker(word: str) -> bool:
 
 
 def _is_next_cell(paragraph: Paragraph, line: Fragment) -> bool:
-    """A table's row is kept together, so that its columns are not read downwards."""
+    """Whether a line is the next cell of a table's row. Rows stay together, so columns are not read downwards."""
     first, last = paragraph.lines[0], paragraph.lines[-1]
     is_in_row = on_one_baseline(first, line) and line.x0 > last.x1
     return is_in_row and min(len(last.text), len(line.text)) < PROSE_LINE_CHARS and _is_near(last, line)

@@ -14,7 +14,7 @@ MOST_OF_A_PAGE = 0.5
 
 
 def decorations(layers: Sequence[Layer]) -> set[int]:
-    """The images that return on page after page of text: borders, logos and backgrounds."""
+    """Return the ids of images that recur on pages of text: borders, logos and backgrounds."""
     pages = Counter(identity for layer in layers for identity in {image.identity for image in layer.images})
     beside_text = {image.identity for layer in layers if not layer.has_few_chars for image in layer.images}
     return {identity for identity in beside_text if pages[identity] >= DECORATION_PAGES}

@@ -65,7 +65,7 @@ def _face(font: str, flags: int, char_flags: int, alpha: int) -> tuple[str, bool
 
 
 def _has_letters(span: Span) -> bool:
-    """Spaces and punctuation often come from another font, and change no style that a person sees."""
+    """Whether a span has letters or digits. Spaces and punctuation often change font without changing the look."""
     return any(map(str.isalnum, span["text"]))
 
 

@@ -17,7 +17,7 @@ from lorelake_core.books.survey.windows import Reading, Window, survey_windows
 
 
 def survey_with_provider(path: Path, document: Document, provider: ModelProvider, window_pages: int) -> SurveyIndex:
-    """The census is asked for last, so a book with no dungeon raises `ExtractionError` before it is paid for twice."""
+    """Survey a book with a model. The census goes last, so a book with no dungeon fails before it is paid for."""
     page_count = len(document.pages)
     parts = cache(partial(window_parts, path, document))
 
@@ -47,6 +47,6 @@ def window_parts(path: Path, document: Document, first_page: int, last_page: int
 
 
 def interleave(first_page: int, texts: Sequence[str], pictures: Sequence[ImagePart]) -> list[Part]:
-    """Each page's marker and text, followed by its picture."""
+    """Return the request parts for some pages: each page's marker and text, followed by its picture."""
     pages = enumerate(zip(texts, pictures, strict=True), start=first_page)
     return [part for page, (text, picture) in pages for part in page_parts(page, text, picture)]

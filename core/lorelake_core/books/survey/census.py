@@ -23,7 +23,7 @@ class CensusDispute:
     """One difference between survey and census. `str()` gives it as a sentence."""
 
     kind: CensusDisputeKind
-    name: str  # the slug of the site's name
+    name: str  # the slug of the dungeon's name
     survey: str  # what each reading says: a count, or a range of keys
     census: str
     level: int | None = None

@@ -33,7 +33,7 @@ def normalize_survey(raw: dict[str, Any], page_count: int) -> SurveyIndex:
 
 
 def _normalize_level_numbers(numbers: Sequence[int]) -> list[int]:
-    """The numbers as given, or 1..n if any is under 1 or repeated."""
+    """Return the level numbers as given, or 1..n if any is under 1 or repeated."""
     if all(number >= 1 for number in numbers) and len(set(numbers)) == len(numbers):
         return list(numbers)
     return list(range(1, len(numbers) + 1))

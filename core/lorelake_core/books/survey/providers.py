@@ -1,4 +1,4 @@
-"""The seam between the survey and whichever model answers it."""
+"""The interface to whichever model answers a survey, and a provider that replays recorded answers."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol

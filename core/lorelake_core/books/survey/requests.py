@@ -27,7 +27,7 @@ class ImagePart:
     media_type: str = "image/jpeg"
 
     def size_px(self) -> tuple[int, int] | None:
-        """From its header; None if that cannot be read."""
+        """Read the picture's size from its header; None if that cannot be read."""
         from PIL import Image
 
         try:
@@ -58,7 +58,7 @@ class ModelRequest:
 
     @property
     def size_bytes(self) -> int:
-        """Of its parts as JSON, with pictures in base64."""
+        """The size of the request's parts as JSON, with pictures in base64."""
         return sum(
             len(json.dumps(part.text)) if isinstance(part, TextPart) else len(part.data) * 4 // 3 for part in self.parts
         )

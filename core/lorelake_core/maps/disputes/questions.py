@@ -11,7 +11,7 @@ _MAX_BOXES_NAMED = 3
 
 
 def question_dispute(question: Mapping[str, Any]) -> Dispute:
-    """For a row of `questions` that is not confirmed."""
+    """Build the dispute for a row of `questions` that the recount did not confirm."""
     answer, claimed_answer = question["answer"], question["generator_answer"]
     boxes, claimed_boxes = question["boxes"], question["generator_boxes"]
     extra = {name: box for name, box in zip(question["instance_ids"], boxes, strict=True) if box not in claimed_boxes}

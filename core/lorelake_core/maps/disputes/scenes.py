@@ -8,12 +8,13 @@ from lorelake_core.maps.placements.model import Placement
 from lorelake_core.maps.scenes.close_colours import close_colours
 from lorelake_core.maps.scenes.model import Scene, SceneClass
 
-# As shares of the expected figure.
+# The largest differences allowed, as shares of the expected figure.
 MAX_COUNT_DRIFT = 0.5
 MAX_COVERAGE_DRIFT = 0.3
 MIN_SPECKS = 10
 MIN_SPECK_SHARE = 0.1  # of a class's pixels, in a repaired map
-# As shares of the map: an object's pixels alone, or its box with fewer pixels. A town's wall has a large box too.
+# An object is a blob if its pixels cover BLOB_AREA of the map, or if its box covers BLOB_BOX and its pixels cover
+# BLOB_AREA_IN_BOX. The box alone is not enough, since a town's wall has a large box too.
 BLOB_AREA = 0.5
 BLOB_BOX, BLOB_AREA_IN_BOX = 0.8, 0.25
 

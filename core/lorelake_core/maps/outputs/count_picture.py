@@ -1,4 +1,4 @@
-"""A picture of one count: its witnesses, the objects left out, and the river's bounds."""
+"""Draws one count: the objects counted, those left out, and the river's bounds."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _DASH_PX = 10
 
 
 def draw_count(measured: MeasuredMap, title: str, count: Mapping[str, Any]) -> Image.Image:
-    """`count` is the row that the count gave."""
+    """Draw the map with a count marked on it. `count` is the row that the counting query returned."""
     trace, zoom = count["trace"], fitting_zoom(measured.scene)
     picture = faded_map(measured.scene, measured.pixels.labels(), zoom)
     draw = ImageDraw.Draw(picture, "RGBA")

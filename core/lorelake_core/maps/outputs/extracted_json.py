@@ -1,4 +1,4 @@
-"""extracted.json and its masks. The field names are Yume's, which engines read."""
+"""Builds extracted.json and its terrain masks. Field names follow Yume's format, which game engines read."""
 
 import zlib
 from collections import defaultdict
@@ -20,7 +20,7 @@ Fields = dict[str, Any]
 
 
 class SourceNames(NamedTuple):
-    """Without their folders, so that the outputs are the same on every machine."""
+    """The input files' names, without folders so that the outputs are the same on every machine."""
 
     image: str
     catalog: str
@@ -40,11 +40,11 @@ def mask_names(scene: Scene) -> dict[str, str]:
 
 def mask_png(pixels: ClassMap, class_name: str) -> bytes:
     image = Image.fromarray(pixels.mask(class_name).view(np.uint8) * np.uint8(255))
-    return marked_png(image, compress_type=zlib.Z_RLE)  # a mask is nothing but runs
+    return marked_png(image, compress_type=zlib.Z_RLE)  # run-length coding suits a mask
 
 
 def extracted_document(scene: Scene, sources: SourceNames, height_range_m: tuple[float, float]) -> Fields:
-    """`height_range_m` is the heightmap's, which stands in if the catalog estimates none."""
+    """Build extracted.json. `height_range_m` is the heightmap's range, used if the catalog estimates none."""
     return {
         "source_semantic_map": sources.image,
         "source_catalog": sources.catalog,
@@ -93,7 +93,7 @@ def _terrain(row: SceneClass, masks: Mapping[str, str]) -> Fields:
 
 
 def _objects(name: str, members: Sequence[SceneClass], instances: list[Fields]) -> Fields:
-    """One class, or a whole family under its first member's colour."""
+    """Build the entry for one object class, or for a family, which takes its first member's colour."""
     expected = [row.expected_count for row in members if row.expected_count is not None]
     warnings = [row.warning for row in members if row.warning]
     return {

@@ -42,7 +42,7 @@ def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int)
 
 
 def scene_facts(scene: Scene) -> list[str]:
-    """Its size, and whatever share of its pixels was not as the catalog has them."""
+    """List the map's size, and the shares of its pixels that were repaired, off palette or unassigned."""
     shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
     sizes = [f"{scene.width_px} x {scene.height_px} px", f"{scene.width_m:g} x {scene.depth_m:g} m"]
     return sizes + [f"{share:g}% {word}" for word, share in shares.items() if share]

@@ -1,4 +1,4 @@
-"""The mark on a picture that lorelake wrote, which keeps it from being read as a map wherever it is moved."""
+"""Marks the PNGs that lorelake writes, so that they are never read as maps, wherever they are moved."""
 
 import io
 from pathlib import Path

@@ -17,15 +17,15 @@ from lorelake_core.maps.scenes.model import Instance, Scene
 # The picture's longer side grows between these until a typical object has room for its id.
 MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
 _PX_FOR_EACH_OBJECT = 110**2
-_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less, whole ids would hide the map
+_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less room than this, whole ids would hide the map
 _GROUND_FADE = 0.62
-_VIVID_FADE = 0.45  # for a fully saturated object, which would glare
+_VIVID_FADE = 0.45  # fades a fully saturated object, which would otherwise glare
 _LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that boxes and labels stand out on objects
-_LARGE_PX = 150  # a box this large is mostly other things
+_LARGE_PX = 150  # a box this large is mostly filled by other things
 _CLEAR: Colour = (236, 236, 236)
 _ROAD: Colour = (105, 95, 85)
 _TEXT_PX = 12
-_CELL_PX = 2  # of the grid that keeps labels apart
+_CELL_PX = 2  # cell size of the grid that keeps labels apart
 
 
 class Heading(NamedTuple):
@@ -102,7 +102,7 @@ def _dark(colour: Colour) -> Colour:
 
 
 def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
-    """What a label should touch. A large box's corner may be far from its object, so the object's top is taken."""
+    """Return the box that a label should touch: the object's top pixel if its own box is large and mostly empty."""
     if not _is_large(box) or not is_own_in_top_row.any():
         return box
     x = (instance.x0 + int(is_own_in_top_row.argmax())) * zoom
@@ -110,7 +110,7 @@ def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], 
 
 
 def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
-    """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
+    """Label each box with its id, or its number if only that fits. Return how many got neither."""
     room = Room(pen.size, boxes)
     is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
     unlabelled = 0
@@ -129,7 +129,7 @@ def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colour
 
 
 class Room:
-    """Which parts of the picture are taken by objects, and which by labels."""
+    """Tracks which parts of a picture are taken by objects and by labels."""
 
     _OBJECT, _LABEL = 1, 2
 
@@ -141,7 +141,7 @@ class Room:
                 self._taken[_cells(box)] = self._OBJECT
 
     def claim(self, box: Box, size: tuple[int, int], on_objects: bool) -> tuple[int, int] | None:
-        """The top left of a free place that touches the box."""
+        """Reserve a free place for a label next to the box, and return its top left corner; None if there is none."""
         (x0, y0, x1, y1), (width, height) = map(round, box), size
         above_or_below = [(x, y) for y in (y0 - height, y1) for x in (x0, x1 - width)]
         for x, y in [*above_or_below, (x1, y0), (x0 - width, y0), (x0, y0), (x0, y0 + height + _CELL_PX)]:

@@ -1,4 +1,4 @@
-"""Draws the marks of an overlay."""
+"""Draws lines, boxes, arrows and text tags on a picture."""
 
 import math
 import unicodedata
@@ -24,7 +24,7 @@ def blend(colour: Colour, towards: Colour, share: float) -> Colour:
 
 
 def lettered(text: str) -> str | None:
-    """The text without accents, or None if it needs more than the ASCII that Pillow's own font has."""
+    """Strip the text's accents. Return None if it is still not ASCII, which is all that Pillow's own font has."""
     plain = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     return plain if plain.isascii() else None
 
@@ -63,7 +63,7 @@ class Pen:
 
 @cache
 def _arrow(clockwise_from_east_deg: int, length_px: int) -> Image.Image:
-    """White with a dark edge, so that it shows on any colour. It starts at the sprite's centre."""
+    """Draw an arrow sprite that starts at its centre. It is white with a dark edge, to show on any colour."""
     radius = length_px + 3
     head = min(8, length_px * 0.6)
     half = [(-1, 1), (length_px - head, 1), (length_px - head, head * 0.55)]

@@ -1,4 +1,4 @@
-"""Everything that an engine receives for one map."""
+"""Builds every file that a game engine receives for one map."""
 
 import math
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class FinishedMap(NamedTuple):
 
 
 def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
-    """Each file's name and content, made one at a time."""
+    """Yield each output file's name and content, one at a time."""
     sources, (scene, pixels), plan, config = finished
     black_m, white_m = (round((level + config.height_offset) * config.height_scale, 3) for level in (0, 1))
     yield "extracted.json", json_text(extracted_document(scene, sources, (black_m, white_m)))

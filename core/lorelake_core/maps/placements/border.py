@@ -1,4 +1,4 @@
-"""The edge of a road or the shore of a water, for objects to turn towards."""
+"""The edges of roads and water, which placed objects turn to face."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _MAX_SNAP_RAD = np.radians(25)
 
 class Border:
     def __init__(self, region: Region, frame: Frame, hidden_by: Region | None = None) -> None:
-        """The map's own edge is no border, and nor is the outline of `hidden_by`."""
+        """Trace the region's outline, leaving out the map's own edge and any part that touches `hidden_by`."""
         stretches = _stretches(region, frame, hidden_by) if region else []
         self._points = frame.to_m(np.concatenate(stretches or [np.empty((0, 2))]))
         before, after = np.concatenate([_either_side(line) for line in stretches] or [np.empty((2, 0, 2))], axis=1)
@@ -27,11 +27,11 @@ class Border:
         return len(self._points) > 0
 
     def normals(self, points: Floats) -> Floats:
-        """The angle straight across the nearest border, into the region."""
+        """Return, for each point, the angle that crosses the nearest border at right angles into the region."""
         return self._inward[nearest(points, self._points)]
 
     def bearings(self, points: Floats) -> Floats:
-        """The angle to the nearest border: square on where it is straight, and not at the nearest of its steps."""
+        """Return the angle from each point to the nearest border. Where that is straight, ignore its pixel steps."""
         index = nearest(points, self._points)
         direct, normal = angle_of(self._points[index] - points), self._inward[index]
         is_square_on = self._is_straight[index] & (np.cos(direct - normal) > np.cos(_MAX_SNAP_RAD))
@@ -39,7 +39,7 @@ class Border:
 
 
 def _stretches(region: Region, frame: Frame, hidden_by: Region | None) -> list[Floats]:
-    """Contours in pixels, each with the region on its left."""
+    """Return the visible parts of the region's contours, in pixels, each with the region on its left."""
     from skimage.measure import find_contours
 
     raster = region.raster()
@@ -60,7 +60,7 @@ def _stretches(region: Region, frame: Frame, hidden_by: Region | None) -> list[F
 
 
 def _either_side(line: Floats) -> Floats:
-    """For each point, one some way before it and one after."""
+    """For each point of a line, return one point some way before it and one some way after."""
     index = np.arange(len(line))
     if np.array_equal(line[0], line[-1]):
         reach = min(_REACH, max(1, len(line) // 8))

@@ -1,4 +1,4 @@
-"""Random numbers that belong to places, so that a change in one part of a map leaves the rest as it was."""
+"""Seeded random numbers keyed by pixel, so that editing one part of a map leaves the rest unchanged."""
 
 import hashlib
 
@@ -8,7 +8,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 
 
 def chance_at(x: Ints, y: Ints, seed: int, *purpose: str) -> Floats:
-    """For each pixel a number in [0, 1) that depends on nothing but the arguments, in any process or numpy."""
+    """Return a number in [0, 1) for each pixel. It is the same in every process and numpy version."""
     key = int.from_bytes(hashlib.sha256(ascii((seed, purpose)).encode()).digest()[:8], "little")
     # SplitMix64, with the pixel as its counter.
     bits = ((y << 32) + x).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(key)

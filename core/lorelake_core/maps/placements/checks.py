@@ -1,4 +1,4 @@
-"""Placements that an engine would show wrongly. A class gets one dispute of each kind, however many are at fault."""
+"""Finds placements that an engine would show wrongly. A class gets at most one dispute of each kind."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 
 MAX_OVERLAP_M = 0.5
 MAX_OUTSIDE_M = 0.01
-# Edges meet at their ends, and a scatter has a spacing of its own.
+# These are not checked against their own class: edges meet at their ends, and a scatter sets its own spacing.
 _MEET_BY_DESIGN = ("polygon_decompose", "skeleton_polyline", "enclose_around", "scatter_in_mask")
 
 
@@ -72,7 +72,7 @@ def _unplaced(classes: Iterable[SceneClass], placed: Iterable[str]) -> Iterator[
 
 
 def _overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
-    """For each solid placement that overlaps others, the first of them."""
+    """Map the id of each solid placement that overlaps others to the id of the first of them."""
     solid = [p for p in placements if p.collision != "none" and min(p.scale_m[0], p.scale_m[2]) > 0]
     if len(solid) < 2:
         return {}
@@ -100,7 +100,7 @@ def _overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
 
 
 def _depths_m(first: Floats, second: Floats) -> Floats:
-    """How far each pair must move to come apart, along their own axes or the line between them."""
+    """Return how far each pair of shapes must move to come apart, along their axes or the line between them."""
     dx, dz = (second[:, :2] - first[:, :2]).T
     axes = np.array([first[:, 4], first[:, 4] + np.pi / 2, second[:, 4], second[:, 4] + np.pi / 2, np.arctan2(-dz, dx)])
     gaps = np.abs(dx * np.cos(axes) - dz * np.sin(axes))

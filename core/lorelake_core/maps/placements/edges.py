@@ -9,12 +9,12 @@ from lorelake_core.maps.placements.skeleton import centre_lines, from_a_corner, 
 from lorelake_core.maps.scenes.runs import Floats
 
 MIN_BAR_ELONGATION = 2.5
-MIN_BAR_FILL = 0.6  # of its own box; a bend or a hollow leaves more of it empty
+MIN_BAR_FILL = 0.6  # share of its box that a bar fills; a bent or hollow patch fills less
 MIN_STROKE_RATIO = 8  # length over width; a solid square scores 4
 
 
 def outlines(patches: Patches, tolerance_m: float) -> list[Floats]:
-    """Each patch as one edge if it is a bar, by its centre line if it is a ring or bends, else by its outline."""
+    """Turn each patch into polylines: one edge for a bar, the centre line of a ring or bend, else the outline."""
     frame = patches.frame
     elongation, yaws = patches.long_axes()
     centres, sides = patches.boxes_m(yaws)
@@ -33,7 +33,7 @@ def skeleton_lines(region: Region, frame: Frame, min_length_px: float, tolerance
 
 
 def fence_round(corners: Floats, padding_m: float, panel_m: float) -> Floats:
-    """A closed rectangle, square to the world's axes, whose sides are cut into panels of about this length."""
+    """Return the posts of an axis-aligned rectangular fence round `corners`, about `panel_m` apart."""
     (west, north), (east, south) = corners.min(axis=0) - padding_m, corners.max(axis=0) + padding_m
     posts = np.array([(west, north), (east, north), (east, south), (west, south), (west, north)])
     sides = []

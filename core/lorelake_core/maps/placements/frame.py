@@ -1,4 +1,4 @@
-"""Between a map's pixels and its world's metres. A pixel need not be square."""
+"""Geometry for placements: pixels to metres, angles, and nearest points."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 
 
 class Frame:
-    """Points are the rows of an array: x and y as pixel indices, or x and z in metres."""
+    """Converts between pixels, which need not be square, and metres. Points are rows of (x, y) or (x, z)."""
 
     def __init__(self, scene: Scene, ground: Heightmap | None) -> None:
         self.size_px = np.array([scene.width_px, scene.height_px])
@@ -33,12 +33,12 @@ class Frame:
 
 
 def angle_of(directions: Floats) -> Floats:
-    """Anticlockwise from east, seen from above: the yaw that points a model's +X that way."""
+    """Return the yaw that points a model's +X along each direction: anticlockwise from east, seen from above."""
     return np.asarray(np.arctan2(0.0 - directions[:, 1], directions[:, 0]))
 
 
 def axis_angle(angles: Floats) -> Floats:
-    """A line has no front, so its angle is given in (-90, 90] degrees."""
+    """Fold angles into the range (-90, 90] degrees, since a line has no front. Angles are in radians."""
     return np.asarray(np.pi / 2 - (np.pi / 2 - angles + 1e-9) % np.pi + 1e-9)
 
 

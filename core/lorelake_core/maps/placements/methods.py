@@ -23,7 +23,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 MIN_FITTED_SIDES_M = (0.3, 0.15)
 MIN_EDGE_M = 0.3
 MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
-MAX_MADE_PLACEMENTS = 200_000  # of one class, where a setting and not the map decides how many
+MAX_MADE_PLACEMENTS = 200_000  # per class, where a setting rather than the map decides the number
 
 
 class Subject(NamedTuple):
@@ -32,17 +32,17 @@ class Subject(NamedTuple):
     entry: CatalogClass
     strategy: Strategy
     origin: str
-    patches: Patches  # those that are large enough
+    patches: Patches  # only the patches that reach the minimum area
     site: Site
 
 
 class Spots(NamedTuple):
-    """Parallel arrays, one item for each placement."""
+    """Where a class's placements stand, as parallel arrays with one item for each placement."""
 
     points: Floats
     yaws: Floats
     sides: Floats | None = None  # width and depth, where the map decides them
-    patches: Patches | None = None  # where each stands for one
+    patches: Patches | None = None  # the patch behind each spot, where the method uses patches
     is_on_own_pixels: Bools | None = None
 
 
@@ -51,7 +51,7 @@ def find_spots(subject: Subject) -> Spots:
 
 
 def spots_along(lines: Sequence[Floats], subject: Subject, min_edge_m: float = MIN_EDGE_M) -> Spots:
-    """A box on each edge, with its +X along it. A rule that faces something picks which way round."""
+    """Put a spot on each edge of the lines, with +X along it. A facing rule picks which way round."""
     edges = np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines] or [np.empty((0, 4))])
     edges = edges[np.hypot(*(edges[:, 2:] - edges[:, :2]).T) >= min_edge_m]
     points, steps = (edges[:, :2] + edges[:, 2:]) / 2, edges[:, 2:] - edges[:, :2]
@@ -84,7 +84,7 @@ def _require_adjacent(subject: Subject) -> Spots:
 def _cluster_extract(subject: Subject) -> Spots:
     patches = subject.patches
     centres, areas = patches.centres_m, patches.measures.area
-    first: Ints = np.arange(len(patches))  # of each patch's cluster
+    first: Ints = np.arange(len(patches))  # the first patch of each patch's cluster
     for left, right in near_pairs(centres, np.full(len(patches), subject.strategy.cluster_within_meters + 1e-9)):
         first = join(len(patches), first[left], first[right])[first]
     _, cluster, members = np.unique(first, return_inverse=True, return_counts=True)
@@ -94,7 +94,7 @@ def _cluster_extract(subject: Subject) -> Spots:
     points = sums / np.bincount(cluster, weights=areas)[:, None]
     own_axes = _own_axes(patches, subject)[np.unique(first)]
     yaws = np.where((members == 1) & ~np.isnan(own_axes), own_axes, _ruled_yaws(points, subject))
-    # The middle of several patches is meant to fall between them.
+    # A cluster's centre is expected to fall between its patches, so it is not reported as off them.
     return Spots(points, np.nan_to_num(yaws), is_on_own_pixels=_stand_on(patches, points) | (members > 1))
 
 
@@ -160,7 +160,7 @@ def _on_patches(patches: Patches, subject: Subject) -> Spots:
 
 
 def _own_axes(patches: Patches, subject: Subject) -> Floats:
-    """The yaw of each patch's long axis; NaN where it is too round, or the strategy does not follow shapes."""
+    """Return the yaw of each patch's long axis; NaN if it is too round, or the strategy ignores shapes."""
     strategy = subject.strategy
     if not strategy.is_fitted and strategy.rotation_rule not in ALONG_RULES:
         return np.full(len(patches), np.nan)

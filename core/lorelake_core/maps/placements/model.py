@@ -1,4 +1,4 @@
-"""What is planned for a map. Field names are the columns of the placement tables.
+"""Placements and the road graph of a map. Field names are the columns of the placement tables.
 
 World x runs east, z south and y up. A yaw turns anticlockwise seen from above, as in Godot.
 """
@@ -29,7 +29,7 @@ class Placement(NamedTuple):
     front_axis: str
     method: str
     strategy_origin: str
-    is_on_own_pixels: bool | None  # None unless it stands for patches of its class
+    is_on_own_pixels: bool | None  # None unless the placement was made from patches of its class
     collision: str
     mesh: str | None
     albedo: str | None
@@ -40,7 +40,7 @@ class Placement(NamedTuple):
 
     @property
     def heading(self) -> Point:
-        """The unit vector out of its front."""
+        """The unit vector in which the placement's front points."""
         angle = self.yaw_rad + FRONT_ANGLES[self.front_axis]
         return math.cos(angle), -math.sin(angle)
 

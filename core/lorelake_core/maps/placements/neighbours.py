@@ -11,7 +11,7 @@ _POINTS_AT_ONCE = 1024
 
 
 def near_pairs(points: Floats, reach: Floats) -> Iterator[tuple[Ints, Ints]]:
-    """In batches, the indices of each point and every other within its reach."""
+    """Yield batches of index pairs: each point with every other point within its reach."""
     if len(points) ** 2 <= _FEW_PAIRS:
         first, second = np.nonzero(_distances(points, points) <= reach[:, None])
         yield first[first != second], second[first != second]
@@ -28,7 +28,7 @@ def near_pairs(points: Floats, reach: Floats) -> Iterator[tuple[Ints, Ints]]:
 
 
 def nearest(points: Floats, targets: Floats) -> Ints:
-    """The index of each point's nearest target. A tie goes to the first, whatever other targets there are."""
+    """Return the index of each point's nearest target. Ties go to the first, whatever other targets there are."""
     if len(points) * len(targets) <= _FEW_PAIRS or len(targets) == 1:
         return np.asarray(_distances(points, targets).round(9).argmin(axis=1))
     from scipy.spatial import KDTree

@@ -42,7 +42,7 @@ class Patches:
         return self.where(is_touching)
 
     def largest(self) -> "Patches":
-        """The first of that size, or none if there are none."""
+        """Keep only the largest patch, or the first of equals."""
         return self.where(np.arange(len(self)) == self.measures.area.argmax()) if len(self) else self
 
     def regions(self, indices: Ints) -> Iterator[Region]:
@@ -55,7 +55,7 @@ class Patches:
         return self.frame.to_m(np.column_stack([self.measures.centre_x, self.measures.centre_y]))
 
     def long_axes(self) -> tuple[Floats, Floats]:
-        """Elongation, and the yaw that lays +X along the long axis. Oblong pixels stretch both."""
+        """Return each patch's elongation and the yaw of its long axis, allowing for pixels that are not square."""
         spread, from_east = self.measures.elongation**2 - 1, np.radians(self.measures.axis_deg - 90)
         cos, sin = np.cos(from_east), np.sin(from_east)
         wide, deep = self.frame.pixel_m / self.frame.pixel_m.min()
@@ -65,7 +65,7 @@ class Patches:
         return elongation, axis_angle(np.radians(90 - axis_deg))
 
     def square_axes(self) -> Floats:
-        """The yaw, within 45 degrees of 0, of each patch's sides; NaN for a disc. A square has no long axis to tell."""
+        """Return the yaw of each patch's sides, within 45 degrees of 0; NaN for a disc. Needs no long axis."""
         # The sum of z**4 over a shape, with z a complex offset from its centre, turns four times as fast as it does.
         centres = self.centres_m[self.patch_of_run]
         west, east = (
@@ -78,7 +78,7 @@ class Patches:
         return np.where(squareness > MIN_SQUARENESS, np.angle(-sums) / 4, np.nan)
 
     def boxes_m(self, yaws: Floats) -> tuple[Floats, Floats]:
-        """The centre, and the width and depth, of the box at each yaw that holds its patch's pixels."""
+        """Return the centre, and the width and depth, of each patch's bounding box at the given yaw."""
         run_ends = [self.frame.to_m(np.column_stack([x, self.runs.y])) for x in (self.runs.x0, self.runs.x1 - 1)]
         cos, sin = np.cos(yaws), np.sin(yaws)
         centres, sides = np.zeros((len(self), 2)), []

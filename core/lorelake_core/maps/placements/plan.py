@@ -32,7 +32,7 @@ def plan_scene(
     ground: Heightmap | None = None,
     seed: int = DEFAULT_SEED,
 ) -> ScenePlan:
-    """Placements come in catalog order, and then the enclosures round them."""
+    """Plan a map. Placements come in catalog order, followed by the enclosures round them."""
     site = Site(measured.pixels, catalog, Frame(measured.scene, ground), seed)
     subjects = _subjects(measured.pixels, catalog, strategies, site)
     placer = _Placer(measured.scene)
@@ -59,9 +59,9 @@ def _subjects(pixels: ClassMap, catalog: Catalog, strategies: Strategies, site: 
 
 
 def _min_area_px(entry: CatalogClass, strategy: Strategy) -> int:
-    """The greater of those that the catalog and the strategy state, else the method's own."""
+    """Return the greater of the catalog's and the strategy's minimum areas, or else the method's default."""
     stated = [entry.min_area_px] if entry.has_own_min_area else []
-    # That method applies the strategy's minimum itself, to strokes joined across corners.
+    # skeleton_polyline applies the strategy's minimum itself, after joining strokes across corners.
     if strategy.min_area_px is not None and strategy.extraction_method != "skeleton_polyline":
         stated.append(int(np.ceil(strategy.min_area_px)))
     return max(stated, default=MIN_AREA_BY_METHOD[strategy.extraction_method])
@@ -86,7 +86,7 @@ def _enclosures(subject: Subject, placed: Sequence[Placement], catalog: Catalog)
 
 
 class _Placer:
-    """Gives spots their heights, sizes, looks and ids."""
+    """Turns spots into placements by adding heights, sizes, appearance and ids."""
 
     def __init__(self, scene: Scene) -> None:
         self._counts: Counter[str] = Counter()
@@ -157,7 +157,7 @@ class _Placer:
 
 
 def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
-    """The buckets, and each spot's: the first that is large enough, else the last."""
+    """Return the variant buckets, and each spot's index into them: the first large enough, else the last."""
     buckets = strategy.variant_buckets
     if not buckets or spots.patches is None or strategy.extraction_method == "cluster_extract":
         return [strategy], np.zeros(len(spots.points), dtype=np.int64)
@@ -166,7 +166,7 @@ def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
 
 
 def _heights_m(points: Floats, strategy: Strategy, site: Site) -> Floats:
-    """An anchor that the map lacks leaves a placement on the ground."""
+    """Return each point's height by the strategy's `y_anchor`, or the ground's if the map lacks that anchor."""
     if strategy.y_anchor == "constant":
         return np.full(len(points), float(strategy.y_value_meters))
     if strategy.y_anchor == "water_level" and site.water_level_m is not None:

@@ -1,4 +1,4 @@
-"""A set of pixels, kept as row runs, so that a question about it need not paint the whole map."""
+"""A set of pixels stored as row runs, which can be queried without building a full-size mask."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,7 +23,7 @@ class Raster(NamedTuple):
     step: int
 
     def to_px(self, rows_and_columns: Floats | Ints) -> Floats:
-        """The x and y of the cells' centres."""
+        """Convert cell rows and columns to the pixel x and y of the cells' centres."""
         offset = np.array([self.left, self.top]) + (self.step - 1) / 2
         return np.asarray(rows_and_columns[:, ::-1] * self.step + offset, dtype=np.float64)
 
@@ -37,13 +37,13 @@ class Region:
         return self.area_px > 0
 
     def plus(self, other: Runs) -> "Region":
-        """With these runs too, which must lie outside it."""
+        """Return this region joined with other runs, which must lie outside it."""
         own = self.runs
         label, y, x0, x1 = np.hstack([[own.label, own.y, own.x0, own.x1], [other.label, other.y, other.x0, other.x1]])
         return Region(Runs(label, y, x0, x1).take(np.lexsort((x0, y))))
 
     def count(self, y: Ints, x0: Ints, x1: Ints) -> Ints:
-        """How many of its pixels lie in each of these runs."""
+        """Count the region's pixels in each of the given runs."""
         if not self:
             return np.zeros_like(y)
         stride, places, pixels_before = self._running_total
@@ -51,19 +51,19 @@ class Region:
         return np.asarray(np.rint(ends - starts), dtype=np.int64)
 
     def touches(self, other: Runs) -> Bools:
-        """Whether each of these runs shares an edge with one of its pixels."""
+        """Return whether each of the given runs shares an edge with the region."""
         above, below = (self.count(other.y + dy, other.x0, other.x1) for dy in (-1, 1))
         return above + below + self.count(other.y, other.x0 - 1, other.x1 + 1) > 0
 
     @cached_property
     def thickness_px(self) -> float:
-        """The mean width of its strokes: twice its area over its perimeter."""
+        """The mean width of the region's strokes: twice its area over its perimeter."""
         runs = self.runs
         covered_from_above = int(self.count(runs.y - 1, runs.x0, runs.x1).sum())
         return self.area_px / (len(runs) + self.area_px - covered_from_above)
 
     def pixels_at(self, ranks: Ints) -> tuple[Ints, Ints]:
-        """The x and y of its pixels with these places, from 0, in row-major order."""
+        """Return the x and y of the region's n-th pixels, counted from 0 in row-major order."""
         run = np.searchsorted(self._ends, ranks, side="right")
         return self.runs.x1[run] - (self._ends[run] - ranks), self.runs.y[run]
 
@@ -72,7 +72,7 @@ class Region:
             yield self.pixels_at(np.arange(first, min(first + _CHUNK_PX, self.area_px)))
 
     def raster(self, step: int = 1) -> Raster:
-        """Its box, with an empty cell all round. A cell is set if any of its pixels is, so no thin line breaks."""
+        """Rasterize the region with an empty border. A cell is set if any of its pixels is, so thin lines hold."""
         runs = self.runs
         left, top = int(runs.x0.min()) - step, int(runs.y[0]) - step
         rows, first, past = (runs.y - top) // step, (runs.x0 - left) // step, (runs.x1 - 1 - left) // step + 1
@@ -80,7 +80,7 @@ class Region:
         starts, ends = rows * width + first, rows * width + past
         order = np.argsort(starts, kind="stable")
         starts, ends = starts[order], np.maximum.accumulate(ends[order])
-        starts[1:] = np.maximum(starts[1:], ends[:-1])  # runs that share cells no longer overlap
+        starts[1:] = np.maximum(starts[1:], ends[:-1])  # trims runs that share cells, so that none overlap
         lengths = np.diff(np.column_stack([starts, ends]).ravel(), prepend=0, append=height * width)
         cells = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
         return Raster(cells.reshape(height, width), left, top, step)
@@ -91,7 +91,7 @@ class Region:
 
     @cached_property
     def _running_total(self) -> tuple[int, Floats, Floats]:
-        """With the rows laid end to end: a row's length, each run's two ends, and the pixels before each."""
+        """The row stride, each run's start and end as flat indices, and the count of pixels before each of those."""
         runs = self.runs
         stride = int(runs.x1.max())
         places = np.column_stack([runs.y * stride + runs.x0, runs.y * stride + runs.x1])

@@ -18,7 +18,7 @@ RoadGraph = tuple[tuple[RoadNode, ...], tuple[RoadLink, ...]]
 
 
 def road_graph(roads: Region, frame: Frame) -> RoadGraph:
-    """Nodes are numbered from 1, north to south, and links by their nodes."""
+    """Trace the road graph. Nodes are numbered from 1, north to south, and links in the order of their nodes."""
     pixel_m = float(frame.pixel_m.max())
     lines = centre_lines(roads, frame.pixel_m, max(MIN_DEAD_END_M, MIN_DEAD_END_PX * pixel_m), MIN_LONE_ROAD_M)
     if not lines:

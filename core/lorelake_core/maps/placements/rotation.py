@@ -14,7 +14,7 @@ ALONG_RULES = ("along_tangent", "edge_aligned")
 
 
 def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, site: Site) -> Floats:
-    """The yaw that the rule asks for at each point; NaN where it asks for none, or has nothing to aim at."""
+    """Return the yaw that the rotation rule gives each point; NaN if there is no rule or nothing to aim at."""
     rule, front = strategy.rotation_rule, FRONT_ANGLES[strategy.front_axis]
     if rule == "random_seeded":
         return chance_at(*site.frame.pixels_under(points), site.seed, class_name, "yaw") * 2 * np.pi
@@ -31,5 +31,5 @@ def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, site: Site) 
 
 
 def nearest_turn(yaws: Floats, wanted: Floats, step: float) -> Floats:
-    """Each yaw, turned by whole steps to come nearest the one wanted."""
+    """Turn each yaw by whole multiples of `step`, to come as near as it can to the wanted one."""
     return np.asarray(yaws + np.nan_to_num(np.round((wanted - yaws) / step)) * step)

@@ -14,9 +14,12 @@ DRAWS_PER_POINT = 30
 
 
 def scatter(region: Region, frame: Frame, count: int, min_distance_m: float, seed: int, class_name: str) -> Floats:
-    """Up to `count` pixels, in metres. Each pixel has its own turn to be drawn, so repainting some moves few others."""
+    """Pick up to `count` random points of a region, in metres.
+
+    Each pixel has its own random rank, so repainting some pixels moves few of the other points.
+    """
     draws = DRAWS_PER_POINT * count
-    latest_turn = (1.5 * draws + 50) / region.area_px  # ample for that many draws
+    latest_turn = (1.5 * draws + 50) / region.area_px  # lets through comfortably more pixels than there are draws
     early = []
     for x, y in region.pixel_chunks():
         turns = chance_at(x, y, seed, class_name, "scatter")
@@ -28,7 +31,8 @@ def scatter(region: Region, frame: Frame, count: int, min_distance_m: float, see
         return candidates[:count]
 
     accepted: list[list[float]] = []
-    by_cell: defaultdict[tuple[int, int], list[list[float]]] = defaultdict(list)  # of that cell and the eight round it
+    # The accepted points in each grid cell and its eight neighbours.
+    by_cell: defaultdict[tuple[int, int], list[list[float]]] = defaultdict(list)
     for candidate in candidates:
         point = candidate.tolist()
         column, row = int(point[0] // min_distance_m), int(point[1] // min_distance_m)

@@ -1,4 +1,4 @@
-"""A map as strategies see it. Each landmark is worked out only if something asks for it."""
+"""The features that strategies refer to: water, roads, walls and anchors. Each is computed on first use."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -33,7 +33,7 @@ class Site:
         self.seed = seed
 
     def region(self, name: str) -> Region | None:
-        """The pixels of a class or a family; None if the catalog has no such name."""
+        """Return the pixels of a class or a family; None if the catalog has no such name."""
         key = name_key(name)
         names = {entry.name for entry in self._classes if key in (name_key(entry.name), name_key(entry.family or ""))}
         if names:
@@ -65,7 +65,7 @@ class Site:
 
     @cached_property
     def road_graph(self) -> RoadGraph:
-        """A bridge is painted over its road, and would otherwise cut it in two."""
+        """The road graph. Bridges count as road, since they are painted over it and would otherwise cut it in two."""
         if not self._roads:
             return (), ()
         bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))

@@ -16,19 +16,19 @@ _CELLS_ACROSS = 4
 
 
 class Line(NamedTuple):
-    """From one node to another, or round to the same one. A node's number means nothing else."""
+    """A centre line between two nodes, or a loop on one. Node numbers are arbitrary labels."""
 
     start: int
     end: int
     points: Floats
-    widths: Floats  # of the stroke at each point
+    widths: Floats  # the stroke's width at each point
 
     def reversed(self) -> "Line":
         return Line(self.end, self.start, self.points[::-1], self.widths[::-1])
 
 
 def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone: float) -> list[Line]:
-    """Lengths and points are pixel indices times `pixel_size`. A link between junctions is never lost.
+    """Trace a region's centre lines, in pixel indices times `pixel_size`. Links between junctions are always kept.
 
     Dead ends under `min_spur` are pruned, and so are lines under `min_alone` that join no other.
     """
@@ -54,7 +54,7 @@ def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone:
 
 
 def simplified(points: Floats, tolerance: float) -> Floats:
-    """Douglas-Peucker. A line's ends stay."""
+    """Simplify a line by Douglas-Peucker, keeping its ends."""
     from skimage.measure import approximate_polygon
 
     if len(points) > 3 and np.array_equal(points[0], points[-1]):
@@ -65,18 +65,18 @@ def simplified(points: Floats, tolerance: float) -> Floats:
 
 
 def from_a_corner(ring: Floats) -> Floats:
-    """A closed line, begun again where it is farthest from its middle, so that no side is cut in two."""
+    """Restart a closed line at the point farthest from its centre, so that no side is cut in two."""
     first = int(np.hypot(*(ring - ring.mean(axis=0)).T).argmax())
     return np.concatenate([ring[first:-1], ring[: first + 1]])
 
 
 def _places(cells: Bools) -> Ints:
-    """As np.argwhere, in a fraction of the time."""
+    """Return the row and column of each set cell, as np.argwhere does but much faster."""
     return np.column_stack(np.divmod(np.flatnonzero(cells), cells.shape[1]))
 
 
 def _bank(cells: Bools) -> Bools:
-    """The empty cells beside set ones."""
+    """Return the empty cells that are next to set ones."""
     beside = np.zeros_like(cells)
     beside[1:] |= cells[:-1]
     beside[:-1] |= cells[1:]
@@ -86,7 +86,7 @@ def _bank(cells: Bools) -> Bools:
 
 
 def _steps(skeleton: Bools) -> tuple[Ints, Ints]:
-    """From and to each pair of neighbours, by row-major place. Corners count only where edges do not join the two."""
+    """Return every pair of neighbouring cells, both ways. Diagonals count only where no edge path joins them."""
     flat, width = skeleton.ravel(), skeleton.shape[1]
     cells = np.flatnonzero(flat)
     pairs = []
@@ -100,10 +100,10 @@ def _steps(skeleton: Bools) -> tuple[Ints, Ints]:
 
 
 def _walks(skeleton: Bools) -> Iterator[Ints]:
-    """From each end or junction to the next, and then round each ring that has neither."""
+    """Yield the cells from each end or junction to the next, and then those of each ring that has neither."""
     sources, targets = _steps(skeleton)
     is_on_way = np.bincount(sources) == 2
-    # The way on from a cell with two neighbours is their sum, less the one just left.
+    # At a cell with two neighbours, the next index is the sum of theirs less the previous one.
     sums, goes_on = np.bincount(sources, weights=targets).astype(np.int64).tolist(), is_on_way.tolist()
     is_walked = np.zeros_like(is_on_way)
 
@@ -150,7 +150,7 @@ class _Graph:
                 self._join_through(node)
 
     def merge_close_junctions(self) -> None:
-        """Thinning splits a crossing into forks. Those that lie within the stroke's width are one again."""
+        """Merge junctions that are closer than the stroke's width, since thinning splits a crossing into forks."""
         for key in list(self.lines):
             link = self.lines.get(key)
             if link is None or min(len(self._at[link.start]), len(self._at[link.end])) < 3:
@@ -176,7 +176,7 @@ class _Graph:
         return length_of(line.points) < max(min_spur, 0.8 * line.widths[0], 0.8 * line.widths[-1])
 
     def _join_through(self, node: int) -> None:
-        """Makes one line of two, where they alone meet."""
+        """Join two lines into one if they are the only ones at this node."""
         if len(self._at[node]) == len(set(self._at[node])) == 2:
             into, onward = (self._remove(key) for key in list(self._at[node]))
             into = into if into.end == node else into.reversed()

@@ -73,7 +73,7 @@ class Strategy:
     mesh_reference_prompt: str | None = None
     flatten_pad: bool = False
 
-    # A bucket is its class's strategy with a name, an upper area and a look of its own.
+    # A variant bucket is a copy of its class's strategy with its own name, maximum area and appearance.
     variant_buckets: tuple["Strategy", ...] = ()
     variant: str | None = None
     max_area_px: float = 999_999

@@ -22,7 +22,7 @@ class Strategies:
     default: Strategy
 
     def of(self, entry: CatalogClass) -> tuple[Strategy, str]:
-        """A class's strategy, and where that came from in Yume's words."""
+        """Return a class's strategy, and its `strategy_origin` as Yume names it."""
         strategy, origin = self._look_up(entry)
         inline = {"extraction_method": entry.strategy} if isinstance(entry.strategy, str) else entry.strategy
         if not entry.strategy:
@@ -42,12 +42,12 @@ class Strategies:
 
 
 def name_key(name: str) -> str:
-    """Lets "Stone Wall" in one file match stone_wall in another."""
+    """Normalize a class name, so that "Stone Wall" in one file matches stone_wall in another."""
     return "_".join(name.casefold().replace("-", " ").split())
 
 
 def load_strategies(path: str | Path | None = None) -> Strategies:
-    """Without a path, those that lorelake ships."""
+    """Load a strategy file, or lorelake's default one if no path is given."""
     path = DEFAULT_FILE if path is None else Path(path)
     try:
         return _load(path, path.read_bytes())
@@ -57,7 +57,7 @@ def load_strategies(path: str | Path | None = None) -> Strategies:
 
 @lru_cache(maxsize=8)
 def _load(path: Path, content: bytes) -> Strategies:
-    """Many maps share one file. Its content is part of the cache's key, so an edit is never missed."""
+    """Parse a strategy file once for all the maps that share it. `content` makes an edit miss the cache."""
     return parse_strategies(read_json(path), origin=display_name(path))
 
 
@@ -81,7 +81,7 @@ def parse_strategies(document: object, origin: str = "The strategy file") -> Str
 
 
 def _section(document: Mapping[str, Any], key: str, origin: str) -> dict[str, Any]:
-    """Its entries by class name, without comments."""
+    """Return a section's entries by class name, without the comment keys that start with an underscore."""
     section = document.get(key) or {}
     if not isinstance(section, Mapping):
         raise InputError(f"{origin}: {key} is {quote(section)}. Give an object with a key for each class.")

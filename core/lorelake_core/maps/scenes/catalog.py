@@ -42,7 +42,7 @@ class CatalogClass:
     expected_count: int | None
     min_area_px: int = MIN_AREA_PX
     connectivity: int = 4  # 8 joins pixels that touch at a corner
-    tolerance: int | None = None  # in each channel
+    tolerance: int | None = None  # largest difference from `hex` in any channel
     family: str | None = None
     min_count: int | None = None
     split_elongated: bool = False
@@ -52,7 +52,7 @@ class CatalogClass:
 
 @dataclass(frozen=True, slots=True)
 class Catalog:
-    """Coloured classes come first, in the file's order, so a pixel's label is an index into `classes`."""
+    """A parsed catalog. Coloured classes come first, in the file's order, so a pixel's label indexes `classes`."""
 
     classes: tuple[CatalogClass, ...]
     world_size_meters: tuple[float, float] | None = None
@@ -71,7 +71,7 @@ def load_catalog(path: str | Path) -> Catalog:
 
 @lru_cache(maxsize=4)
 def _parse_once(text: str, origin: str) -> Catalog:
-    """Thousands of maps may share one catalog."""
+    """Parse a catalog's text, with a cache because thousands of maps may share one."""
     return parse_catalog(json.loads(text), origin)
 
 
@@ -103,7 +103,7 @@ def _is_comment(entry: object) -> bool:
 
 
 def _elevation_range(hints: object) -> tuple[float, float] | None:
-    """Hints are often prose, so anything but two numbers counts as no range."""
+    """Read the elevation range from heightmap hints. They are often prose, so only two numbers count."""
     stated = hints.get("elevation_range_estimate_meters") if isinstance(hints, Mapping) else None
     low, high = map(as_number, stated) if isinstance(stated, list | tuple) and len(stated) == 2 else (None, None)
     return None if low is None or high is None else (min(low, high), max(low, high))
@@ -239,5 +239,5 @@ def _is_blank(value: object) -> bool:
 
 
 def _keyword(value: object) -> str:
-    """Text in lower snake case, so that "Water Surface" reads as water_surface; "" if the value is not text."""
+    """Convert text to lower snake case, so that "Water Surface" reads as water_surface; "" if it is not text."""
     return re.sub(r"[\s-]+", "_", value.strip().casefold()) if isinstance(value, str) else ""

@@ -15,7 +15,7 @@ _STORED = np.dtype("<u4")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ClassMap:
-    """A label is an index into `names`. Unassigned pixels have the one after the last."""
+    """Every pixel's label, as runs. A label indexes `names`, and unassigned pixels have `len(names)`."""
 
     width: int
     height: int
@@ -26,22 +26,22 @@ class ClassMap:
         return self.runs.with_labels(self._labels_of(names))
 
     def mask(self, *names: str) -> NDArray[np.bool_]:
-        """Rows by columns, true where a pixel has one of these classes."""
+        """Return a 2D mask that is true where a pixel has one of these classes."""
         is_chosen = np.isin(self.runs.label, self._labels_of(names))
         return is_chosen.repeat(self.runs.length).reshape(self.height, self.width)
 
     def labels(self) -> NDArray[np.unsignedinteger]:
-        """Rows by columns, in the smallest type that holds them."""
+        """Return every pixel's label as a 2D array of the smallest type that holds them."""
         labels = self.runs.label.astype(np.min_scalar_type(len(self.names)))
         return labels.repeat(self.runs.length).reshape(self.height, self.width)
 
     def labels_at(self, x: Ints, y: Ints) -> Ints:
-        """The labels of pixels inside the map."""
+        """Return the labels at these pixels, which must lie inside the map."""
         starts = self.runs.y * self.width + self.runs.x0
         return self.runs.label[np.searchsorted(starts, y * self.width + x, side="right") - 1]
 
     def to_bytes(self) -> bytes:
-        """Every run's label, then every run's length, deflated."""
+        """Serialize as every run's label, then every run's length, deflated."""
         return zlib.compress(np.concatenate([self.runs.label, self.runs.length]).astype(_STORED).tobytes(), level=1)
 
     @classmethod

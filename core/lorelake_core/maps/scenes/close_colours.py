@@ -1,4 +1,4 @@
-"""Catalog colours that a damaged map would confuse."""
+"""Finds catalog colours that are too close to tell apart in a damaged map."""
 
 import math
 from collections import defaultdict
@@ -26,7 +26,7 @@ class ClosePair(NamedTuple):
 
 
 def close_colours(hex_by_name: Mapping[str, str]) -> Iterator[ClosePair]:
-    """Each class whose colour is too close to an earlier one's, with the nearest of those."""
+    """Yield each class whose colour is too close to an earlier class's, paired with the nearest of those."""
     # Only colours in neighbouring cells of this grid can be close.
     cells: defaultdict[tuple[int, ...], list[tuple[bytes, str]]] = defaultdict(list)
     for name, colour in hex_by_name.items():

@@ -21,7 +21,7 @@ Channels = NDArray[np.float32]  # the first axis is the channel
 
 
 def strips(image: Image.Image, least_rows: int = 1) -> Iterator[tuple[int, int]]:
-    """The half-open rows of each strip."""
+    """Yield the top and bottom row (half-open) of each horizontal strip of the image."""
     rows = max(least_rows, STRIP_PIXELS // image.width)
     return ((top, min(top + rows, image.height)) for top in range(0, image.height, rows))
 
@@ -41,7 +41,7 @@ def packed_pixels(strip: Image.Image) -> Colours:
 
 
 def colour_runs(strip: Image.Image) -> tuple[Ints, Colours]:
-    """Where each run of one colour starts, and that colour."""
+    """Return the flat index at which each run of one colour starts, and its colour."""
     if strip.mode in ("P", "L"):
         indices = np.asarray(strip)
         starts = run_starts(indices)
@@ -60,7 +60,7 @@ def to_channels(colours: Colours) -> Channels:
 
 
 def from_hex(codes: Iterable[str]) -> Colours:
-    """With an alpha of 0."""
+    """Pack "#rrggbb" codes as colours with an alpha of 0."""
     return np.array([int.from_bytes(bytes.fromhex(code[1:]), "little") for code in codes], dtype=np.uint32)
 
 

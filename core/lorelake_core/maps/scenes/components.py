@@ -12,7 +12,7 @@ _LEAST_VARIANCE = 1e-9
 
 
 class Components(NamedTuple):
-    """Parallel arrays, one item per patch."""
+    """The shapes of connected patches, as parallel arrays with one item per patch."""
 
     label: Ints
     box: Ints  # half-open x0, y0, x1, y1
@@ -24,7 +24,7 @@ class Components(NamedTuple):
 
 
 def number_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> tuple[Ints, int]:
-    """Each run's patch, numbered by first pixel in row-major order, and how many there are.
+    """Return each run's patch number, ordered by first pixel in row-major order, and the number of patches.
 
     Pixels join by edges, and by corners too for `diagonal_labels`.
     """
@@ -34,7 +34,7 @@ def number_components(runs: Runs, diagonal_labels: Sequence[int] = ()) -> tuple[
 
 
 def measure_components(runs: Runs, component: Ints, count: int) -> Components:
-    """The shapes of `count` patches, none empty, where `component` gives each run's."""
+    """Measure `count` non-empty patches. `component` gives each run's patch."""
     label = np.zeros(count, dtype=np.int64)
     label[component] = runs.label
     length = runs.length
@@ -55,7 +55,7 @@ def measure_components(runs: Runs, component: Ints, count: int) -> Components:
 
 
 def _touching_pairs(runs: Runs, diagonal_labels: Sequence[int]) -> tuple[Ints, Ints]:
-    """The indices of runs with one label that touch."""
+    """Return the index pairs of runs that touch and have the same label."""
     # With the rows laid end to end, the runs above any run are one slice, found by binary search.
     stride = runs.x1.max(initial=0) + 1
     starts, ends = runs.y * stride + runs.x0, runs.y * stride + runs.x1

@@ -16,7 +16,7 @@ from lorelake_core.maps.scenes.model import Instance, SceneClass
 from lorelake_core.maps.scenes.world import DEFAULT_WORLD_SIZE
 from lorelake_core.text.display import display_name
 
-# A class is taken for ground if it covers this share of the map, or one patch of it does, or spans this much.
+# A class counts as ground if it covers this much of the map, or if one patch covers or spans these shares of it.
 _GROUND_COVERAGE_PCT = 40
 _GROUND_PATCH_SHARE = 0.01
 _GROUND_SPAN_SHARE = 0.3
@@ -29,7 +29,7 @@ _COLOUR_NAMES = (
 
 
 def draft_catalog(image: Path, max_megapixels: float = MAX_MEGAPIXELS) -> dict[str, Any]:
-    """One class for each colour, the commonest first. Names come from the colours, and intents from the shapes."""
+    """Draft a catalog with a class for each colour, commonest first. Intents are guessed from the shapes."""
     colours = main_colours(load_map(image, max_megapixels))
     if not colours:
         raise InputError(f"{display_name(image)} has no patch of flat colour. Check that it is a semantic map.")

@@ -48,12 +48,12 @@ def measure_map(
     world_size: tuple[float, float],
     max_megapixels: float = MAX_MEGAPIXELS,
 ) -> MeasuredMap:
-    """The scene, with the repaired pixels that it was measured in."""
+    """Measure a map, and return its scene with the repaired pixels that were measured."""
     return _measure(*label_map(load_map(image, max_megapixels), catalog), catalog, heightmap, world_size)
 
 
 def remeasure(scene: Scene, pixels: ClassMap, catalog: Catalog, heightmap: Heightmap | None) -> MeasuredMap:
-    """The same map with some pixels in other classes. What it says of the image's colours stands."""
+    """Measure a map again after corrections repainted it, keeping the findings about the image's colours."""
     painted = tuple(row.painted_hex or row.hex for row in scene.classes if row.hex)
     damage = Damage(painted, off_palette_colours=scene.off_palette_colours)
     new = _measure(pixels, damage, catalog, heightmap, (scene.width_m, scene.depth_m)).scene

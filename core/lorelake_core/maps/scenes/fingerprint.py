@@ -1,4 +1,4 @@
-"""Names a map by its pixels, so that its corrections find it in another file.
+"""Fingerprints a map by its pixels, so that its corrections still find it in another file.
 
 A fingerprint is `DIGEST-WxH-SKETCH`. Saving without loss keeps all of it. The sketch, the mean colours of a coarse
 grid, also comes through JPEG nearly as it was. Changing either would orphan users' corrections.
@@ -12,14 +12,14 @@ import numpy as np
 from lorelake_core.maps.scenes.class_map import ClassMap
 
 _DIGEST_LENGTH = 16
-_CELLS = 3  # along each side
-_SAMPLES = 32  # along each side of a cell
+_CELLS = 3  # the sketch's cells along each side of the map
+_SAMPLES = 32  # sampled pixels along each side of a cell
 _MAX_SKETCH_DRIFT = 3  # of 255, in any cell and channel
 _UNASSIGNED = 1 << 24
 
 
 def map_fingerprint(pixels: ClassMap, colours: Sequence[str]) -> str:
-    """By colour and not by label, so that renaming or reordering the catalog's classes leaves it alone."""
+    """Fingerprint a map. Colours are hashed, not labels, so renaming or reordering classes changes nothing."""
     palette = np.array([*(int(colour[1:], 16) for colour in colours), _UNASSIGNED])
     runs = np.concatenate([palette[pixels.runs.label], pixels.runs.length]).astype("<u4")
     steps = (np.arange(_CELLS * _SAMPLES) + 0.5) / (_CELLS * _SAMPLES)

@@ -36,7 +36,7 @@ def load_image(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Imag
 
 
 def load_map(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
-    """Like `load_image`, but refuses a raster of plain numbers that no grey stands for, which Pillow would clip."""
+    """Load an image as `load_image` does, but refuse numeric rasters outside 0 to 255, which Pillow would clip."""
     image = load_image(path, max_megapixels)
     if image.mode in ("I", "F"):
         values = np.asarray(image)
@@ -46,7 +46,7 @@ def load_map(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
 
 
 def is_16_bit_grey(image: Image.Image) -> bool:
-    """Pillow clips these to 8 bits where it should scale them, so `convert` must not see them."""
+    """Whether the image is 16-bit grey, which Pillow's `convert` would clip to 8 bits instead of scaling."""
     return image.mode.startswith("I;16")
 
 
@@ -77,7 +77,7 @@ def _decode(file: BufferedReader, name: str, max_megapixels: float) -> Image.Ima
 
 
 def _is_unfilled_png(file: BufferedReader) -> bool:
-    """Some copies first make room for the whole file. Pillow would decode its zeros as pixels."""
+    """Whether a PNG ends in zeros that an unfinished copy reserved, which Pillow would decode as pixels."""
     position = file.tell()
     file.seek(max(file.seek(0, os.SEEK_END) - _MAX_PADDING_BYTES, 0))
     end = file.read()
@@ -98,7 +98,7 @@ def _unlimited_pillow() -> Iterator[None]:
 
 @contextmanager
 def _muted_standard_error() -> Iterator[None]:
-    """libtiff prints its complaints from C, and Pillow has no switch for that."""
+    """Silence standard error, because libtiff prints from C and Pillow has no switch for that."""
     with ExitStack() as undo:
         with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # a windowed program has no standard error
             saved = os.dup(_STANDARD_ERROR)

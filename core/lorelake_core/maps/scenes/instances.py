@@ -19,15 +19,15 @@ MAX_LENGTH_TO_WIDTH = 5
 
 
 class ObjectPatches(NamedTuple):
-    """The patches that are instances: by class, then by first pixel in row-major order."""
+    """The patches that count as instances, ordered by class and then by first pixel in row-major order."""
 
     runs: Runs
-    patch: Ints  # of each run
+    patch: Ints  # each run's patch number
     shapes: Components
 
 
 class Specks(NamedTuple):
-    """The patches under their class's minimum area. Both are indexed by label."""
+    """The number and total area of the patches under their class's minimum area, indexed by label."""
 
     counts: Ints
     areas: Ints
@@ -38,7 +38,7 @@ def object_patches(pixels: ClassMap, catalog: Catalog) -> ObjectPatches:
 
 
 def sort_patches(pixels: ClassMap, catalog: Catalog) -> tuple[ObjectPatches, Specks]:
-    """Applies each class's connectivity, minimum area and cutting."""
+    """Split object pixels into instances and specks, by each class's connectivity, minimum area and splitting."""
     classes = catalog.classes
     runs = pixels.runs.with_labels([label for label, entry in enumerate(classes) if entry.intent_type == OBJECT])
     patch, count = number_components(runs, [label for label, entry in enumerate(classes) if entry.connectivity == 8])

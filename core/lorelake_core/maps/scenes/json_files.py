@@ -1,4 +1,4 @@
-"""Reads the small JSON files that describe a map, as editors really save them."""
+"""Reads the JSON files that describe a map, tolerating the slips that editors and people make."""
 
 import json
 import math
@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 40
 
 
 def read_json(path: Path) -> Any:
-    """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments, trailing commas and a code fence."""
+    """Read a JSON file in UTF-8, UTF-16 or Windows-1252. Comments, trailing commas and a code fence are allowed."""
     try:
         text = decode_text(path.read_bytes())
     except OSError as error:
@@ -62,7 +62,7 @@ def quote(value: object) -> str:
 
 
 def parse_world_size(value: object, setting: str) -> tuple[float, float]:
-    """Width and depth in metres. `setting` says where the value came from."""
+    """Check a world's width and depth in metres. `setting` names the value's origin in the error message."""
     if isinstance(value, list | tuple) and len(value) == 2:
         width, depth = map(as_number, value)
         if width is not None and depth is not None and min(width, depth) > 0:
@@ -71,5 +71,5 @@ def parse_world_size(value: object, setting: str) -> tuple[float, float]:
 
 
 def _blank_unless_string(match: re.Match[str]) -> str:
-    """Blanks rather than deletes, so that a syntax error keeps its line and column."""
+    """Replace a match with spaces unless it is a string, so that a syntax error keeps its line and column."""
     return match["string"] or re.sub(r"[^\n]", " ", match[0])

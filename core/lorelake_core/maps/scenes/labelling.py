@@ -20,8 +20,8 @@ def label_map(image: Image.Image, catalog: Catalog) -> tuple[ClassMap, Damage]:
 
 
 def _exact_runs(image: Image.Image, colours: list[str]) -> Runs | None:
-    """None as soon as a pixel is neither transparent nor one of the colours."""
-    # Holds each label plus one. Only the pages that are touched take up memory.
+    """Label an undamaged map. Return None as soon as a pixel is neither transparent nor a catalog colour."""
+    # Maps each RGB value to its label plus one. Only the memory pages that are touched get allocated.
     table = np.zeros(RGB_MASK + 1, dtype=np.uint16)
     table[from_hex(colours)] = np.arange(1, len(colours) + 1)
     all_starts, all_entries = [], []

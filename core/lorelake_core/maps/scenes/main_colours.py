@@ -22,7 +22,7 @@ _MIN_BLENDS = 3  # smoothing makes many; one or two are classes that happen to l
 
 
 def main_colours(image: Image.Image) -> list[str]:
-    """As "#rrggbb". A map of few colours keeps each that is no blend of two others, however thin its lines."""
+    """List a map's colours as "#rrggbb". If there are few, even thin lines count unless they are blends."""
     exact = _exact_colours(image)
     colours = _peaks(*_tally(image, smooth=True)) if exact is None else exact
     return ["#" + bytes(np.rint(colour).astype(np.uint8)).hex() for colour in colours]
@@ -48,7 +48,7 @@ def _exact_colours(image: Image.Image) -> list[Floats] | None:
 
 
 def _is_blend(colour: Floats, others: Floats) -> bool:
-    """Whether it lies on the line between two of the others, or is one of them."""
+    """Whether a colour equals one of the others, or lies on the line between two of them."""
     start, along = others[:, None], others[None] - others[:, None]
     share = ((colour - start) * along).sum(axis=2) / np.maximum(np.square(along).sum(axis=2), 1)
     nearest = start + np.clip(share, 0, 1)[..., None] * along
@@ -86,7 +86,7 @@ def _flat_pixels(strip: Image.Image, smooth: bool) -> NDArray[np.uint32]:
 
 
 def _peaks(colours: Floats, counts: Ints) -> list[Floats]:
-    """Takes the commonest colour with its shades, again and again."""
+    """Cluster colours by repeatedly taking the commonest one that is left, together with its near shades."""
     peaks: list[Floats] = []
     sizes: list[int] = []
     while counts.sum() >= _MIN_FLAT_PX and len(peaks) < MAX_COLOURS:

@@ -64,7 +64,7 @@ class Instance(NamedTuple):
 
 
 class OffPaletteColour(NamedTuple):
-    """A colour far from every class, with its near shades. The pixel lies in its largest patch."""
+    """A colour far from every class, with its near shades. `x_px` and `y_px` point into its largest patch."""
 
     hex: str
     area_px: int

@@ -57,7 +57,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 
 def load_record(path: Path) -> dict[str, Any]:
-    """A row of `generator_records`."""
+    """Read and check a generator's record, and return it as a row of `generator_records`."""
     record = read_json(path)
     version = _at(record, "format_version")
     if type(version) is int and version > VERSION:

@@ -58,12 +58,12 @@ def merged_runs(starts: Ints, labels: Ints, width: int, height: int) -> Runs:
 
 
 def group_areas(runs: Runs, group: Ints, count: int) -> Ints:
-    """The pixels in each of `count` groups, where `group` gives each run's."""
+    """Count the pixels in each of `count` groups. `group` gives each run's group."""
     return np.bincount(group, weights=runs.length, minlength=count).astype(np.int64)
 
 
 def group_boxes(runs: Runs, group: Ints, count: int) -> Ints:
-    """One half-open x0, y0, x1, y1 row per group. The row of an empty group means nothing."""
+    """Return each group's bounding box as half-open x0, y0, x1, y1. An empty group's box is meaningless."""
     x0, y0 = np.full((2, count), np.iinfo(np.int64).max)
     x1, last_y = np.zeros((2, count), dtype=np.int64)
     np.minimum.at(x0, group, runs.x0)

@@ -1,4 +1,4 @@
-"""Which files beside an image belong to it. Works on names alone, so that a scan of a large library stays cheap."""
+"""Finds the files beside an image that belong to it. Only names are used, so a large library scans quickly."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -25,7 +25,7 @@ def find_side_files(image_name: str, names_in_folder: Mapping[str, str]) -> Side
 
 
 def side_file_names(image_name: str, names_in_folder: Mapping[str, str]) -> dict[str, str | None]:
-    """The name, if there is one, for each field of SideFiles."""
+    """Map each field of SideFiles to the name of that side file, or to None."""
     stem = _folded_stem(image_name)
     candidates: dict[str, Iterable[str]] = {
         "catalog": (f"{stem}.catalog.json", "catalog.json", "_class_catalog.json"),
@@ -42,7 +42,7 @@ def side_file_names(image_name: str, names_in_folder: Mapping[str, str]) -> dict
 
 
 def is_mask(image_name: str, names_in_folder: Mapping[str, str]) -> bool:
-    """Whether it is a terrain mask beside its extracted.json, as Yume leaves them next to the map."""
+    """Whether an image is a terrain mask beside its extracted.json, as Yume leaves them next to the map."""
     stem = _folded_stem(image_name)
     is_named_so = stem.startswith("biome_") and "extracted.json" in names_in_folder
     return is_named_so and f"{stem}.catalog.json" not in names_in_folder

@@ -1,4 +1,4 @@
-"""How large and how high a map's world is, and its seed."""
+"""Reads a map's world size, height scale and random seed from its side files."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ DEFAULT_SEED = 42
 
 
 class SceneConfig(NamedTuple):
-    """A height is (brightness + height_offset) * height_scale metres, with brightness from 0 to 1."""
+    """A map's scene_config.json. Height in metres is (brightness from 0 to 1 + height_offset) * height_scale."""
 
     height_scale: float = 3.0
     height_offset: float = -0.5
@@ -25,7 +25,7 @@ DEFAULT_CONFIG = SceneConfig()
 
 
 def load_scene_config(path: Path | None) -> SceneConfig:
-    """Every key of scene_config.json is optional, and so is the file."""
+    """Read scene_config.json. Every key is optional, and so is the file."""
     if path is None:
         return DEFAULT_CONFIG
     document = _read_object(path)
@@ -49,7 +49,7 @@ def load_scene_config(path: Path | None) -> SceneConfig:
 def resolve_world_size(
     flag: tuple[float, float] | None, catalog: Catalog, scene_config: Path | None, scene: Path | None
 ) -> tuple[float, float]:
-    """Width and depth from the first argument that states them. Files after that one are not opened."""
+    """Return the width and depth from the first argument that states them. Later files are not opened."""
     if flag is not None:
         return parse_world_size(flag, "The world size")
     return (

@@ -64,7 +64,7 @@ class Dataset:
             )
 
     def _check_unused(self) -> None:
-        """The catalog would turn any image of the user's in maps/ into a scene."""
+        """Refuse a folder that holds the user's own files, since our catalog would turn their images into maps."""
         for path in (self._root / folder for folder in _FOLDERS):
             if path.exists() and (not path.is_dir() or any(not each.name.startswith(".") for each in path.iterdir())):
                 raise InputError(f"{path} is in the way, with no {RECIPE_NAME} beside it. Choose another --out.")
@@ -84,7 +84,7 @@ class Dataset:
 
 @contextmanager
 def open_dataset(root: Path, recipe: Recipe) -> Iterator[Dataset]:
-    """Starts a dataset, or takes up one of the same recipe. Nothing in the folder is overwritten or removed."""
+    """Start a dataset, or resume one of the same recipe. Nothing in the folder is overwritten or removed."""
     make_folder(root)
     try:
         lock = FileLock(root / _LOCK_NAME).acquire(blocking=False)
@@ -97,5 +97,5 @@ def open_dataset(root: Path, recipe: Recipe) -> Iterator[Dataset]:
 
 
 def _file_names(question_id: str) -> tuple[str, str, str]:
-    """In the order of writing. The map is last, so that `run` never meets a scene without its question."""
+    """Return a question's files in writing order. The map is last, so `run` never finds it without its question."""
     return f"images/{question_id}.png", f"maps/{question_id}.question.json", f"maps/{question_id}.png"

@@ -15,7 +15,7 @@ from lorelake_core.workers.processes import pool_size, spawn_pool
 
 MAX_COUNT = 10_000_000
 _MAX_WORKERS = 10_000
-_BATCH = 16  # questions to a job: enough to repay sending it
+_BATCH = 16  # questions in one job: enough to outweigh the cost of sending it to a worker
 
 
 class Generated(NamedTuple):

@@ -19,7 +19,7 @@ _HALF_SCORE_WITHOUT_SIZE_PX = 32
 
 
 class Grade(NamedTuple):
-    """Each score runs from 0 to 1."""
+    """A reply's scores, each from 0 to 1."""
 
     total: float  # answer × (0.5 + 0.5 × annotation)
     answer: float

@@ -7,7 +7,7 @@ Size = tuple[int, int]
 
 class Kind(NamedTuple):
     hex: str  # in the semantic map
-    variants: dict[str, Size]  # the width and height of each, in tiles
+    variants: dict[str, Size]  # each variant's width and height, in tiles
 
 
 def _alike(size: Size, *variants: str) -> dict[str, Size]:
@@ -54,7 +54,7 @@ KINDS = {
     ),
 }
 
-# What a careless eye might count along with each target.
+# The kinds that could be mistaken for each target.
 LOOK_ALIKES = {
     "building": ("windmill", "gazebo", "market_stall"),
     "tree": ("bush",),

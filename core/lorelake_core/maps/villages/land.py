@@ -14,7 +14,7 @@ class Land:
     columns: int
     rows: int
     is_vertical: bool
-    course: tuple[int, ...]  # for each tile along the river, its first tile across
+    course: tuple[int, ...]  # for each step along the river, the row or column at which its water begins
 
     @property
     def whole(self) -> Area:
@@ -40,13 +40,13 @@ class Land:
         )
 
     def banks(self) -> tuple[Area, Area]:
-        """What lies left of or above the river's bounds, and what lies beyond them. A bend is in neither."""
+        """Return the tiles left of or above the river's bounds, and those beyond them. Bends are in neither."""
         spans = (0, min(self.course)), (max(self.course) + RIVER_WIDTH, self.breadth)
         near, far = (area_of(self.box(span, (0, len(self.course)))) for span in spans)
         return near, far
 
     def road(self, chance: Random) -> tuple[Area, Box]:
-        """A road from edge to edge, and its bridge, which stands on a straight reach."""
+        """Choose a road from edge to edge, and its bridge, which crosses a straight stretch of the river."""
         length = len(self.course)
         middle = range(length // 4, length - length // 4)
         along = chance.choice([at for at in middle if len(set(self.course[at - 1 : at + 2])) == 1])
@@ -64,7 +64,7 @@ def survey_land(side: str | None, is_winding: bool, chance: Random) -> Land:
 
 
 def _meander(length: int, chance: Random) -> list[int]:
-    """Swings a tile to each side of the middle in turn, and lingers in each bend."""
+    """Return a winding river's offsets from the middle: a tile to each side in turn, held for a few steps."""
     sways: list[int] = []
     bend = chance.choice((-1, 1))
     skipped = chance.randrange(3)

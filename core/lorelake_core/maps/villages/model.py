@@ -1,4 +1,4 @@
-"""A village on its grid of tiles. x runs right and y down."""
+"""A village on its grid of tiles, and the kinds of thing in it. x runs right and y down."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +11,7 @@ Tile = tuple[int, int]
 
 
 class Box(NamedTuple):
-    """Half-open, in tiles."""
+    """A half-open rectangle of tiles."""
 
     x0: int
     y0: int

@@ -1,4 +1,4 @@
-"""Builds a village towards its question's answer."""
+"""Lays out a village so that it has its question's answer."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,7 +12,7 @@ from lorelake_core.maps.villages.tiles import Area
 
 _LANDS = 50
 _TRIES_ON_ONE_LAND = 24
-# How far the picture's total may run over the cap.
+# How far the total number of targets in the picture may exceed the cap.
 _MOST_SPARE = {"building": 2, "person": 5, "tree": 7, "grave_marker": 1}
 _LARGE_TARGETS = ("building", "pond", "well")
 # The fewest and the most of each kind that is not asked about, where there is room. The largest come first.
@@ -41,7 +41,7 @@ def plan_village(question: Question) -> Village:
 
 
 def possible_villages(question: Question) -> Iterator[Village]:
-    """Villages that have the question's answer.
+    """Yield villages that have the question's answer.
 
     The total, the season and the land are drawn without regard to the answer, and kept when a layout does not fit.
     Drawing them again would favour those that suit the answer, and so hint at it. Only a land that stays too small
@@ -83,7 +83,7 @@ def _build(site: Site, question: Question, others: int, chance: Random) -> bool:
 
 
 def _quotas(site: Site, question: Question, others: int) -> list[Quota]:
-    """How many of the target must stand in which zone, outside any territory that is asked about."""
+    """Return how many targets must stand in each zone, outside any territory that is asked about."""
     if question.side is None:
         return [(site.land.whole, others if question.territory else question.answer + others)]
     near, far = site.land.banks()
@@ -92,7 +92,7 @@ def _quotas(site: Site, question: Question, others: int) -> list[Quota]:
 
 
 def _add_territories(site: Site, question: Question, quotas: list[Quota], chance: Random) -> list[Quota]:
-    """Adds any that are only scenery, and returns what is left of the quotas."""
+    """Add territories that are only scenery, and return what is left of the quotas."""
     for kind, content in CONTENTS.items():
         # A cemetery's dead tree would make a count of trees a matter of opinion.
         is_barred = kind == question.territory or (kind == "cemetery" and question.target == "tree")

@@ -10,9 +10,9 @@ from lorelake_core.maps.villages.recipe import Question
 
 
 class Wording(NamedTuple):
-    prompts: dict[str, str]  # by what the reply is to hold
+    prompts: dict[str, str]  # keyed by what the reply must hold
     target_name: str
-    templates: dict[str, str | int]  # which were chosen, and the bare question that they gave
+    templates: dict[str, str | int]  # the templates that were chosen, and the bare question that they gave
 
 
 @cache

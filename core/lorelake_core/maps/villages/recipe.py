@@ -1,4 +1,4 @@
-"""Which question each number in a dataset gets. It depends on the options alone, not on the dataset's size."""
+"""Decides which question each index of a dataset gets, from the options alone and not the dataset's size."""
 
 import hashlib
 import json
@@ -12,13 +12,13 @@ from typing import NamedTuple
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.record import SIDES
 
-GENERATOR_VERSION = 1  # raised whenever the same recipe gives other files
+GENERATOR_VERSION = 1  # raise it whenever the same recipe would give other files
 DEFAULT_CAP = 8
 MAX_CAP = 12  # no more buildings fit on one bank
 SPLITS = ("train", "validation", "test")
 DEFAULT_SPLITS = (8, 1, 1)
 _MAX_SPLIT_SHARE = 1000
-_MAX_SEED = 2**53 - 1  # which any JSON reader keeps exactly
+_MAX_SEED = 2**53 - 1  # the largest integer that every JSON reader keeps exactly
 
 RIVER_SIDE = "river_side_object_count"
 OBJECT_TYPE = "object_type_count"
@@ -82,7 +82,7 @@ class Recipe:
         object.__setattr__(self, "splits", _lowest_terms(self.splits))
 
     def question(self, index: int) -> Question:
-        """Tasks take turns, and so do a task's subjects. A subject has every answer once before it has any again."""
+        """Return the question at an index. Tasks and subjects take turns, and each subject cycles through answers."""
         turn, task_number = divmod(index, len(self.tasks))
         task = TASKS[self.tasks[task_number]]
         subjects, answers = SUBJECTS[task], range(0 if self.zero_answers else 1, self.cap + 1)
@@ -106,7 +106,7 @@ class Recipe:
 
     @cached_property
     def _key(self) -> str:
-        """Every option counts, so that datasets made with one seed and other options share no scene."""
+        """The text that seeds everything. It holds every option, so datasets with other options share no scene."""
         return json.dumps(asdict(self))
 
     @cached_property

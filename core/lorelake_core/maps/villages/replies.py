@@ -32,7 +32,7 @@ def read_reply(reply: object) -> Claim:
 
 
 def _closing_object(reply: str) -> dict[str, Any]:
-    """The last outermost object that has an answer or an annotation."""
+    """Return the reply's last outermost JSON object that has an answer or an annotation."""
     closing: dict[str, Any] = {}
     end = 0
     for match in deque(_OBJECT_START.finditer(reply), maxlen=_MAX_OBJECTS):
@@ -44,7 +44,7 @@ def _closing_object(reply: str) -> dict[str, Any]:
 
 
 def _object_at(reply: str, start: int) -> tuple[dict[str, Any], int]:
-    """The object and its end; an empty one if there is none."""
+    """Parse the JSON object at `start`, and return it with its end; an empty object if there is none."""
     try:
         return _DECODER.raw_decode(reply, start)
     except (ValueError, RecursionError):
@@ -53,7 +53,7 @@ def _object_at(reply: str, start: int) -> tuple[dict[str, Any], int]:
 
 
 def _unquoted(value: Any) -> Any:
-    """The value that a text spells, in JSON or as Python prints it."""
+    """Parse a string as JSON or as Python prints it; None if that fails. Other values pass through."""
     if not isinstance(value, str):
         return value
     try:

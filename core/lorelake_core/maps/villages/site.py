@@ -24,12 +24,12 @@ from lorelake_core.maps.villages.tiles import (
 # How often a variant is chosen, where that is not 1.
 _WEIGHTS = {"cottage": 4, "house": 4, "farmhouse": 2, "shop": 2, "castle": 0.5, "flowers": 5, "crops": 2, "sheep": 2}
 _BY_THE_PATH = ("lamp_post", "signpost", "market_stall", "well", "bench", "cart")
-_EASILY_MISSED = ("person", "grave_marker")  # and so kept off the picture's edge
-_PLOT_PITCH = 2  # from one tree or grave of a territory to the next
+_EASILY_MISSED = ("person", "grave_marker")  # so these are kept off the picture's edge
+_PLOT_PITCH = 2  # tiles from one tree or grave of a territory to the next
 
 
 class Site:
-    """`thrift`, from 0 to 1, is how often a building is the smallest kind, in the first place that it fits."""
+    """A village being laid out. `thrift` is the chance that a building is a smallest one, in the first free place."""
 
     def __init__(self, land: Land, chance: Random, thrift: float = 0) -> None:
         self.land, self._chance, self._thrift = land, chance, thrift
@@ -44,7 +44,7 @@ class Site:
         self._put(bridge, "bridge", "across" if land.is_vertical else "down")
 
     def place(self, kind: str, zone: Area) -> bool:
-        """Puts one of the kind in the zone, a tile clear of everything else. False if there is no room."""
+        """Put one entity of this kind in the zone, a tile clear of all others. Return False if there is no room."""
         variants = KINDS[kind].variants
         variant = self._chance.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
         if kind == "building":
@@ -65,7 +65,7 @@ class Site:
         return bool(corners)
 
     def enclose(self, kind: str, zone: Area, plots: int, filled: int) -> bool:
-        """Fences a territory with at least so many plots, whose size therefore says nothing of how many are filled."""
+        """Fence a territory of at least `plots` plots, so that its size does not hint at how many are `filled`."""
         content = CONTENTS[kind]
         variants = ["fruit"] if kind == "orchard" else list(KINDS[content].variants)
         width, height = KINDS[content].variants[variants[0]]

@@ -9,7 +9,7 @@ from lorelake_core.maps.villages.model import Box, Tile
 
 Area = int
 
-ROW = 32  # bits to a row: more than any grid has columns, so that nothing wraps round
+ROW = 32  # bits in a row: more than any grid has columns, so that shifts never wrap round
 
 
 @cache
@@ -47,7 +47,7 @@ def with_sides(area: Area) -> Area:
 
 
 def with_surroundings(area: Area) -> Area:
-    """Corners included."""
+    """Grow the area by one tile in all eight directions."""
     wide = area | area << 1 | area >> 1
     return wide | wide << ROW | wide >> ROW
 
@@ -62,7 +62,7 @@ def corners_that_fit(area: Area, size: Size) -> Area:
 
 
 def shortest_walk(start: Area, goal: Area, ground: Area) -> Area:
-    """The tiles of a walk over the ground from one tile to the goal, with few turns. Empty if there is none."""
+    """Return the tiles of a shortest path over `ground` from `start` to `goal`, with few turns; 0 if there is none."""
     rings, reached = [goal], goal
     while not reached & start:
         ring = with_sides(rings[-1]) & ground & ~reached

@@ -17,12 +17,12 @@ _TRACE_NAMES = {"boxes": ("bbox_set", "bbox_set_soft_iou_v0"), "points": ("point
 class Truth(NamedTuple):
     answer: int
     boxes_px: list[list[float]]
-    size_px: tuple[int, int] | None  # Trace's own rows have none unless they embed the picture
+    size_px: tuple[int, int] | None  # None for Trace's own rows, unless they embed the picture
     coordinates: Coordinates = "pixels"  # the scale that the prompt asks for
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Truth":
-        """From a row of `questions`, or of an export's JSONL or Parquet."""
+        """Read the right answer from a row of `questions`, or of an export's JSONL or Parquet."""
         try:
             if "answer_gt" not in row:
                 size = _size(row.get("image_width_px"), row.get("image_height_px"))
@@ -54,7 +54,7 @@ class Truth(NamedTuple):
         return self.size_px[0] / _SCALE, self.size_px[1] / _SCALE
 
     def shapes(self, annotation: Annotation) -> list[list[float]]:
-        """The boxes or their centres, on the prompt's scale."""
+        """Return the boxes or their centres, on the prompt's scale."""
         centres = [[(x0 + x1) / 2, (y0 + y1) / 2] for x0, y0, x1, y1 in self.boxes_px]
         return [self._scaled(shape) for shape in (self.boxes_px if annotation == "boxes" else centres)]
 

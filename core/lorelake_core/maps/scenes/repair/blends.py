@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lorelake_core.maps.scenes.colours import Channels, squared_distances
 from lorelake_core.maps.scenes.runs import Ints
 
-ClassSets = NDArray[np.unsignedinteger]  # one bit a class; past 64 classes, several share a bit
+ClassSets = NDArray[np.unsignedinteger]  # a bit for each class; past 64 classes, several share a bit
 
 _CHROMA_WEIGHT = 0.6
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], dtype=np.float32)
@@ -29,7 +29,7 @@ _DILUTION_COST = 0.25
 class Verdict(NamedTuple):
     label: Ints
     is_fringe: NDArray[np.bool_]  # a blend of two classes that are both nearby
-    is_stranger: NDArray[np.bool_]  # no classes nearby explain it, so it was read as a thin feature
+    is_stranger: NDArray[np.bool_]  # no nearby class explains it, so it was read as a thin feature
 
 
 def to_luma_chroma(rgb: Channels) -> Channels:
@@ -40,14 +40,14 @@ def to_luma_chroma(rgb: Channels) -> Channels:
 
 
 def class_bits(labels: NDArray[np.integer], class_count: int) -> ClassSets:
-    """Each label's bit; none for the label of unassigned pixels."""
+    """Return each label's bit in a set of classes; 0 for the label of unassigned pixels."""
     word = np.min_scalar_type(1 << min(class_count - 1, 63))
     bits: ClassSets = (labels < class_count).astype(word) << (labels & 63).astype(word)
     return bits
 
 
 def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> Verdict:
-    """`nearby` holds the classes, at least one, that are surely present round each pixel."""
+    """Pick a class for each doubtful pixel. `nearby` holds the classes, at least one, that are surely round it."""
     colours, palette = to_luma_chroma(rgb), to_luma_chroma(painted)
     bits = class_bits(np.arange(palette.shape[1]), palette.shape[1])
     beside = [
@@ -72,7 +72,7 @@ def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> 
 
 
 def _thin_features(colours: Channels, ground_labels: Ints, gaps_to_beat: Channels, palette: Channels) -> Ints:
-    """A line or dot too thin to be sure of anywhere is a blend of its own class with the ground that it lies on."""
+    """Label pixels of thin lines and dots, by reading each as a blend of some class with the ground under it."""
     ground = palette.take(ground_labels, axis=1)
     from_ground = np.linalg.norm(colours - ground, axis=0)
     labels = ground_labels.copy()

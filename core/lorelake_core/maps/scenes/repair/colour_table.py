@@ -1,4 +1,4 @@
-"""What each colour says of its pixel's class, before the neighbours are asked. Worked out once a colour."""
+"""A cache of the likeliest class for each colour, before neighbouring pixels are considered."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -17,7 +17,8 @@ Fits = NDArray[np.uint8]
 # How well a colour fits its class.
 EXACT, CLOSE, LOOSE, FAR = range(4)
 
-# An entry's low half is a fit over a label, and its high half a flag over the plain label. Zero is a new colour.
+# An entry's low 16 bits hold the fit and the label, and its high 16 bits hold _KNOWN and the plain label. Zero means
+# that the colour has not been seen yet.
 _LABEL_BITS = 14
 _LABEL_MASK = np.uint16((1 << _LABEL_BITS) - 1)
 _KNOWN = 1 << 31
@@ -26,12 +27,12 @@ _KNOWN = 1 << 31
 class Guess(NamedTuple):
     label: Labels
     fit: Fits
-    plain_label: Labels  # that of the nearest catalog colour, with no repair at all
+    plain_label: Labels  # the label of the nearest catalog colour, with no repair at all
 
 
 class ColourTable:
     def __init__(self, listed: Channels, painted: Channels, tolerances: Mapping[int, int], close: float) -> None:
-        """`close` is the RGB distance that the map's noise can account for."""
+        """Start an empty table. `close` is the RGB distance that the map's noise can account for."""
         self._listed, self._painted, self._tolerances, self._close = listed, painted, tolerances, close
         self._unassigned = listed.shape[1]
         self._entries = np.zeros(RGB_MASK + 1, dtype=np.uint32)
@@ -69,7 +70,7 @@ class ColourTable:
         self._entries[rgb] = _KNOWN | plain << 16 | fit << _LABEL_BITS | labels
 
     def _claim_tolerated(self, colours: Channels, labels: Ints, fit: Ints) -> None:
-        """A class takes what its tolerance holds, unless that is close to another's colour."""
+        """Give a class the colours within its tolerance, unless they are already close to another class."""
         for label in self._tolerances:
             claimed = self._tolerates(label, colours) & (fit != CLOSE)
             labels[claimed], fit[claimed] = label, CLOSE

@@ -1,4 +1,4 @@
-"""Looks at the pixels round each pixel."""
+"""Array operations on each pixel's neighbours."""
 
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ _Grid = TypeVar("_Grid", bound=NDArray[Any])
 
 
 def spread(grid: _Grid, radius: int, combine: np.ufunc) -> _Grid:
-    """Combines each item with all in the square round it."""
+    """Combine each cell with all cells within `radius`: a dilation with `or`, an erosion with `and`."""
     reach = 0
     while reach < radius:
         step = min(reach + 1, radius - reach)
@@ -24,7 +24,7 @@ def spread(grid: _Grid, radius: int, combine: np.ufunc) -> _Grid:
 
 
 def four_neighbours(pixels: Ints, shape: tuple[int, ...]) -> Ints:
-    """Four rows of flat indices. At the grid's edge, a pixel stands in for its missing neighbour."""
+    """Return the flat indices of each pixel's four neighbours. At the edge, the pixel itself stands in."""
     height, width = shape
     y, x = np.divmod(pixels, width)
     return pixels + np.array([-1 * (x > 0), x < width - 1, -width * (y > 0), width * (y < height - 1)])

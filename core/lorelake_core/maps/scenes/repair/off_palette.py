@@ -32,9 +32,10 @@ _FLAT_DISTANCE = 6  # in RGB between neighbours, on a map with no noise
 
 
 def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
-    """Of the pixels far from every class, those in a flat patch, a crisp line or a wide stretch: damage makes none.
+    """Return the colours of pixels that were painted in a colour that the catalog lacks, and 0 elsewhere.
 
-    Gives their colours, and 0 elsewhere. The alpha byte says whether a pixel is of a patch's core or its blurred rim.
+    Those are far from every class and form a flat patch, a crisp line or a wide stretch, which damage never does. The
+    alpha byte says whether a pixel is in a patch's core or its blurred rim.
     """
     is_far = fit == FAR
     if noise >= MOST_NOISE:
@@ -62,7 +63,7 @@ def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], nois
 def off_palette_colours(
     runs: Runs, names: Sequence[str], listed: Channels, total_px: int
 ) -> tuple[OffPaletteColour, ...]:
-    """The commonest colours of runs whose labels come from `find_foreign`. Stray pixels are left out."""
+    """List the commonest off-palette colours, ignoring stray pixels. Run labels come from `find_foreign`."""
     run_colours = runs.label.astype(np.uint32)
     patch, count = number_components(replace(runs, label=np.zeros_like(runs.label)))
     patch_px = group_areas(runs, patch, count)[patch]

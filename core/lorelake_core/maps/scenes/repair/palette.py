@@ -27,7 +27,7 @@ _LEAST_TILES_OF_A_PAINT = 3
 _MOST_PAINTS = 256
 _PAINT_RADIUS = 10  # shades this near in RGB are one paint
 _FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
-MOST_NOISE = 30  # more than this is no damaged map, but some other kind of picture
+MOST_NOISE = 30  # above this, the image is some other kind of picture and not a damaged map
 
 
 class Sample(NamedTuple):
@@ -41,7 +41,7 @@ class _Paint(NamedTuple):
 
 
 def sample_flat_colours(image: Image.Image) -> Sample:
-    """From small tiles spread over the map, leaving out those that an edge crosses."""
+    """Sample colours and noise from small tiles across the map, leaving out tiles that an edge crosses."""
     step = _TILE * max(1, round((image.width * image.height / _MOST_TILES) ** 0.5 / _TILE))
     tiles = np.concatenate(
         [_tiles(packed_pixels(crop_rows(image, top, bottom)), step) for top, bottom in strips(image, step)], axis=1
@@ -51,13 +51,13 @@ def sample_flat_colours(image: Image.Image) -> Sample:
     spread = np.sqrt(np.square(pixels - means[:, None]).sum(axis=0).mean(axis=0))
     if not len(spread):
         return Sample(means, 0)
-    # In a busy map most tiles hold an edge, so the calmest quarter speaks for the noise.
+    # In a busy map most tiles hold an edge, so noise is measured on the calmest quarter.
     noise = min(float(np.quantile(spread, 0.25)), MOST_NOISE)
     return Sample(means.compress(spread <= 1.5 * noise + _FLAT_SPREAD, axis=1), noise)
 
 
 def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Channels:
-    """Moves each listed colour, unless its label is `fixed`, to the commonest paint that is nearest to it."""
+    """Move each catalog colour, unless its label is `fixed`, to the commonest painted colour that is nearest it."""
     paints = _find_paints(sample)
     fitted = listed.copy()
     if not paints:
@@ -75,7 +75,7 @@ def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Chann
 
 
 def _share_out(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
-    """Where two paints are nearest to one class and none to a similar class, one of them has drifted from that."""
+    """If two paints are nearest to one class and a similar class has none, give one of them to that class."""
     pair = owned[label][:2]
     if np.linalg.norm(pair[0] - pair[1]) < 2 * _PAINT_RADIUS:
         return
@@ -106,7 +106,7 @@ def _find_paints(sample: Sample) -> list[_Paint]:
 
 
 def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
-    """Whether it is only the edge of a commoner paint's cluster, with no gap between the two."""
+    """Whether a paint is only the edge of a commoner paint's cluster, with no gap between the two."""
     if not commoner:
         return False
     (index,), (distance,) = nearest(paint.colour[:, None], np.column_stack([other.colour for other in commoner]))
@@ -120,7 +120,7 @@ def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
 
 
 def _tiles(pixels: Colours, step: int) -> Colours:
-    """One column for each tile."""
+    """Cut out a small tile every `step` pixels, and return each tile's pixels as one column."""
     rows, columns = (max(0, size - _TILE + 1) for size in pixels.shape)
     offsets = np.ndindex(_TILE, _TILE)
     return np.array([pixels[y : y + rows : step, x : x + columns : step].ravel() for y, x in offsets])

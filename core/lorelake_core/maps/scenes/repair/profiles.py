@@ -12,7 +12,11 @@ _SAMPLE_SIZE = (128, 128)
 
 
 def in_catalog_space(image: Image.Image, listed: Channels) -> Image.Image:
-    """The image in sRGB if that brings it nearer the catalog: a profile is often attached with no pixel converted."""
+    """Convert the image to sRGB if that brings it nearer the catalog.
+
+    This undoes a screenshot's conversion to Display P3, say. It is not always done, since a profile is often attached
+    with no pixel converted.
+    """
     profile = image.info.get("icc_profile")
     if profile:
         sample = image.resize(_SAMPLE_SIZE, Image.Resampling.NEAREST)

@@ -79,7 +79,7 @@ def _count_changes(pixels: ClassMap, plain_strips: list[NDArray[np.unsignedinteg
 
 
 def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
-    """Each pixel's label, and its colour if that is foreign to the catalog."""
+    """Return each pixel's label, and its colour if that is off the palette."""
     own_bit = class_bits(guess.label, painted.shape[1])
     solid = spread(own_bit, 1, np.bitwise_and)
     sure = solid * spread(guess.fit <= CLOSE, 1, np.bitwise_and)
@@ -88,7 +88,8 @@ def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> 
     doubtful = np.flatnonzero(((own_bit & nearby == 0) | is_far) & (guess.fit != EXACT) & (nearby != 0))
     verdict = unmix(to_channels(colours.take(doubtful)), nearby.take(doubtful), painted, noise)
     labels = guess.label.copy()
-    is_too_wide = verdict.is_stranger & (solid.take(doubtful) != 0) & ~is_far.take(doubtful)  # to have been diluted
+    # A patch this wide cannot be a thin feature diluted by its neighbours.
+    is_too_wide = verdict.is_stranger & (solid.take(doubtful) != 0) & ~is_far.take(doubtful)
     labels.ravel()[doubtful[~is_too_wide]] = verdict.label[~is_too_wide]
     is_fringe = np.zeros_like(is_far)
     is_fringe.ravel()[doubtful] = verdict.is_fringe
@@ -106,7 +107,7 @@ class _RunCollector:
         self._values: list[NDArray[np.unsignedinteger]] = []
 
     def add(self, strip: NDArray[np.unsignedinteger], top: int) -> Ints:
-        """Gives where each run starts in the strip."""
+        """Add a strip's runs, and return where each starts in the strip."""
         starts = run_starts(strip)
         self._starts.append(starts + top * strip.shape[1])
         self._values.append(strip.ravel()[starts])

@@ -14,13 +14,13 @@ from lorelake_core.maps.scenes.repair.blends import blend_gaps, to_luma_chroma
 from lorelake_core.maps.scenes.runs import Ints, Runs, group_areas
 
 _MOST_AREA_PER_BORDER = 2.5  # a strip 5 px wide, or a square of 10
-_LEAST_MISFIT = 4  # a patch this near its own colour is never doubted
-_LEAST_CONTACT = 0.2  # of its border, for a second neighbour to count
-_DOUBT = 1.5  # its neighbours may fit this many times worse than its own class, and still take it
+_LEAST_MISFIT = 4  # a patch this near its own colour is always kept
+_LEAST_CONTACT = 0.2  # share of a patch's border that a second neighbour needs, to count
+_DOUBT = 1.5  # a patch is dissolved even if its neighbours' blend fits this many times worse than its own class
 
 
 def dissolve_slivers(pixels: ClassMap, run_colours: Colours, painted: Channels, object_labels: Sequence[int]) -> Ints:
-    """The new label of each run. `run_colours` are those of the runs' middle pixels."""
+    """Return each run's label after dissolving slivers. `run_colours` holds the colour of each run's middle pixel."""
     labels = pixels.runs.label.copy()
     chosen = np.flatnonzero(np.isin(labels, object_labels))
     if not len(chosen):
@@ -46,7 +46,7 @@ def dissolve_slivers(pixels: ClassMap, run_colours: Colours, painted: Channels, 
 
 
 def _main_neighbours(pixels: ClassMap, chosen: Ints, runs: Runs, patch: Ints, count: int) -> tuple[Ints, Ints, Ints]:
-    """The two classes that each patch borders most (one class twice, if need be), and that border's rough length."""
+    """Return the two classes that each patch borders most (or one class twice), and its border's rough length."""
     middle, every_label, unassigned = (runs.x0 + runs.x1) // 2, pixels.runs.label, len(pixels.names)
     beside = np.concatenate(
         [

@@ -1,4 +1,4 @@
-"""What counts as a building. Each has closed walls, one door and one unbroken outline, so that it reads as one."""
+"""Paints buildings. Each has closed walls, one door and one unbroken outline, so that it is counted once."""
 
 from lorelake_core.maps.villages.art.canvas import Canvas
 from lorelake_core.maps.villages.art.masonry import (

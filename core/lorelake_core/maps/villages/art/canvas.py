@@ -1,4 +1,4 @@
-"""A sheet of palette indexes for one sprite. Rectangles are half-open, and light falls from the top left."""
+"""The canvas that a sprite is painted on. Rectangles are half-open, and light falls from the top left."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -18,7 +18,7 @@ Option = TypeVar("Option")
 
 
 def scatter(x: NDArray[np.integer], y: NDArray[np.integer], salt: int = 0) -> NDArray[np.int64]:
-    """A number from 0 to 255 for each point, in integers alone so that every machine agrees."""
+    """Hash each point to a number from 0 to 255, using only integers so that every machine agrees."""
     mixed = (x.astype(np.int64) * 73_856_093 ^ y.astype(np.int64) * 19_349_663 ^ salt * 83_492_791) & 0xFFFFFF
     return np.asarray((mixed ^ mixed >> 11) * 2_654_435_761 >> 19 & 255)
 
@@ -31,7 +31,7 @@ class Canvas:
         self.y, self.x = np.indices(self.pixels.shape)
 
     def pick(self, options: Sequence[Option], every: int = 1) -> Option:
-        """The option for this look, moving to the next one `every` looks."""
+        """Choose an option by this sprite's `look`, moving to the next option every `every` looks."""
         return options[self.look // every % len(options)]
 
     def box(self, x0: int, y0: int, x1: int, y1: int) -> Mask:
@@ -74,7 +74,7 @@ class Canvas:
         self.snow_on(mask, snow)
 
     def edged(self, mask: Mask, paint: Paint, snow: int = 0) -> None:
-        """A solid with a dark line wherever it lies over something already drawn."""
+        """Fill a shape as `solid` does, with a dark edge wherever it lies over something already drawn."""
         self.fill(grown(mask) & (self.pixels > SHADOW), DARKEST[paint])
         self.solid(mask, paint, snow)
 

@@ -1,4 +1,4 @@
-"""Villagers, and the things shaped like them. Only a villager has a face of skin and two feet on the ground."""
+"""Paints villagers and their look-alikes. Only a villager has a skin-coloured face and stands on two feet."""
 
 from lorelake_core.maps.villages.art.canvas import Canvas
 from lorelake_core.maps.villages.art.masonry import courses

@@ -1,4 +1,4 @@
-"""The ground: a meadow, then territories, paths and the river, each cut from a sheet of texture that is made once."""
+"""Paints the meadow, territories, paths and river. Each is cut from a texture sheet that is made once."""
 
 from collections.abc import Collection
 from functools import cache
@@ -10,10 +10,10 @@ from lorelake_core.maps.villages.art.canvas import TILE, Mask, Pixels, scatter, 
 from lorelake_core.maps.villages.art.palette import BANK, CEMETERY, GRASS, ORCHARD, PATH, PETAL, WATER
 from lorelake_core.maps.villages.model import GRIDS, Tile, Village
 
-_SLACK = 128  # how far a village's window can slide over the sheets
+_SLACK = 128  # how far, in pixels, a village's view of the texture sheets can be offset
 _SHEET = max(map(max, GRIDS)) * TILE + _SLACK
 _TERRITORY_GROUNDS = {"orchard": ORCHARD, "cemetery": CEMETERY}
-_FULL = 16  # a tile's whole weight along one axis
+_FULL = 16  # the sum of the blur weights along one axis
 
 Window = tuple[slice, slice]
 
@@ -57,7 +57,7 @@ def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:
 
 
 def _depth(tiles: Collection[Tile], village: Village, spread: int) -> NDArray[np.uint16]:
-    """Tiles blurred into pixels, from 0 outside through 128 at their edge to 256 within. Its contours are rounded."""
+    """Blur tiles into a rounded pixel field: 0 outside them, 128 at their edge and 256 well inside."""
     grid = np.zeros((village.rows, village.columns), np.uint16)
     for x, y in tiles:
         grid[y, x] = 1

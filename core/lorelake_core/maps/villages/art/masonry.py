@@ -30,12 +30,12 @@ WALLS = (PLASTER, STONE, PLASTER, PLANK, BRICK)
 
 
 def door_x(canvas: Canvas) -> int:
-    """The middle of the tile at which a path arrives."""
+    """Return the x of the middle of the tile at which a path arrives."""
     return canvas.width // TILE // 2 * TILE + TILE // 2
 
 
 def courses(canvas: Canvas, colour: int, long: int = 6, high: int = 4) -> Paint:
-    """Staggered blocks: stone, brick or shingles."""
+    """Return a pattern of staggered blocks, for stone, brick or shingles."""
     row = canvas.y // high
     along = canvas.x + row % 2 * (long // 2)
     is_joint = (canvas.y % high == high - 1) | ((along % long == 0) & (canvas.y % high > 0))

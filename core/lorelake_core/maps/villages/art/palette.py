@@ -9,7 +9,7 @@ import numpy as np
 
 CLEAR, SHADOW = 0, 1
 SHADES = 5
-DARKEST = (np.arange(256) // SHADES * SHADES).astype(np.uint8)  # of each index's ramp
+DARKEST = (np.arange(256) // SHADES * SHADES).astype(np.uint8)  # the darkest shade in each index's ramp
 
 # fmt: off
 (
@@ -57,7 +57,7 @@ _COOL, _WARM = np.array([34, 20, 56]), np.array([255, 250, 222])
 
 
 def _ramp(colours: str) -> bytes:
-    """Five colours as given, or one shaded towards cool shadow and warm light."""
+    """Return a ramp's five shades: as given, or made from one colour by adding cool shadow and warm light."""
     given = bytes.fromhex(colours)
     if len(given) > 3:
         return given

@@ -1,4 +1,4 @@
-"""A village's finished picture, and the check that it shows everything counted."""
+"""Draws a village from cached sprites, and checks that everything counted is visible."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from lorelake_core.maps.villages.art.palette import DARKEST, palette
 from lorelake_core.maps.villages.art.sprites import Sprite, sprite_of
 from lorelake_core.maps.villages.model import TILE_PX, Box, Entity, Village
 
-RENDERER_VERSION = 1  # rises whenever the same village would look different
+RENDERER_VERSION = 1  # raise it whenever the same village would look different
 _SCALE = TILE_PX // TILE
 _IN_SHADOW = DARKEST + 1
 
@@ -23,7 +23,7 @@ _IN_SHADOW = DARKEST + 1
 class Picture:
     png: bytes
     renderer: dict[str, str | int]
-    hidden_ids: tuple[str, ...]  # of counted things that are not wholly visible
+    hidden_ids: tuple[str, ...]  # the ids of counted entities that are not wholly visible
 
 
 def draw_village(village: Village, counted: Sequence[Entity]) -> Picture:
