@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from lorelake_core.maps.outputs.drawing import Pen
 from lorelake_core.maps.outputs.overlay import MAX_SIDE_PX, MIN_SIDE_PX, Heading, draw_overlay
-from lorelake_core.maps.outputs.pen import Pen
 from lorelake_core.maps.scenes.catalog import parse_catalog
 from lorelake_core.maps.scenes.extract import measure_map
 from support.maps import catalog, draw_map, save_image

@@ -15,7 +15,7 @@ from scipy import ndimage
 
 import lorelake
 from lorelake_core.maps.scenes.catalog import load_catalog
-from lorelake_core.maps.villages import making
+from lorelake_core.maps.villages import question_files
 from lorelake_core.maps.villages.kinds import KINDS
 from lorelake_core.maps.villages.model import SEASONS
 from lorelake_core.maps.villages.recipe import TASKS, Recipe
@@ -111,15 +111,15 @@ def test_splits_share_no_scene(dataset, records):
 
 
 def test_a_village_with_something_hidden_is_planned_again(monkeypatch):
-    draw, drawn = making.draw_village, []
+    draw, drawn = question_files.draw_village, []
 
     def hiding_at_first(village, counted):
         drawn.append(draw(village, counted))
         picture, hidden = drawn[-1], {"hidden_ids": () if drawn[1:] else (counted[0].entity_id,)}
         return picture._replace(**hidden) if isinstance(picture, tuple) else replace(picture, **hidden)
 
-    monkeypatch.setattr(making, "draw_village", hiding_at_first)
-    made = making.make_question(Recipe(), 0)
+    monkeypatch.setattr(question_files, "draw_village", hiding_at_first)
+    made = question_files.make_question(Recipe(), 0)
     assert made.picture == drawn[1].png != drawn[0].png
     assert json.loads(made.record)["answer"] == Recipe().question(0).answer
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from lorelake_assets.library.identity import LibraryFile
+from lorelake_core.maps.outputs.drawing import blend
 from lorelake_core.maps.outputs.marks import marked_png
-from lorelake_core.maps.outputs.pen import blend
 from lorelake_core.maps.scenes.class_map import ClassMap
 
 PixelBox = tuple[int, int, int, int]

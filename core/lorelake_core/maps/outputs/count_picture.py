@@ -6,8 +6,8 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, blend, font, lettered
 from lorelake_core.maps.outputs.overlay import Room, faded_map, fitting_zoom
-from lorelake_core.maps.outputs.pen import INK, PAPER, Box, Colour, Pen, blend, font, lettered
 from lorelake_core.maps.scenes.count_words import REASONS, what_was_counted
 from lorelake_core.maps.scenes.model import MeasuredMap
 

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageDraw
 
-from lorelake_core.maps.outputs.pen import INK, PAPER, Colour, font, lettered
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Colour, font, lettered
 from lorelake_core.maps.scenes.model import Scene, SceneClass
 
 MAX_CLASSES_LISTED = 60

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, blend, lettered
 from lorelake_core.maps.outputs.legend import with_legend
-from lorelake_core.maps.outputs.pen import INK, PAPER, Box, Colour, Pen, Point, blend, lettered
 from lorelake_core.maps.scenes.catalog import OBJECT
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, Scene

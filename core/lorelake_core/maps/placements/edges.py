@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lorelake_core.maps.placements.frame import Frame, length_of
+from lorelake_core.maps.placements.geometry import Frame, length_of
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Region
 from lorelake_core.maps.placements.skeleton import centre_lines, from_a_corner, simplified

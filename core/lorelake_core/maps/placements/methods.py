@@ -7,13 +7,13 @@ import numpy as np
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.placements.edges import outlines, skeleton_lines
-from lorelake_core.maps.placements.frame import angle_of, axis_angle
+from lorelake_core.maps.placements.geometry import angle_of, axis_angle
+from lorelake_core.maps.placements.map_features import Site
 from lorelake_core.maps.placements.neighbours import near_pairs
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Bools, Region
 from lorelake_core.maps.placements.rotation import ALONG_RULES, nearest_turn, ruled_yaws
 from lorelake_core.maps.placements.scatter import scatter
-from lorelake_core.maps.placements.site import Site
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass
 from lorelake_core.maps.scenes.components import join

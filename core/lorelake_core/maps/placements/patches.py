@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lorelake_core.maps.placements.frame import Frame, axis_angle
+from lorelake_core.maps.placements.geometry import Frame, axis_angle
 from lorelake_core.maps.placements.region import Bools, Region
 from lorelake_core.maps.scenes.components import Components, measure_components, number_components, principal_axis
 from lorelake_core.maps.scenes.runs import Floats, Ints, Runs

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lorelake_core.maps.placements.chance import chance_at
 from lorelake_core.maps.placements.edges import fence_round
-from lorelake_core.maps.placements.frame import Frame, rounded
+from lorelake_core.maps.placements.geometry import Frame, rounded
+from lorelake_core.maps.placements.map_features import Site
 from lorelake_core.maps.placements.methods import Spots, Subject, find_spots, refuse_too_many, spots_along
 from lorelake_core.maps.placements.model import Placement, ScenePlan
 from lorelake_core.maps.placements.neighbours import nearest
 from lorelake_core.maps.placements.patches import Patches
-from lorelake_core.maps.placements.site import Site
+from lorelake_core.maps.placements.seeded_random import chance_at
 from lorelake_core.maps.placements.strategy import MIN_AREA_BY_METHOD, Strategy
 from lorelake_core.maps.placements.strategy_file import Strategies, name_key
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from lorelake_core.maps.placements.frame import Frame, length_of, rounded
+from lorelake_core.maps.placements.geometry import Frame, length_of, rounded
 from lorelake_core.maps.placements.model import RoadLink, RoadNode
 from lorelake_core.maps.placements.region import Region
 from lorelake_core.maps.placements.skeleton import centre_lines, simplified

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lorelake_core.maps.placements.chance import chance_at
-from lorelake_core.maps.placements.frame import angle_of, axis_angle
+from lorelake_core.maps.placements.geometry import angle_of, axis_angle
+from lorelake_core.maps.placements.map_features import Site
 from lorelake_core.maps.placements.model import FRONT_ANGLES
 from lorelake_core.maps.placements.neighbours import nearest
-from lorelake_core.maps.placements.site import Site
+from lorelake_core.maps.placements.seeded_random import chance_at
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.runs import Floats
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from lorelake_core.maps.placements.chance import chance_at
-from lorelake_core.maps.placements.frame import Frame
+from lorelake_core.maps.placements.geometry import Frame
 from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.placements.seeded_random import chance_at
 from lorelake_core.maps.scenes.runs import Floats
 
 DRAWS_PER_POINT = 30

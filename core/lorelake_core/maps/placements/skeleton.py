@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lorelake_core.maps.placements.frame import length_of
+from lorelake_core.maps.placements.geometry import length_of
 from lorelake_core.maps.placements.region import Bools, Region
 from lorelake_core.maps.scenes.runs import Floats, Ints
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.villages.art import RENDERER_VERSION
-from lorelake_core.maps.villages.making import QuestionFiles
+from lorelake_core.maps.villages.question_files import QuestionFiles
 from lorelake_core.maps.villages.recipe import GENERATOR_VERSION, Recipe
 from lorelake_core.maps.villages.semantic_map import catalog_text
 from lorelake_core.saving.folder import make_folder

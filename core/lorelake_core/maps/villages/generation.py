@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorelake_core.maps.villages.dataset import open_dataset
-from lorelake_core.maps.villages.making import QuestionFiles, make_question
+from lorelake_core.maps.villages.question_files import QuestionFiles, make_question
 from lorelake_core.maps.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, Recipe, check_whole
 from lorelake_core.workers.processes import pool_size, spawn_pool
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
-from lorelake_core.maps.villages.art import buildings, folk, landmarks, plants, props
+from lorelake_core.maps.villages.art import buildings, landmarks, people, plants, props
 from lorelake_core.maps.villages.art.canvas import Canvas, Mask, Pixels
 from lorelake_core.maps.villages.art.palette import SHADOW
 from lorelake_core.maps.villages.model import Entity
@@ -13,7 +13,7 @@ Painter = Callable[[Canvas], None]
 
 # Each variant's painter, and how many looks it has.
 _PAINTERS: dict[str, tuple[Painter, int]] = {
-    **{trade: (partial(folk.person, trade=trade), 21) for trade in folk.TRADES},
+    **{trade: (partial(people.person, trade=trade), 21) for trade in people.TRADES},
     **dict.fromkeys(("cottage", "house", "farmhouse"), (buildings.house, 14)),
     **dict.fromkeys(("across", "down"), (props.bridge, 1)),
     **{
@@ -28,11 +28,11 @@ _PAINTERS: dict[str, tuple[Painter, int]] = {
                 plants.oak, plants.bush, plants.crops,
             ),
             2: (
-                landmarks.pond, plants.fruit, plants.poplar, folk.scarecrow, folk.sheep, props.headstone,
+                landmarks.pond, plants.fruit, plants.poplar, people.scarecrow, people.sheep, props.headstone,
                 props.rock, props.cart,
             ),
             1: (
-                landmarks.fountain, plants.pine, plants.birch, plants.dead_tree, plants.stump, folk.statue,
+                landmarks.fountain, plants.pine, plants.birch, plants.dead_tree, plants.stump, people.statue,
                 props.lamp_post, props.cross, props.signpost, props.barrel, props.crate, props.haystack,
                 props.bench, props.woodpile,
             ),

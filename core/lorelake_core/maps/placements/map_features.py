@@ -7,7 +7,7 @@ import numpy as np
 
 from lorelake_core.maps.placements.border import Border
 from lorelake_core.maps.placements.edges import outlines
-from lorelake_core.maps.placements.frame import Frame
+from lorelake_core.maps.placements.geometry import Frame
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Region
 from lorelake_core.maps.placements.roads import RoadGraph, road_graph
