@@ -16,10 +16,10 @@ from lorelake_core.books.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
 from lorelake_core.books.survey.providers import (
     ModelProvider,
     ModelResponse,
+    RecordingProvider,
     RequestTooLargeError,
     SchemaValidationError,
 )
-from lorelake_core.books.survey.recording import RecordingProvider
 from lorelake_core.books.survey.requests import (
     ImagePart,
     ModelRequest,

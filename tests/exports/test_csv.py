@@ -5,7 +5,7 @@ import pytest
 
 from lorelake._exports import csv as csv_export
 from lorelake._exports import export
-from lorelake._exports.cells import spreadsheet_cell
+from lorelake._exports.csv import spreadsheet_cell
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 from support.awkward import MARKUP, ODD_CLASS

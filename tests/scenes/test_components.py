@@ -10,7 +10,7 @@ from skimage.measure import label, regionprops
 from lorelake_core.maps.scenes.catalog import parse_catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.components import measure_components, number_components
-from lorelake_core.maps.scenes.labelling import label_map
+from lorelake_core.maps.scenes.extract import label_map
 from support.maps import COLOURS, OBJECT_NAMES, catalog, draw_map, draw_tilted_house
 
 NAMES = list(COLOURS)

@@ -9,10 +9,8 @@ import pytest
 from PIL import Image
 
 from lorelake_core.maps.outputs.marks import is_marked
-from lorelake_core.maps.villages.art import draw_village
-from lorelake_core.maps.villages.art.sprites import sprite_of
-from lorelake_core.maps.villages.kinds import KINDS
-from lorelake_core.maps.villages.model import GRIDS, SEASONS, TILE_PX, Box, Entity, River, Territory, Village
+from lorelake_core.maps.villages.art.picture import draw_village, sprite_of
+from lorelake_core.maps.villages.model import GRIDS, KINDS, SEASONS, TILE_PX, Box, Entity, River, Territory, Village
 
 VARIANTS = [(kind, variant) for kind in KINDS for variant in KINDS[kind].variants]
 
@@ -113,7 +111,7 @@ def test_a_fresh_process_draws_the_same_bytes():
     scene = village(*(entity("person", "farmer", x, look=x) for x in range(9)), paths=[(x, 2) for x in range(10)])
     draw_village(replace(scene, season="winter", seed=99), ())
     script = (
-        "import sys; from lorelake_core.maps.villages.art import draw_village;"
+        "import sys; from lorelake_core.maps.villages.art.picture import draw_village;"
         "from lorelake_core.maps.villages.model import *;"
         f"sys.stdout.buffer.write(draw_village({scene!r}, ()).png)"
     )

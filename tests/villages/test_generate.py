@@ -16,8 +16,7 @@ from scipy import ndimage
 import lorelake
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.villages import question_files
-from lorelake_core.maps.villages.kinds import KINDS
-from lorelake_core.maps.villages.model import SEASONS
+from lorelake_core.maps.villages.model import KINDS, SEASONS
 from lorelake_core.maps.villages.recipe import TASKS, Recipe
 from support.lakes import command
 

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 from scipy import ndimage, stats
 
-from lorelake_core.maps.villages.kinds import KINDS, LOOK_ALIKES
-from lorelake_core.maps.villages.model import GRIDS, SEASONS
+from lorelake_core.maps.villages.model import GRIDS, KINDS, LOOK_ALIKES, SEASONS
 from lorelake_core.maps.villages.planning import plan_village
+from lorelake_core.maps.villages.question_files import witnesses
 from lorelake_core.maps.villages.recipe import MAX_CAP, Recipe
-from lorelake_core.maps.villages.witnesses import witnesses
 
 RECIPES = {
     "river side": Recipe(seed=1),

@@ -75,8 +75,7 @@ def catalog(
       lorelake catalog town.png --out town.catalog.json
     """
     from lorelake_core.maps.scenes.catalog import parse_catalog
-    from lorelake_core.maps.scenes.draft import draft_catalog
-    from lorelake_core.maps.scenes.main_colours import MAX_COLOURS
+    from lorelake_core.maps.scenes.draft import MAX_COLOURS, draft_catalog
     from lorelake_core.saving.folder import make_folder
     from lorelake_core.saving.json_text import json_text
 
@@ -103,7 +102,7 @@ def _warn(warnings: Sequence[str]) -> None:
 def _summary(finished: "FinishedMap") -> list[str]:
 
     from lorelake_core.maps.disputes.scenes import map_disputes
-    from lorelake_core.maps.outputs.legend import scene_facts
+    from lorelake_core.maps.outputs.overlay import scene_facts
 
     scene, plan = finished.measured.scene, finished.plan
     counts = {"object": scene.instances, "placement": plan.placements, "road link": plan.road_links}

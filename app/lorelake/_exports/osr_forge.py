@@ -3,8 +3,7 @@
 import json
 
 from lorelake._exports import Exported
-from lorelake._exports.books import Book, read_books
-from lorelake._exports.sources import Row, Selection
+from lorelake._exports.sources import Book, Row, Selection, read_books
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
 from lorelake_core.saving.folder import OutputFolder
 

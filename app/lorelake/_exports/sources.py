@@ -1,7 +1,8 @@
-"""The sources that an export writes, their rows and their names."""
+"""Selects the sources that an export writes, names them, and reads their rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.library import SOURCES
 
 # A file of the lake holds many sources, so they are read in batches rather than one by one.
@@ -79,3 +82,31 @@ def _output_names(paths: Sequence[PurePath]) -> list[str]:
     return distinct_names(
         path.stem if uses[safe_name(path.stem).casefold()] == 1 else f"{path.parent.name}-{path.stem}" for path in paths
     )
+
+
+class Book(NamedTuple):
+    source: Source
+    module: Row
+    dungeons: list[Row]  # nested: each has `levels`, each level `areas`, and each area `monsters` (counts by slug)
+    monsters: list[Row]
+    open_disputes: list[Row]
+
+
+def read_books(selection: Selection) -> Iterator[Book]:
+    for source in selection.finished((MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS, DISPUTES)):
+        for module in source.rows[MODULES]:  # none if a run under way has found the book gone
+            disputes = [row for row in source.rows[DISPUTES] if row["status"] == "open"]
+            yield Book(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
+
+
+def _dungeons(source: Source) -> list[Row]:
+    counts: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
+    for row in source.rows[AREA_MONSTERS]:
+        counts[row["area_id"]][row["slug"]] = row["count"]
+    areas, levels = defaultdict(list), defaultdict(list)
+    for row in sorted(source.rows[AREAS], key=itemgetter("position")):
+        areas[row["dungeon_id"], row["level"]].append(row | {"monsters": counts[row["area_id"]]})
+    for row in source.rows[LEVELS]:
+        levels[row["dungeon_id"]].append(row | {"areas": areas[row["dungeon_id"], row["level"]]})
+    in_order = sorted(source.rows[DUNGEONS], key=itemgetter("position"))
+    return [row | {"levels": levels[row["dungeon_id"]]} for row in in_order]

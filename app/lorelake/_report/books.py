@@ -1,14 +1,117 @@
 """Writes the report's page for each book, with its dungeons, levels and areas."""
 
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import View, draw_pages, page_picture
-from lorelake._report.room_keys import Area, arranged
-from lorelake._report.search_index import write_passages
 from lorelake._report.site import Row, Site
+from lorelake._wording import area_heading, entry_body
+
+_MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
+_STATS = re.compile(r"\b(?:AC|HD|HP|hp|CA|DV|PV|RK|TP|ML|STR|DEX)\b[ :]*\d")
+_LIST_ITEM = re.compile(r"(?:[-–•▪●◦*]|\d{1,2}[.)]) ")
+# "area 6", "#6", and "6: CRYPT"
+_CROSS_REFERENCE = re.compile(
+    r"(?:(?i:\b(?:area|room|entry|raum|salle|zone)s? #?)|#|\b(?=\d+[A-Za-z]?: [A-Z]{3}))([A-Za-z]?\d+[A-Za-z]?)\b"
+)
+_STATS_WITHIN_CHARS = 80  # statistics that start later than this belong to a paragraph of prose
 
 _COVER = View(page=1, long_side_px=480)
+
+
+class Paragraph(NamedTuple):
+    style: str  # prose, stats or item
+    runs: list[tuple[str, str | None]]  # stretches of text, each with the area that it refers to
+
+
+@dataclass
+class Area:
+    area_id: str
+    dungeon_id: str
+    level: int
+    key: str
+    name: str
+    pages: list[int]
+    box: list[float] | None
+    text: str | None
+    monsters: list[Row]
+    search_position: int | None
+    monster_words: str | None
+    disputes: list[Row] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict, repr=False)  # its dungeon's areas by key
+
+    @property
+    def is_keyed(self) -> bool:
+        return len(self.key) <= _MAX_KEY_CHARS and (self.key != self.name or not self.key.isalpha())
+
+    @property
+    def heading(self) -> str:
+        return area_heading(self.key, self.name)
+
+    @property
+    def body(self) -> str:
+        return entry_body(self.text or "", self.key, self.name)
+
+    @property
+    def passage(self) -> list[str]:
+        return [self.area_id, self.heading, self.body, self.monster_words or ""]
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [Paragraph(_style(line), self._runs(line)) for line in self.body.splitlines() if line.strip()]
+
+    def _runs(self, line: str) -> list[tuple[str, str | None]]:
+        runs: list[tuple[str, str | None]] = []
+        start = 0
+        for reference in _CROSS_REFERENCE.finditer(line):
+            if self.links.get(reference[1].lower()) not in (None, self.area_id):
+                runs += [(line[start : reference.start()], None), (reference[0], self.links[reference[1].lower()])]
+                start = reference.end()
+        return [*runs, (line[start:], None)]
+
+
+def arranged(book: Row, areas: list[Area]) -> Row:
+    """Nest a book's rows for its page. Each open dispute goes to its area, else its dungeon, else the book."""
+    dungeons = {row["dungeon_id"]: row | {"levels": [], "disputes": [], "area_count": 0} for row in book["dungeons"]}
+    by_level = defaultdict(list)
+    for area in areas:
+        by_level[area.dungeon_id, area.level].append(area)
+    for level in book["levels"]:
+        dungeon, own = dungeons[level["dungeon_id"]], by_level[level["dungeon_id"], level["level"]]
+        dungeon["levels"].append(level | {"areas": own})
+        dungeon["area_count"] += len(own)
+    for dungeon in dungeons.values():
+        _link_keys([area for level in dungeon["levels"] for area in level["areas"]])
+    loose = []
+    for dispute in book["disputes"]:
+        level_areas = by_level[dispute["dungeon_id"], dispute["level"]] if dispute["key"] else []
+        named = [area for area in level_areas if dispute["key"] in (area.key, area.area_id.rpartition("/")[2])]
+        if named:
+            named[0].disputes.append(dispute)
+        elif dispute["dungeon_id"] in dungeons:
+            dungeons[dispute["dungeon_id"]]["disputes"].append(dispute)
+        else:
+            loose.append(dispute)
+    front = {name: value for name, value in book.items() if name not in ("levels", "areas")}
+    return front | {"dungeons": list(dungeons.values()), "disputes": loose, "dispute_count": len(book["disputes"])}
+
+
+def _link_keys(areas: list[Area]) -> None:
+    """Give each area its dungeon's links by key. A key that two levels share is ambiguous, and gets no link."""
+    uses = Counter(area.key.lower() for area in areas)
+    links = {area.key.lower(): area.area_id for area in areas if uses[area.key.lower()] == 1}
+    for area in areas:
+        area.links = links
+
+
+def _style(line: str) -> str:
+    if len(_STATS.findall(line)) >= 2 and _STATS.search(line[:_STATS_WITHIN_CHARS]):
+        return "stats"
+    return "item" if _LIST_ITEM.match(line) else "prose"
 
 
 def cover_picture(source_id: str) -> str:
@@ -32,9 +135,15 @@ def write(site: Site) -> None:
             pdf=Path(file.exact["path"]).as_uri() if file else None,
         )
         if areas:
-            write_passages(site, source_id, areas)
+            _write_passages(site, source_id, areas)
 
 
 def _drawing(source_id: str, pages: list[Row]) -> Drawing:
     views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages}
     return Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views})
+
+
+def _write_passages(site: Site, source_id: str, areas: list[Area]) -> None:
+    """Write the text that search results show for a book's areas, keyed by dungeon and index position."""
+    passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
+    site.data(f"search/{source_id}.js", passages)

@@ -1,13 +1,17 @@
-"""The first page: every book's cover, with search and filters."""
+"""Writes the report's first page: every book's cover, with search and filters."""
 
 from collections import Counter
 
 from lorelake._report.books import cover_picture
 from lorelake._report.charts import charts
-from lorelake._report.search_index import WORD_FILES, write_words
 from lorelake._report.site import Row, Site
 from lorelake._wording import party_levels
+from lorelake_assets.library.identity import short_digest
 from lorelake_core.text.search_words import folding_rules, padded
+from lorelake_warehouse.tables.search import SEARCH_ENTRIES
+
+# Words are filed by their first letter, so that one file also serves every word that is half typed.
+WORD_FILES = 32
 
 
 def write(site: Site) -> None:
@@ -36,3 +40,18 @@ def _book(site: Site, row: Row) -> Row:
         "area_count": sum(dungeon["area_count"] for dungeon in row["dungeons"]),
         "dungeons": [dungeon | {"party": party_levels(dungeon)} for dungeon in row["dungeons"]],
     }
+
+
+def write_words(site: Site) -> None:
+    """Write the search's word files. A page loads only those that its words need."""
+    entries = site.snapshot.ledger(SEARCH_ENTRIES.name)
+    digests = [(source_id, entries[source_id].output_digest) for source_id in sorted(site.sources.keys() & entries)]
+    recipe = short_digest(site.version, digests)
+    names = [f"search/words-{number}.js" for number in range(WORD_FILES)]
+    if all(site.cache.keep(name, recipe) for name in names):
+        return
+    files: list[list[tuple[str, str]]] = [[] for _ in names]
+    for row in site.each_row("search_words"):
+        files[ord(row["word"][0]) % WORD_FILES].append((row["word"], row["steps"]))
+    for name, words in zip(names, files, strict=True):
+        site.data(name, words, recipe)

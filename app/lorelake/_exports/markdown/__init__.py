@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from lorelake._exports import Exported
-from lorelake._exports.books import Book, read_books
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
-from lorelake._exports.sources import Row, Selection
+from lorelake._exports.sources import Book, Row, Selection, read_books
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile

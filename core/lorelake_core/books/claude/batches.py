@@ -9,14 +9,12 @@ import anthropic
 import httpx2
 from anthropic.types.messages import MessageBatch, MessageBatchResult
 
-from lorelake_core.books.claude.api import Api
-from lorelake_core.books.claude.budget import CapReachedError
+from lorelake_core.books.claude.api import Api, read_batch_error, read_message
 from lorelake_core.books.claude.journal import Event, Journal, new_id, now
 from lorelake_core.books.claude.orders import Order
 from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
 from lorelake_core.books.claude.provider import is_too_large
-from lorelake_core.books.claude.purchase import Purchase
-from lorelake_core.books.claude.replies import read_batch_error, read_message
+from lorelake_core.books.claude.purchase import CapReachedError, Purchase
 from lorelake_core.books.survey.requests import ModelRequest, build_window_request
 from lorelake_core.books.survey.windows import Window
 from lorelake_core.errors import InputError

@@ -6,12 +6,43 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from lorelake_core.books.claude.budget import Budget, CapReachedError
 from lorelake_core.books.claude.costs import most_usage
 from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, Event, Journal
 from lorelake_core.books.claude.orders import Order, Terms
 from lorelake_core.books.survey.requests import ModelRequest, Part, build_window_request
 from lorelake_core.books.survey.windows import Window
+
+
+class CapReachedError(Exception):
+    def __init__(self, needed_usd: float) -> None:
+        super().__init__(needed_usd)
+        self.needed_usd = needed_usd
+
+
+class Budget:
+    """A spending cap. Each request reserves its highest possible cost before it is sent, and settles afterwards."""
+
+    def __init__(self, cap_usd: float, spent_usd: float) -> None:
+        self.left_usd = cap_usd - spent_usd
+        self._in_flight = 0
+        # Serves waiters one at a time, or smaller requests for later books would keep slipping past.
+        self._turn = threading.Lock()
+        self._settled = threading.Condition()
+
+    def reserve(self, most_usd: float) -> None:
+        """Set money aside, waiting for requests in flight if need be. Raises CapReachedError if it cannot fit."""
+        with self._turn, self._settled:
+            self._settled.wait_for(lambda: most_usd <= self.left_usd or not self._in_flight)
+            if most_usd > self.left_usd:
+                raise CapReachedError(most_usd)
+            self.left_usd -= most_usd
+            self._in_flight += 1
+
+    def settle(self, most_usd: float, spent_usd: float) -> None:
+        with self._settled:
+            self.left_usd += most_usd - spent_usd
+            self._in_flight -= 1
+            self._settled.notify_all()
 
 
 @dataclass

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lorelake_core.books.claude.budget import CapReachedError
 from lorelake_core.books.claude.orders import Order
 from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
 from lorelake_core.books.claude.provider import ask
-from lorelake_core.books.claude.purchase import Purchase
+from lorelake_core.books.claude.purchase import CapReachedError, Purchase
 from lorelake_core.books.survey.providers import RequestTooLargeError, SchemaValidationError
 from lorelake_core.books.survey.requests import ModelRequest
 from lorelake_core.books.survey.windows import Window

@@ -1,6 +1,9 @@
 """The interface to whichever model answers a survey, and a provider that replays recorded answers."""
 
-from dataclasses import dataclass
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from lorelake_core.books.survey.requests import ModelRequest
@@ -8,6 +11,8 @@ from lorelake_core.errors import ProviderError
 
 # A validator's message quotes the offending value, which may be the whole answer.
 _MAX_REASON_CHARS = 200
+
+_TOO_LARGE = {"is_too_large": True}
 
 
 class RequestTooLargeError(ProviderError):
@@ -45,3 +50,42 @@ def validate_answer(request: ModelRequest, answer: object) -> None:
     if error := best_match(Draft202012Validator(request.schema).iter_errors(answer)):
         reason = error.message[:_MAX_REASON_CHARS]
         raise SchemaValidationError(f"The {request.tag} answer does not fit its schema at {error.json_path}: {reason}")
+
+
+class RecordingProvider:
+    """Replays the answer recorded for a request's fingerprint. Given a `provider`, it records those that it lacks."""
+
+    def __init__(self, folder: str | os.PathLike[str], provider: ModelProvider | None = None) -> None:
+        self._folder = Path(folder)
+        self._provider = provider
+
+    def generate(self, request: ModelRequest) -> ModelResponse:
+        path = self._folder / f"{request.tag}-{request.fingerprint()}.json"
+        if not path.exists():
+            self._record(request, path)
+        try:
+            recorded = json.loads(path.read_bytes())
+            if recorded == _TOO_LARGE:
+                raise RequestTooLargeError("The request was too large when it was recorded.")
+            response = ModelResponse(**recorded)
+        except (ValueError, TypeError) as error:
+            raise ProviderError(f"{path} is not a recorded answer. Delete it, and record it again.") from error
+        validate_answer(request, response.answer)
+        return response
+
+    def _record(self, request: ModelRequest, path: Path) -> None:
+        if self._provider is None:
+            raise ProviderError(
+                f"{self._folder} holds no answer to this {request.tag} request. "
+                "The pages or the prompts have changed: record it again."
+            )
+        self._folder.mkdir(parents=True, exist_ok=True)
+        try:
+            response = self._provider.generate(request)
+            validate_answer(request, response.answer)
+            recorded = asdict(response)
+        except RequestTooLargeError:
+            recorded = _TOO_LARGE  # a replay must split the window in the same place
+        staged = path.with_suffix(f".{os.getpid()}.part")
+        staged.write_text(json.dumps(recorded, indent=2), encoding="utf-8")
+        staged.replace(path)

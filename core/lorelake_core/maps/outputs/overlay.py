@@ -1,4 +1,4 @@
-"""A picture of what was read from a map: boxes, ids and headings over its classes."""
+"""Draws what was read from a map: boxes, ids and headings over its classes, with a legend below."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
-from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, blend, lettered
-from lorelake_core.maps.outputs.legend import with_legend
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, blend, font, lettered
 from lorelake_core.maps.scenes.catalog import OBJECT
 from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.model import Instance, Scene
+from lorelake_core.maps.scenes.model import Instance, Scene, SceneClass
 
 # The picture's longer side grows between these until a typical object has room for its id.
 MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
@@ -26,6 +25,12 @@ _CLEAR: Colour = (236, 236, 236)
 _ROAD: Colour = (105, 95, 85)
 _TEXT_PX = 12
 _CELL_PX = 2  # cell size of the grid that keeps labels apart
+
+MAX_CLASSES_LISTED = 60
+_MIN_LEGEND_WIDTH_PX = 900
+_FULL_SIZE_WIDTH_PX = 1200  # the legend grows with a wider picture, to stay readable when all of it is in view
+_LONGEST_NAME = 22
+_GREY: Colour = (100, 100, 108)
 
 
 class Heading(NamedTuple):
@@ -160,3 +165,45 @@ def _is_large(box: Box) -> bool:
 def _cells(box: Box) -> tuple[slice, slice]:
     x0, y0, x1, y1 = (edge / _CELL_PX for edge in box)
     return slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))
+
+
+def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int) -> Image.Image:
+    width = max(picture.width, _MIN_LEGEND_WIDTH_PX)
+    em = round(14 * max(1, width / _FULL_SIZE_WIDTH_PX))
+    line, column_width = round(1.7 * em), 16 * em
+    columns = (width - 2 * em) // column_width
+    coloured = sorted((row for row in scene.classes if row.hex), key=lambda row: row.instance_count is None)
+    listed = coloured[:MAX_CLASSES_LISTED]
+    lines = 3 + -(-len(listed) // columns)
+
+    page = Image.new("RGB", (width, picture.height + lines * line + 2 * em), PAPER)
+    page.paste(picture, ((width - picture.width) // 2, 0))
+    draw = ImageDraw.Draw(page)
+    draw.line((0, picture.height, width, picture.height), fill=_GREY)
+    top = picture.height + em
+    draw.text((em, top), lettered(title) or "Map", fill=INK, font=font(round(1.25 * em)))
+    draw.text((em, top + line), "   |   ".join(scene_facts(scene)), fill=_GREY, font=font(em))
+    for position, row in enumerate(listed):
+        x, y = em + position % columns * column_width, top + (2 + position // columns) * line + em // 3
+        draw.rectangle((x, y, x + em, y + em), fill=row.hex, outline=_GREY)
+        name, figure = _legend_entry(row)
+        draw.text((x + 1.5 * em, y - em // 8), name, fill=INK, font=font(em))
+        draw.text((x + 2 * em + font(em).getlength(name), y - em // 8), figure, fill=_GREY, font=font(em))
+    notes = "Boxes are objects, arrows are the fronts of placements, and grey lines are the road graph."
+    if unlabelled:
+        notes += f" Ids with no room: {unlabelled:,}."
+    draw.text((em, top + (lines - 1) * line + em // 2), notes, fill=_GREY, font=font(round(0.9 * em)))
+    return page
+
+
+def scene_facts(scene: Scene) -> list[str]:
+    """List the map's size, and the shares of its pixels that were repaired, off palette or unassigned."""
+    shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
+    sizes = [f"{scene.width_px} x {scene.height_px} px", f"{scene.width_m:g} x {scene.depth_m:g} m"]
+    return sizes + [f"{share:g}% {word}" for word, share in shares.items() if share]
+
+
+def _legend_entry(row: SceneClass) -> tuple[str, str]:
+    name = lettered(row.class_name) or str(row.hex)
+    figure = f"{row.coverage_pct:.3g}%" if row.instance_count is None else f"x {row.instance_count:,}"
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...", figure

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lorelake_core.maps.placements.geometry import Frame, angle_of
-from lorelake_core.maps.placements.neighbours import nearest
+from lorelake_core.maps.placements.geometry import Frame, angle_of, nearest
 from lorelake_core.maps.placements.region import Region
 from lorelake_core.maps.scenes.runs import Floats
 

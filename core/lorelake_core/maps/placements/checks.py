@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from lorelake_core.dispute import Dispute
+from lorelake_core.maps.placements.geometry import near_pairs
 from lorelake_core.maps.placements.model import BOX, Placement
-from lorelake_core.maps.placements.neighbours import near_pairs
 from lorelake_core.maps.scenes.model import SceneClass
 from lorelake_core.maps.scenes.runs import Floats, Ints
 

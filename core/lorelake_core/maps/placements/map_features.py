@@ -1,5 +1,6 @@
 """The features that strategies refer to: water, roads, walls and anchors. Each is computed on first use."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from lorelake_core.maps.placements.border import Border
 from lorelake_core.maps.placements.edges import outlines
-from lorelake_core.maps.placements.geometry import Frame
+from lorelake_core.maps.placements.geometry import Frame, length_of, rounded
+from lorelake_core.maps.placements.model import RoadLink, RoadNode
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Region
-from lorelake_core.maps.placements.roads import RoadGraph, road_graph
+from lorelake_core.maps.placements.skeleton import centre_lines, simplified
 from lorelake_core.maps.placements.strategy_file import name_key
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
 from lorelake_core.maps.scenes.class_map import ClassMap
@@ -23,6 +25,13 @@ MIN_WALL_AREA_PX = 20
 WALL_TOLERANCE_M = 1.0
 WATER_PERCENTILE = 85
 MAX_WATER_SAMPLES = 250_000
+
+MIN_DEAD_END_M = 1.5
+MIN_DEAD_END_PX = 2
+MIN_LONE_ROAD_M = 2.5
+ROAD_TOLERANCE_M = 0.8
+
+RoadGraph = tuple[tuple[RoadNode, ...], tuple[RoadLink, ...]]
 
 
 class Site:
@@ -70,9 +79,9 @@ class Site:
             return (), ()
         bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))
         if not bridges:
-            return road_graph(self._roads, self.frame)
+            return _trace_roads(self._roads, self.frame)
         on_roads = Patches.of(bridges.runs, self.frame).touching(self._roads)
-        return road_graph(self._roads.plus(on_roads.runs), self.frame)
+        return _trace_roads(self._roads.plus(on_roads.runs), self.frame)
 
     def anchors(self, source: str) -> Floats:
         if source == "focal_anchor":
@@ -102,3 +111,29 @@ class Site:
 
     def _region_of(self, is_included: Callable[[CatalogClass], bool]) -> Region:
         return Region(self._pixels.runs_of(*(entry.name for entry in self._classes if is_included(entry))))
+
+
+def _trace_roads(roads: Region, frame: Frame) -> RoadGraph:
+    """Trace the road graph. Nodes are numbered from 1, north to south, and links in the order of their nodes."""
+    pixel_m = float(frame.pixel_m.max())
+    lines = centre_lines(roads, frame.pixel_m, max(MIN_DEAD_END_M, MIN_DEAD_END_PX * pixel_m), MIN_LONE_ROAD_M)
+    if not lines:
+        return (), ()
+    lines = [line._replace(points=rounded(line.points - frame.size_m / 2)) for line in lines]
+    places = {node: line.points[end] for line in lines for node, end in ((line.start, 0), (line.end, -1))}
+    ids = {node: number for number, node in enumerate(sorted(places, key=lambda n: (*places[n][::-1], n)), start=1)}
+    degrees = Counter(node for line in lines for node in (line.start, line.end))
+    points = np.array([places[node] for node in ids])
+    nodes = tuple(
+        RoadNode(ids[node], x, y, z, degrees[node])
+        for node, (x, z), y in zip(ids, points.tolist(), rounded(frame.heights_m(points)).tolist(), strict=True)
+    )
+
+    lines = [line if ids[line.start] <= ids[line.end] else line.reversed() for line in lines]
+    links = []
+    for number, line in enumerate(sorted(lines, key=lambda line: (ids[line.start], ids[line.end])), start=1):
+        course = simplified(line.points, max(ROAD_TOLERANCE_M, pixel_m))
+        length_m, width_m = round(length_of(course), 3), round(float(np.median(line.widths)), 3)
+        corners = tuple((x, z) for x, z in course.tolist())
+        links.append(RoadLink(number, ids[line.start], ids[line.end], length_m, width_m, corners))
+    return nodes, tuple(links)

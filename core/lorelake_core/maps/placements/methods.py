@@ -1,4 +1,4 @@
-"""The eight extraction methods. Each finds the spots where one class's placements stand."""
+"""The eight extraction methods, which find where a class's placements stand, and the rules that turn them."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,13 +7,12 @@ import numpy as np
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.placements.edges import outlines, skeleton_lines
-from lorelake_core.maps.placements.geometry import angle_of, axis_angle
+from lorelake_core.maps.placements.geometry import angle_of, axis_angle, near_pairs, nearest
 from lorelake_core.maps.placements.map_features import Site
-from lorelake_core.maps.placements.neighbours import near_pairs
+from lorelake_core.maps.placements.model import FRONT_ANGLES
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Bools, Region
-from lorelake_core.maps.placements.rotation import ALONG_RULES, nearest_turn, ruled_yaws
-from lorelake_core.maps.placements.scatter import scatter
+from lorelake_core.maps.placements.seeded_random import chance_at, scatter
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass
 from lorelake_core.maps.scenes.components import join
@@ -24,6 +23,8 @@ MIN_FITTED_SIDES_M = (0.3, 0.15)
 MIN_EDGE_M = 0.3
 MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
 MAX_MADE_PLACEMENTS = 200_000  # per class, where a setting rather than the map decides the number
+
+ALONG_RULES = ("along_tangent", "edge_aligned")
 
 
 class Subject(NamedTuple):
@@ -180,3 +181,25 @@ def _ruled_yaws(points: Floats, subject: Subject) -> Floats:
 def _stand_on(patches: Patches, points: Floats) -> Bools:
     x, y = patches.frame.pixels_under(points)
     return Region(patches.runs).count(y, x, x + 1) > 0
+
+
+def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, site: Site) -> Floats:
+    """Return the yaw that the rotation rule gives each point; NaN if there is no rule or nothing to aim at."""
+    rule, front = strategy.rotation_rule, FRONT_ANGLES[strategy.front_axis]
+    if rule == "random_seeded":
+        return chance_at(*site.frame.pixels_under(points), site.seed, class_name, "yaw") * 2 * np.pi
+    if rule == "face_anchor" and len(anchors := site.anchors(strategy.anchor_source)):
+        towards = anchors[nearest(points, anchors)] - points
+        return np.where(np.hypot(*towards.T) > 1e-6, angle_of(towards) - front, np.nan)
+    if rule == "face_nearest_road" and site.roadside:
+        return site.roadside.bearings(points) - front
+    if rule == "perpendicular_to_water" and site.shore:
+        return site.shore.normals(points) - front
+    if rule in ALONG_RULES and site.roadside:
+        return axis_angle(site.roadside.normals(points) + np.pi / 2)
+    return np.full(len(points), np.nan)
+
+
+def nearest_turn(yaws: Floats, wanted: Floats, step: float) -> Floats:
+    """Turn each yaw by whole multiples of `step`, to come as near as it can to the wanted one."""
+    return np.asarray(yaws + np.nan_to_num(np.round((wanted - yaws) / step)) * step)

@@ -7,11 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from lorelake_core.maps.placements.edges import fence_round
-from lorelake_core.maps.placements.geometry import Frame, rounded
+from lorelake_core.maps.placements.geometry import Frame, nearest, rounded
 from lorelake_core.maps.placements.map_features import Site
 from lorelake_core.maps.placements.methods import Spots, Subject, find_spots, refuse_too_many, spots_along
 from lorelake_core.maps.placements.model import Placement, ScenePlan
-from lorelake_core.maps.placements.neighbours import nearest
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.seeded_random import chance_at
 from lorelake_core.maps.placements.strategy import MIN_AREA_BY_METHOD, Strategy

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,13 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{name} is not valid JSON ({fault} at {place}). Correct it there.") from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"{name} is not usable JSON. Check that it is the right file.") from error
+
+
+def value_at(value: Any, keys: Iterable[str]) -> Any:
+    """Follow keys into nested objects; None if any is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def as_number(value: object) -> float | None:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
-from lorelake_core.maps.scenes.json_files import quote, read_json
+from lorelake_core.maps.scenes.json_files import quote, read_json, value_at
 from lorelake_core.text.display import display_name
 
-VERSION = 1
+FORMAT_VERSION = 1
 SIDES = ("left", "right", "above", "below")
 _PROMPTS = ("answer_only", "boxes", "points", "boxes_1000", "points_1000")
 _MAX_PX, _MAX_SCALE = 2**20, 2**6  # so that a scaled box fits the tables' integers
@@ -43,7 +43,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "side": ("side", lambda value: value is None or value in SIDES),
     "territory": ("territory", lambda value: value is None or _is_text(value)),
     "prompt": ("prompts.boxes", _is_text),
-    "prompts": ("prompts", lambda value: all(_is_text(_at(value, name)) for name in _PROMPTS)),
+    "prompts": ("prompts", lambda value: all(_is_text(value_at(value, [name])) for name in _PROMPTS)),
     "image_path": ("image.path", _is_text),
     "image_width_px": ("image.width", _is_size),
     "image_height_px": ("image.height", _is_size),
@@ -59,14 +59,14 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 def load_record(path: Path) -> dict[str, Any]:
     """Read and check a generator's record, and return it as a row of `generator_records`."""
     record = read_json(path)
-    version = _at(record, "format_version")
-    if type(version) is int and version > VERSION:
+    version = value_at(record, ["format_version"])
+    if type(version) is int and version > FORMAT_VERSION:
         raise InputError(f"{display_name(path)} has version {version}, which is too new. Upgrade lorelake.")
-    if version != VERSION:
+    if version != FORMAT_VERSION:
         raise _broken(path, "format_version", version)
     row = {}
     for column, (place, is_valid) in _FIELDS.items():
-        row[column] = _at(record, place)
+        row[column] = value_at(record, place.split("."))
         if not is_valid(row[column]):
             raise _broken(path, place, row[column])
     for column in ("prompts", "trace"):
@@ -75,12 +75,6 @@ def load_record(path: Path) -> dict[str, Any]:
         except ValueError as error:  # DuckDB would refuse it, and with it every other map of the batch
             raise _broken(path, column, row[column]) from error
     return row
-
-
-def _at(value: Any, place: str) -> Any:
-    for key in place.split("."):
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def _broken(path: Path, place: str, value: Any) -> InputError:

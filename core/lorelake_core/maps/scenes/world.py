@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.catalog import Catalog
-from lorelake_core.maps.scenes.json_files import as_number, parse_world_size, quote, read_json
+from lorelake_core.maps.scenes.json_files import as_number, parse_world_size, quote, read_json, value_at
 from lorelake_core.text.display import display_name
 
 DEFAULT_WORLD_SIZE = (80.0, 80.0)
@@ -31,7 +31,7 @@ def load_scene_config(path: Path | None) -> SceneConfig:
     document = _read_object(path)
 
     def number(keys: Sequence[str], default: float, is_whole: bool = False) -> float:
-        value = _value_at(document, keys)
+        value = value_at(document, keys)
         found = default if value is None else as_number(value)
         if found is None or (is_whole and found % 1):
             wanted = "a whole number" if is_whole else "a number"
@@ -63,7 +63,7 @@ def resolve_world_size(
 def _read_size(path: Path | None, keys: Sequence[str]) -> tuple[float, float] | None:
     if path is None:
         return None
-    value = _value_at(_read_object(path), keys)
+    value = value_at(_read_object(path), keys)
     return None if value is None else parse_world_size(value, f"{display_name(path)}: {'.'.join(keys)}")
 
 
@@ -72,9 +72,3 @@ def _read_object(path: Path) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise InputError(f"{display_name(path)} does not hold a JSON object. Check that it is the right file.")
     return document
-
-
-def _value_at(value: Any, keys: Sequence[str]) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

@@ -3,9 +3,8 @@
 from collections import Counter
 from random import Random
 
-from lorelake_core.maps.villages.kinds import KINDS, Size
 from lorelake_core.maps.villages.land import Land
-from lorelake_core.maps.villages.model import Box, Entity, Territory, Village
+from lorelake_core.maps.villages.model import KINDS, Box, Entity, Size, Territory, Village
 from lorelake_core.maps.villages.recipe import CONTENTS
 from lorelake_core.maps.villages.tiles import (
     ROW,

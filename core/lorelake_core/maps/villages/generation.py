@@ -1,21 +1,34 @@
-"""Generates a dataset, in this process or in several."""
+"""Generates a dataset, in one process or several. Files appear whole, so a run can stop anywhere and resume."""
 
+import json
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lorelake_core.maps.villages.dataset import open_dataset
-from lorelake_core.maps.villages.question_files import QuestionFiles, make_question
-from lorelake_core.maps.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, Recipe, check_whole
+from filelock import FileLock, Timeout
+
+from lorelake_core.errors import InputError
+from lorelake_core.maps.villages.art.picture import RENDERER_VERSION
+from lorelake_core.maps.villages.question_files import QuestionFiles, catalog_text, make_question
+from lorelake_core.maps.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, GENERATOR_VERSION, Recipe, check_whole
+from lorelake_core.saving.folder import make_folder
+from lorelake_core.saving.json_text import json_text
 from lorelake_core.workers.processes import pool_size, spawn_pool
 
 MAX_COUNT = 10_000_000
 _MAX_WORKERS = 10_000
 _BATCH = 16  # questions in one job: enough to outweigh the cost of sending it to a worker
+
+RECIPE_NAME = "generation.json"
+_CATALOG_NAME = "maps/catalog.json"
+_FOLDERS = ("images", "maps")
+_LOCK_NAME = ".lorelake-generating"
+_PARTIAL_NAME = ".lorelake-partial"
 
 
 class Generated(NamedTuple):
@@ -78,3 +91,82 @@ def _make_all(recipe: Recipe, indexes: list[int], workers: int | None) -> Genera
 
 def _make_batch(recipe: Recipe, indexes: list[int]) -> list[QuestionFiles]:
     return [make_question(recipe, index) for index in indexes]
+
+
+class Dataset:
+    """The folder that `generate` fills."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def has(self, question_id: str) -> bool:
+        return all(map(self._is_written, _file_names(question_id)))
+
+    def add(self, files: QuestionFiles) -> None:
+        contents = files.picture, files.record, files.semantic_map
+        for name, content in zip(_file_names(files.question_id), contents, strict=True):
+            self._write_if_missing(name, content)
+
+    def _start(self, recipe: Recipe) -> None:
+        versions = {"generator_version": GENERATOR_VERSION, "renderer_version": RENDERER_VERSION}
+        text = json_text(versions | asdict(recipe))
+        if self._is_written(RECIPE_NAME):
+            self._check_same(json.loads(text))
+        else:
+            self._check_unused()
+        self._write_if_missing(RECIPE_NAME, text.encode())
+        for folder in _FOLDERS:
+            (self._root / folder).mkdir(exist_ok=True)
+        self._write_if_missing(_CATALOG_NAME, catalog_text().encode())
+
+    def _check_same(self, wanted: dict[str, Any]) -> None:
+        path = self._root / RECIPE_NAME
+        try:
+            stored = json.loads(path.read_bytes())
+            changed = {name: stored[name] for name in wanted if stored[name] != wanted[name]}
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path} is not as lorelake writes it. Restore it, or choose another --out.") from error
+        if any(name.endswith("_version") for name in changed):
+            raise InputError(f"{self._root} holds villages from another version of lorelake. Choose another --out.")
+        if changed:
+            options = ", ".join(f"{name} {json.dumps(value)}" for name, value in changed.items())
+            raise InputError(
+                f"{self._root} holds villages made with {options}. Give the same to add to them, or another --out."
+            )
+
+    def _check_unused(self) -> None:
+        """Refuse a folder that holds the user's own files, since our catalog would turn their images into maps."""
+        for path in (self._root / folder for folder in _FOLDERS):
+            if path.exists() and (not path.is_dir() or any(not each.name.startswith(".") for each in path.iterdir())):
+                raise InputError(f"{path} is in the way, with no {RECIPE_NAME} beside it. Choose another --out.")
+
+    def _is_written(self, name: str) -> bool:
+        try:
+            return (self._root / name).stat().st_size > 0  # a power cut can leave a renamed file empty
+        except FileNotFoundError:
+            return False
+
+    def _write_if_missing(self, name: str, content: bytes) -> None:
+        if not self._is_written(name):
+            partial = self._root / _PARTIAL_NAME
+            partial.write_bytes(content)
+            partial.replace(self._root / name)
+
+
+@contextmanager
+def open_dataset(root: Path, recipe: Recipe) -> Iterator[Dataset]:
+    """Start a dataset, or resume one of the same recipe. Nothing in the folder is overwritten or removed."""
+    make_folder(root)
+    try:
+        lock = FileLock(root / _LOCK_NAME).acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"Another run is generating into {root}. Wait for it, or choose another --out.") from error
+    with lock:
+        dataset = Dataset(root)
+        dataset._start(recipe)
+        yield dataset
+
+
+def _file_names(question_id: str) -> tuple[str, str, str]:
+    """Return a question's files in writing order. The map is last, so `run` never finds it without its question."""
+    return f"images/{question_id}.png", f"maps/{question_id}.question.json", f"maps/{question_id}.png"

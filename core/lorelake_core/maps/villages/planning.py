@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from lorelake_core.maps.villages.builder import Site
-from lorelake_core.maps.villages.kinds import LOOK_ALIKES
 from lorelake_core.maps.villages.land import survey_land
-from lorelake_core.maps.villages.model import SEASONS, Village
+from lorelake_core.maps.villages.model import LOOK_ALIKES, SEASONS, Village
 from lorelake_core.maps.villages.recipe import CONTENTS, OBJECT_TYPE, ON_PATH, Question
 from lorelake_core.maps.villages.tiles import Area
 

@@ -1,14 +1,33 @@
-"""One question's files, made in memory."""
+"""Makes one question's files in memory: its picture, its semantic map, and its record with the prompts."""
 
-from typing import NamedTuple
+import hashlib
+import io
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Any, NamedTuple
 
-from lorelake_core.maps.villages.art import draw_village
+import numpy as np
+from PIL import Image
+
+from lorelake_core.maps.scenes.catalog import OBJECT, TERRAIN
+from lorelake_core.maps.scenes.record import FORMAT_VERSION
+from lorelake_core.maps.villages.art.picture import draw_village
+from lorelake_core.maps.villages.model import GROUNDS, KINDS, TILE_PX, Box, Entity, Village
 from lorelake_core.maps.villages.planning import possible_villages
-from lorelake_core.maps.villages.recipe import Recipe
-from lorelake_core.maps.villages.record import question_record
-from lorelake_core.maps.villages.semantic_map import map_png
-from lorelake_core.maps.villages.witnesses import witnesses
+from lorelake_core.maps.villages.recipe import GENERATOR_VERSION, ON_PATH, Question, Recipe
 from lorelake_core.saving.json_text import json_text
+
+MAP_TILE_PX = 16
+# Ground left showing round each object. It keeps neighbours apart, and tells what the object stands on.
+MARGIN_PX = 2
+
+_ROLES = {"river": "river", "path": "path", "orchard": "territory", "cemetery": "territory"}
+_COLOURS = GROUNDS | {name: kind.hex for name, kind in KINDS.items()}
+_LABELS = {name: label for label, name in enumerate(_COLOURS)}
+_PALETTE = b"".join(bytes.fromhex(colour[1:]) for colour in _COLOURS.values())
 
 
 class QuestionFiles(NamedTuple):
@@ -27,3 +46,147 @@ def make_question(recipe: Recipe, index: int) -> QuestionFiles:
             record = question_record(question, recipe.seed, village, counted, picture.png, picture.renderer)
             return QuestionFiles(question.question_id, picture.png, json_text(record).encode(), map_png(village))
     raise RuntimeError(f"No village shows the answer to {question}")
+
+
+def witnesses(village: Village, question: Question) -> list[Entity]:
+    """Return the entities that answer the question: the generator's own count, made from the finished village."""
+    targets = [entity for entity in village.entities if entity.kind == question.target]
+    if question.task == ON_PATH:
+        return [entity for entity in targets if (entity.footprint.x0, entity.footprint.y0) in village.paths]
+    region = _region(village, question)
+    return [entity for entity in targets if _holds(region, entity.footprint)]
+
+
+def _region(village: Village, question: Question) -> Box:
+    if question.territory:
+        return next(each.bounds for each in village.territories if each.kind == question.territory)
+    whole, river = Box(0, 0, village.columns, village.rows), village.river.bounds
+    return {
+        None: whole,
+        "left": whole._replace(x1=river.x0),
+        "right": whole._replace(x0=river.x1),
+        "above": whole._replace(y1=river.y0),
+        "below": whole._replace(y0=river.y1),
+    }[question.side]
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return outer.x0 <= inner.x0 and outer.y0 <= inner.y0 and inner.x1 <= outer.x1 and inner.y1 <= outer.y1
+
+
+def catalog_text() -> str:
+    classes = [
+        {"name": name, "hex": colour, "intent_type": TERRAIN if name in GROUNDS else OBJECT}
+        | ({"role": _ROLES[name]} if name in _ROLES else {})
+        for name, colour in _COLOURS.items()
+    ]
+    return json_text({"classes": classes})
+
+
+def map_png(village: Village) -> bytes:
+    """Paint the village as a semantic map, from whose pixels alone every question can be answered again."""
+    ground = np.full((village.rows, village.columns), _LABELS["grass"], np.uint8)
+    for name, tiles in (("path", village.paths), ("river", village.river.tiles)):
+        for x, y in tiles:
+            ground[y, x] = _LABELS[name]
+    covers = [(each.kind, each.bounds) for each in village.territories]
+    covers += [("path", each.footprint) for each in village.entities if each.kind == "bridge"]
+    for name, (x0, y0, x1, y1) in covers:
+        ground[y0:y1, x0:x1] = _LABELS[name]
+    labels = ground.repeat(MAP_TILE_PX, axis=1).repeat(MAP_TILE_PX, axis=0)
+    for entity in village.entities:
+        x0, y0, x1, y1 = entity.footprint.in_pixels(MAP_TILE_PX, MARGIN_PX)
+        labels[y0:y1, x0:x1] = _LABELS[entity.kind]
+    image, file = Image.fromarray(labels), io.BytesIO()
+    image.putpalette(_PALETTE)
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+class Wording(NamedTuple):
+    prompts: dict[str, str]  # keyed by what the reply must hold
+    target_name: str
+    templates: dict[str, str | int]  # the templates that were chosen, and the bare question that they gave
+
+
+@cache
+def _bundle() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("prompts.toml").read_text(encoding="utf-8"))
+
+
+def word(question: Question, width_px: int, height_px: int) -> Wording:
+    """Word a question from the templates in prompts.toml."""
+    bundle, chance = _bundle(), question.chance("prompt")
+    target, place = bundle["targets"][question.target], question.side or question.territory
+    choices = {
+        "scene": bundle["scenes"],
+        "question": bundle["questions"][question.task],
+        "place": bundle["places"][place] if place else [""],
+        "instruction": bundle["instructions"],
+    }
+    numbers = {part: chance.randrange(len(templates)) for part, templates in choices.items()}
+    scene, asking, where, instruction = (choices[part][number] for part, number in numbers.items())
+    sentence = Template(asking).substitute(things=target["name"], where=where)
+    opening = f"{scene} {sentence} {target['rule']}\n"
+    prompts = {"answer_only": opening + instruction["answer"]}
+    for suffix, unit in (("", "pixels"), ("_1000", "thousandths")):
+        scale = Template(bundle["scales"][unit]).substitute(width=width_px, height=height_px)
+        for name, words in bundle["annotations"].items():
+            prompts[name + suffix] = opening + Template(instruction["annotation"]).substitute(words, scale=scale)
+    return Wording(prompts, target["name"], {"bundle": bundle["bundle"], **numbers, "sentence": sentence})
+
+
+def question_record(
+    question: Question, seed: int, village: Village, counted: Sequence[Entity], png: bytes, renderer: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Build the record that is stored beside a question's map. docs/villages.md lists its fields."""
+    width, height = village.columns * TILE_PX, village.rows * TILE_PX
+    wording = word(question, width, height)
+    boxes = [entity.footprint.in_pixels() for entity in counted]
+    return {
+        "format_version": FORMAT_VERSION,
+        "question_id": question.question_id,
+        "split": question.split,
+        "task": question.task,
+        "target": question.target,
+        "side": question.side,
+        "territory": question.territory,
+        "prompts": wording.prompts,
+        "answer": len(counted),
+        "counted_ids": [entity.entity_id for entity in counted],
+        "boxes": boxes,
+        "points": [((x0 + x1) // 2, (y0 + y1) // 2) for x0, y0, x1, y1 in boxes],
+        "image": {
+            "path": f"../images/{question.question_id}.png",
+            "width": width,
+            "height": height,
+            "sha256": hashlib.sha256(png).hexdigest(),
+        },
+        "map": {"scale": TILE_PX // MAP_TILE_PX, "margin_px": MARGIN_PX},
+        "trace": {
+            "seed": seed,
+            "index": question.index,
+            "scene_seed": question.scene_seed,
+            "generator_version": GENERATOR_VERSION,
+            "target_name": wording.target_name,
+            "total": sum(entity.kind == question.target for entity in village.entities),
+            **_scene(village, question.is_winding),
+            "prompt": wording.templates,
+            "renderer": dict(renderer),
+        },
+    }
+
+
+def _scene(village: Village, is_winding: bool) -> dict[str, Any]:
+    river = village.river
+    return {
+        "season": village.season,
+        "grid": [village.columns, village.rows],
+        "tile_px": TILE_PX,
+        "river": {"orientation": river.orientation, "bounds": river.bounds.in_pixels(), "is_winding": is_winding},
+        "territories": [{"kind": each.kind, "box": each.bounds.in_pixels()} for each in village.territories],
+        "entities": [
+            {"id": each.entity_id, "kind": each.kind, "variant": each.variant, "box": each.footprint.in_pixels()}
+            for each in village.entities
+        ],
+    }

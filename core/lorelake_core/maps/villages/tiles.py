@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from lorelake_core.maps.villages.kinds import Size
-from lorelake_core.maps.villages.model import Box, Tile
+from lorelake_core.maps.villages.model import Box, Size, Tile
 
 Area = int
 

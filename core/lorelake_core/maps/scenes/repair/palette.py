@@ -1,10 +1,12 @@
 """Finds the colours that a map is really painted in, which may have drifted from its catalog's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
 from lorelake_core.maps.scenes.colours import (
     Channels,
@@ -28,6 +30,8 @@ _MOST_PAINTS = 256
 _PAINT_RADIUS = 10  # shades this near in RGB are one paint
 _FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
 MOST_NOISE = 30  # above this, the image is some other kind of picture and not a damaged map
+
+_SAMPLE_SIZE = (128, 128)
 
 
 class Sample(NamedTuple):
@@ -124,3 +128,31 @@ def _tiles(pixels: Colours, step: int) -> Colours:
     rows, columns = (max(0, size - _TILE + 1) for size in pixels.shape)
     offsets = np.ndindex(_TILE, _TILE)
     return np.array([pixels[y : y + rows : step, x : x + columns : step].ravel() for y, x in offsets])
+
+
+def in_catalog_space(image: Image.Image, listed: Channels) -> Image.Image:
+    """Convert the image to sRGB if that brings it nearer the catalog.
+
+    This undoes a screenshot's conversion to Display P3, say. It is not always done, since a profile is often attached
+    with no pixel converted.
+    """
+    profile = image.info.get("icc_profile")
+    if profile:
+        sample = image.resize(_SAMPLE_SIZE, Image.Resampling.NEAREST)
+        with suppress(ImageCms.PyCMSError, OSError, ValueError):  # viewers ignore a broken profile too
+            if _misfit(_to_srgb(sample, profile), listed) < _misfit(sample, listed):
+                return _to_srgb(image, profile)
+    return image
+
+
+def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    source = image if image.mode in ("RGB", "CMYK", "L") else image.convert("L" if image.mode == "LA" else "RGB")
+    embedded, srgb = ImageCms.ImageCmsProfile(BytesIO(profile)), ImageCms.createProfile("sRGB")
+    converted = ImageCms.buildTransform(embedded, srgb, source.mode, "RGB").apply(source)
+    if image.has_transparency_data:
+        converted.putalpha(image.convert("RGBA").getchannel("A"))
+    return converted
+
+
+def _misfit(sample: Image.Image, listed: Channels) -> float:
+    return float(np.mean(nearest(to_channels(packed_pixels(sample).ravel()), listed)[1]))

@@ -25,8 +25,7 @@ from lorelake_core.maps.scenes.repair.blends import class_bits, unmix
 from lorelake_core.maps.scenes.repair.colour_table import CLOSE, EXACT, FAR, ColourTable, Guess, Labels
 from lorelake_core.maps.scenes.repair.neighbours import spread
 from lorelake_core.maps.scenes.repair.off_palette import find_foreign, off_palette_colours
-from lorelake_core.maps.scenes.repair.palette import fit_palette, sample_flat_colours
-from lorelake_core.maps.scenes.repair.profiles import in_catalog_space
+from lorelake_core.maps.scenes.repair.palette import fit_palette, in_catalog_space, sample_flat_colours
 from lorelake_core.maps.scenes.repair.slivers import dissolve_slivers
 from lorelake_core.maps.scenes.runs import Ints, Runs, merged_runs, run_starts, runs_from_starts
 

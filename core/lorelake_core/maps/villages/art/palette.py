@@ -52,7 +52,6 @@ _BY_SEASON = {
 }
 # fmt: on
 
-SEASONS = tuple(_BY_SEASON)
 _COOL, _WARM = np.array([34, 20, 56]), np.array([255, 250, 222])
 
 
