@@ -12,10 +12,10 @@ import httpx2
 from anthropic.types import ImageBlockParam, Message, TextBlockParam
 from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
 
-from lorelake_core.books.claude.costs import Usage, output_limit
+from lorelake_core.books.claude.costs import output_limit
 from lorelake_core.books.claude.key import find_key
 from lorelake_core.books.claude.options import ClaudeOptions
-from lorelake_core.books.claude.outcomes import Ending, Outcome
+from lorelake_core.books.claude.outcomes import Ending, Outcome, Usage
 from lorelake_core.books.survey.providers import SchemaValidationError, validate_answer
 from lorelake_core.books.survey.requests import ImagePart, ModelRequest, Part
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.claude.options import ClaudeOptions
+from lorelake_core.books.claude.outcomes import Usage
 from lorelake_core.books.survey.pictures import picture_size
 from lorelake_core.books.survey.requests import (
     ImagePart,
@@ -15,8 +16,6 @@ from lorelake_core.books.survey.requests import (
     build_survey_request,
 )
 from lorelake_core.books.survey.windows import Reading, Window
-
-BATCH_FACTOR = 0.5
 
 _PATCH_PX = 28
 _MAX_IMAGE_TOKENS = 4784  # the API scales a larger picture down to this
@@ -31,17 +30,6 @@ _THINKING_TOKENS = {"low": 4000, "medium": 8000, "high": 16_000, "xhigh": 32_000
 _ALLOWED_TOKENS_PER_PAGE = {"survey": 600, "census": 100}
 _USUAL_TOKENS_PER_PAGE = {"survey": 90, "census": 10}
 _MODEL_OUTPUT_LIMIT = 128_000
-
-
-class Usage(NamedTuple):
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    def usd(self, options: ClaudeOptions, is_batch: bool = False) -> float:
-        price = options.price
-        factor = price.long_prompt_factor if self.input_tokens > price.long_prompt_tokens else 1
-        dollars = (self.input_tokens * price.input + self.output_tokens * price.output) / 1e6
-        return dollars * factor * (BATCH_FACTOR if is_batch else 1)
 
 
 class PageSize(NamedTuple):

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from lorelake_core.books.claude.costs import Usage
 from lorelake_core.books.claude.options import ClaudeOptions
-from lorelake_core.books.claude.outcomes import Ending, Outcome
+from lorelake_core.books.claude.outcomes import Ending, Outcome, Usage
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.windows import READINGS, Reading, Window, survey_windows
 

@@ -1,10 +1,12 @@
-"""How one attempt at a request can end."""
+"""How one attempt at a request can end, and what it used."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from lorelake_core.books.claude.costs import Usage
+from lorelake_core.books.claude.options import ClaudeOptions
 from lorelake_core.errors import ProviderError
+
+BATCH_FACTOR = 0.5
 
 Ending = Literal[
     "answered",
@@ -24,6 +26,19 @@ class AccountError(ProviderError):
 
 class ServiceBusyError(ProviderError):
     """The API cannot be reached or asks for a long wait."""
+
+
+class Usage(NamedTuple):
+    """The tokens that one request is billed for."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def usd(self, options: ClaudeOptions, is_batch: bool = False) -> float:
+        price = options.price
+        factor = price.long_prompt_factor if self.input_tokens > price.long_prompt_tokens else 1
+        dollars = (self.input_tokens * price.input + self.output_tokens * price.output) / 1e6
+        return dollars * factor * (BATCH_FACTOR if is_batch else 1)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,6 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
-import pymupdf
-from PIL import Image
-
-from lorelake_core.books.documents.opening import open_pdf
 from lorelake_core.books.survey.requests import ImagePart
 
 POINTS_PER_INCH = 72
@@ -21,8 +17,21 @@ JPEG_QUALITY = 80
 
 def render_pages(path: Path, page_numbers: Iterable[int]) -> list[ImagePart]:
     """A JPEG of each of these 1-based pages, as displayed but without a reader's annotations."""
+    import pymupdf  # slow to load, and estimating a cost needs only `picture_size`
+    from PIL import Image
+
+    from lorelake_core.books.documents.opening import open_pdf
+
+    pictures = []
     with open_pdf(path) as pdf:
-        return [_render(pdf[number - 1]) for number in page_numbers]
+        for number in page_numbers:
+            page = pdf[number - 1]
+            scale = _scale(page.rect.width, page.rect.height)
+            pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, annots=False)
+            image, encoded = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples), io.BytesIO()
+            image.save(encoded, "JPEG", quality=JPEG_QUALITY)  # Pillow encodes about three times as fast as MuPDF
+            pictures.append(ImagePart(encoded.getvalue()))
+    return pictures
 
 
 def picture_size(width_pt: float, height_pt: float) -> tuple[int, int]:
@@ -33,12 +42,3 @@ def picture_size(width_pt: float, height_pt: float) -> tuple[int, int]:
 def _scale(width_pt: float, height_pt: float) -> float:
     # One pixel is spare because MuPDF rounds the size up.
     return min(DOTS_PER_INCH / POINTS_PER_INCH, (MAX_SIDE_PX - 1) / max(width_pt, height_pt, 1))
-
-
-def _render(page: pymupdf.Page) -> ImagePart:
-    scale = _scale(page.rect.width, page.rect.height)
-    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csRGB, annots=False)
-    encoded = io.BytesIO()
-    # Pillow encodes about three times as fast as MuPDF.
-    Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples).save(encoded, "JPEG", quality=JPEG_QUALITY)
-    return ImagePart(encoded.getvalue())

@@ -6,10 +6,10 @@ grid, also comes through JPEG nearly as it was. Changing either would orphan use
 
 import hashlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lorelake_core.maps.scenes.class_map import ClassMap
+if TYPE_CHECKING:
+    from lorelake_core.maps.scenes.class_map import ClassMap
 
 _DIGEST_LENGTH = 16
 _CELLS = 3  # the sketch's cells along each side of the map
@@ -18,8 +18,10 @@ _MAX_SKETCH_DRIFT = 3  # of 255, in any cell and channel
 _UNASSIGNED = 1 << 24
 
 
-def map_fingerprint(pixels: ClassMap, colours: Sequence[str]) -> str:
+def map_fingerprint(pixels: "ClassMap", colours: Sequence[str]) -> str:
     """Fingerprint a map. Colours are hashed, not labels, so renaming or reordering classes changes nothing."""
+    import numpy as np  # matching corrections needs only `look_alike`, and should not pay for numpy
+
     palette = np.array([*(int(colour[1:], 16) for colour in colours), _UNASSIGNED])
     runs = np.concatenate([palette[pixels.runs.label], pixels.runs.length]).astype("<u4")
     steps = (np.arange(_CELLS * _SAMPLES) + 0.5) / (_CELLS * _SAMPLES)
@@ -31,6 +33,7 @@ def map_fingerprint(pixels: ClassMap, colours: Sequence[str]) -> str:
 
 
 def look_alike(fingerprint: str, other: str) -> bool:
+    """Whether two fingerprints have the same size and nearly the same sketch, as after lossy saving."""
     try:
         (_, size, sketch), (_, other_size, other_sketch) = fingerprint.split("-"), other.split("-")
         pairs = list(zip(bytes.fromhex(sketch), bytes.fromhex(other_sketch), strict=True))
