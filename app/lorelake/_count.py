@@ -41,9 +41,9 @@ def count(connection: Connection, scene: str | os.PathLike[str], question: Quest
     names = fetch(connection, lorelake_sql.load("views", "countable_names").text).records()
     targets, territories = ([row["name"] for row in names if row[kind]] for kind in ("is_target", "is_territory"))
     question = question._replace(
-        target=_as_spelt(question.target, targets),
+        target=_catalog_spelling(question.target, targets),
         side=side,
-        territory=question.territory and _as_spelt(question.territory, territories),
+        territory=question.territory and _catalog_spelling(question.territory, territories),
     )
     fetch(connection, f"create temporary table counted as {counting_query('count').text}", source | question._asdict())
     [(fault, orientation)] = fetch(connection, "select fault, trace.river_orientation from counted").values
@@ -69,7 +69,7 @@ def _find_map(connection: Connection, name: str) -> Record:
     return row
 
 
-def _as_spelt(name: str, known: Sequence[str]) -> str:
+def _catalog_spelling(name: str, known: Sequence[str]) -> str:
     """The catalog's spelling of a name, so that `Lamp post` finds `lamp_post`."""
     alike = [each for each in known if each.casefold().replace(" ", "_") == name.casefold().replace(" ", "_")]
     return alike[0] if len(alike) == 1 else os.fsencode(name).decode(errors="replace")

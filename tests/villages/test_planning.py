@@ -7,7 +7,7 @@ from scipy import ndimage, stats
 
 from lorelake_core.maps.villages.model import GRIDS, KINDS, LOOK_ALIKES, SEASONS
 from lorelake_core.maps.villages.planning import plan_village
-from lorelake_core.maps.villages.question_files import witnesses
+from lorelake_core.maps.villages.question_files import counted_entities
 from lorelake_core.maps.villages.recipe import MAX_CAP, Recipe
 
 RECIPES = {
@@ -44,7 +44,7 @@ def pieces(some_tiles):
 
 def test_every_village_has_its_answer(planned):
     for question, village in planned:
-        assert len(witnesses(village, question)) == question.answer
+        assert len(counted_entities(village, question)) == question.answer
 
 
 def test_everything_stands_on_its_own_dry_tiles_within_the_picture(planned):

@@ -3,7 +3,7 @@
 import json
 
 from lorelake._exports import Exported
-from lorelake._exports.sources import Book, Row, Selection, read_books
+from lorelake._exports.sources import BookRows, Row, Selection, read_books
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
 from lorelake_core.saving.folder import OutputFolder
 
@@ -23,7 +23,7 @@ def write(selection: Selection, folder: OutputFolder) -> Exported:
     return Exported({"book": len(work_folders)}, skipped)
 
 
-def _index(book: Book) -> SurveyIndex:
+def _index(book: BookRows) -> SurveyIndex:
     module = book.module
     return SurveyIndex(
         title=module["title"],

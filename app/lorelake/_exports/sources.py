@@ -84,7 +84,7 @@ def _output_names(paths: Sequence[PurePath]) -> list[str]:
     )
 
 
-class Book(NamedTuple):
+class BookRows(NamedTuple):
     source: Source
     module: Row
     dungeons: list[Row]  # nested: each has `levels`, each level `areas`, and each area `monsters` (counts by slug)
@@ -92,11 +92,11 @@ class Book(NamedTuple):
     open_disputes: list[Row]
 
 
-def read_books(selection: Selection) -> Iterator[Book]:
+def read_books(selection: Selection) -> Iterator[BookRows]:
     for source in selection.finished((MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS, DISPUTES)):
         for module in source.rows[MODULES]:  # none if a run under way has found the book gone
             disputes = [row for row in source.rows[DISPUTES] if row["status"] == "open"]
-            yield Book(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
+            yield BookRows(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
 
 
 def _dungeons(source: Source) -> list[Row]:

@@ -51,7 +51,7 @@ def _exportable(selection: Selection, skipped: list[str]) -> Iterator[Row]:
     folded_uids: set[str] = set()
     for row in _generated_maps(selection):
         try:
-            _check_sound(row)
+            _check_exportable(row)
             if row["image_sha256"] in digests:  # a second copy could fall in another split
                 raise InputError(f"{row['path']}: Its picture is already exported with another question.")
             picture = _picture(row)
@@ -74,7 +74,7 @@ def _generated_maps(selection: Selection) -> Iterator[Row]:
             yield from (row for row in batch.to_pylist() if row["source_id"] in chosen or not selection.is_partial)
 
 
-def _check_sound(row: Row) -> None:
+def _check_exportable(row: Row) -> None:
     if row["status"] != "ok" or row["question_id"] is None:
         raise InputError(f"{row['path']}: {unfinished_cause(row)}")
     if row["dispute"] or not row["is_confirmed"]:

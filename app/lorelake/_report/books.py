@@ -74,7 +74,7 @@ class Area:
         return [*runs, (line[start:], None)]
 
 
-def arranged(book: Row, areas: list[Area]) -> Row:
+def _nested_book(book: Row, areas: list[Area]) -> Row:
     """Nest a book's rows for its page. Each open dispute goes to its area, else its dungeon, else the book."""
     dungeons = {row["dungeon_id"]: row | {"levels": [], "disputes": [], "area_count": 0} for row in book["dungeons"]}
     by_level = defaultdict(list)
@@ -129,7 +129,7 @@ def write(site: Site) -> None:
             site.sources[source_id].page,
             "book.html",
             source=site.sources[source_id],
-            book=arranged(book, areas),
+            book=_nested_book(book, areas),
             pages=[page for page in pages.get(source_id, []) if site.has(page_picture(source_id, page["page"]))],
             why_undrawn=failures.get(source_id),
             pdf=Path(file.exact["path"]).as_uri() if file else None,

@@ -68,7 +68,7 @@ def _named_boxes(dispute: Row, page: Row) -> list[Box]:
     site = [each for each in page["headings"] if each["dungeon_id"] == dispute["dungeon_id"]]
     level = [each for each in site if dispute["level"] in (None, each["level"])]
     taken = {round(each["box"][1]) for each in page["headings"]}
-    quoted = [_squeezed(text) for text in _QUOTED.findall(dispute["message"])]
+    quoted = [_unspaced(text) for text in _QUOTED.findall(dispute["message"])]
     listed = _FIRST_KEY.search(dispute["second_reading"])
     key = dispute["key"] or (listed[1] if listed else None)
     openings = _openings(key, [line for line in page["lines"] if round(line["box"][1]) not in taken]) if key else []
@@ -76,7 +76,7 @@ def _named_boxes(dispute: Row, page: Row) -> list[Box]:
     clues = (
         [each for each in level if each["key"] == dispute["key"]],
         [each for each in level if each["label"] in neighbours],
-        [line for line in openings + page["lines"] if any(text in _squeezed(line["text"]) for text in quoted)][:1],
+        [line for line in openings + page["lines"] if any(text in _unspaced(line["text"]) for text in quoted)][:1],
         openings[:1],
         level,
     )
@@ -90,7 +90,7 @@ def _openings(key: str, lines: Sequence[Row]) -> list[Row]:
     return sorted(found, key=lambda line: (-round(line["size"]), not line["is_bold"]))
 
 
-def _squeezed(text: str) -> str:
+def _unspaced(text: str) -> str:
     return "".join(text.split())
 
 

@@ -15,7 +15,7 @@ WORD_FILES = 32
 
 
 def write(site: Site) -> None:
-    write_words(site)
+    _write_words(site)
     rows = {row["source_id"]: row for row in site.rows("shelf")}
     books = [_book(site, rows[source_id]) for source_id in site.sources if source_id in rows]
     site.page(
@@ -42,7 +42,7 @@ def _book(site: Site, row: Row) -> Row:
     }
 
 
-def write_words(site: Site) -> None:
+def _write_words(site: Site) -> None:
     """Write the search's word files. A page loads only those that its words need."""
     entries = site.snapshot.ledger(SEARCH_ENTRIES.name)
     digests = [(source_id, entries[source_id].output_digest) for source_id in sorted(site.sources.keys() & entries)]

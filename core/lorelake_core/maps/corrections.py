@@ -46,7 +46,7 @@ def repainted(pixels: ClassMap, catalog: Catalog, ref: ObjectRef, correction: Co
     runs = patches.runs.take(np.flatnonzero(patches.patch == _find_object(pixels, patches, ref)))
     name = correction.class_name
     if name is None:
-        return _painted(pixels, runs, _ground_round(pixels, catalog, runs))
+        return _painted(pixels, runs, _surrounding_ground(pixels, catalog, runs))
     if name not in pixels.names:
         raise StaleError(f"The catalog has no class {name!r} with a colour. It has: {', '.join(pixels.names)}.")
     label, area_px = pixels.names.index(name), int(runs.length.sum())
@@ -83,7 +83,7 @@ def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
     return shared / (area(*one) + area(*other) - shared)
 
 
-def _ground_round(pixels: ClassMap, catalog: Catalog, runs: Runs) -> int:
+def _surrounding_ground(pixels: ClassMap, catalog: Catalog, runs: Runs) -> int:
     """Return the label of the commonest terrain that touches the object, or the unassigned label."""
     x0, y0 = max(runs.x0.min() - 1, 0), max(runs.y.min() - 1, 0)
     x1, y1 = min(runs.x1.max() + 1, pixels.width), min(runs.y.max() + 2, pixels.height)

@@ -73,7 +73,7 @@ class OutputFolder:
         for names in self._record.values():
             for name, digests in names.items():
                 owners.setdefault(name.casefold(), []).extend((name, digest) for digest in digests.split())
-        final, meanwhile, moves = self._kept | self._digests, dict(self._earlier), []
+        final, interim, moves = self._kept | self._digests, dict(self._earlier), []
         for number, (name, digest) in enumerate(self._digests.items()):
             path, present = self.root / name, self._present_digest(name)
             if present == digest and name in self._earlier:
@@ -81,7 +81,7 @@ class OutputFolder:
             owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self.root / own)]
             # A power cut can leave a file of ours empty.
             if present in (None, digest, *owned) or (owned and not path.stat().st_size):
-                meanwhile[name] = f"{present or ''} {digest}".strip()
+                interim[name] = f"{present or ''} {digest}".strip()
                 moves.append((self._staged(number), path))
             elif not owned:
                 raise _in_the_way(path)
@@ -89,7 +89,7 @@ class OutputFolder:
                 final[name] = " ".join(sorted(set(owned)))
                 self.edited.append(path)
         # Recorded first, so that the next run can finish whatever a crash leaves undone.
-        self._write_record(meanwhile)
+        self._write_record(interim)
         for name in self._earlier.keys() - final.keys():
             self._remove_unless_edited(name)
             if (self.root / name).is_file():  # still known, so that it is not in the way if it is made again

@@ -8,7 +8,7 @@ from lorelake._exports import Exported
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
-from lorelake._exports.sources import Book, Row, Selection, read_books
+from lorelake._exports.sources import BookRows, Row, Selection, read_books
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
@@ -36,7 +36,7 @@ class _Vault:
         self.bestiary = Bestiary(selection.snapshot.read(MONSTERS).to_pylist())
         self.skipped: list[str] = []
 
-    def add(self, book: Book) -> tuple[str, str]:
+    def add(self, book: BookRows) -> tuple[str, str]:
         """Write a book's notes. Return its sort key and its entry in the library's list."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
         titles = [dungeon["name"] or note.title for dungeon in book.dungeons]
@@ -60,7 +60,7 @@ class _Vault:
         heading = note.link() + (f" · {escaped(system)}" if system else "")
         return note.path.casefold(), "\n    - ".join([heading, *lines])
 
-    def _book_text(self, book: Book, dungeon_lines: list[str]) -> str:
+    def _book_text(self, book: BookRows, dungeon_lines: list[str]) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
         properties = {
             "tags": ["book"],
@@ -82,7 +82,7 @@ class _Vault:
         ]
         return note_text(properties, blocks)
 
-    def _write_maps(self, book: Book) -> dict[int, str]:
+    def _write_maps(self, book: BookRows) -> dict[int, str]:
         """Write the book's map pictures and return their paths by page. Those from an earlier export are kept."""
         source_id, file = book.source.source_id, self._files.get(book.source.source_id)
         pages = {page for dungeon in book.dungeons for level in dungeon["levels"] for page in level["map_pages"]}

@@ -50,7 +50,7 @@ def _reserved_items(purchase: Purchase, orders: Sequence[Order]) -> Iterator[_It
     for order in filter(purchase.can_begin, orders):
         try:
             for window, request in (pair for each in order.windows for pair in _fitting(purchase, order, each)):
-                sent = purchase.sending(order, window, request)
+                sent = purchase.sent_event(order, window, request)
                 # Nothing is known until a later run, so the most that it can cost counts as spent.
                 purchase.budget.reserve(sent.unconfirmed_usd)
                 purchase.budget.settle(sent.unconfirmed_usd, sent.unconfirmed_usd)
@@ -137,7 +137,7 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
             may_be_running = True
         elif batch.archived_at:
             outcome = _GONE
-        elif batch.results_url and _holds(api, batch, calls):
+        elif batch.results_url and _batch_contains(api, batch, calls):
             submitted = _submitted(list(calls.values()), batch)
             journal.record(*submitted)
             _store_results(api, journal, batch, {call.call_id: call for call in submitted})
@@ -146,7 +146,7 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
         _close(api, journal, list(calls.values()), outcome)
 
 
-def _holds(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:
+def _batch_contains(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:
     return any(entry.custom_id in calls for entry in api.client.messages.batches.results(batch.id))
 
 

@@ -16,7 +16,7 @@ from lorelake_core.books.survey.windows import READINGS, Reading, Window, survey
 MAX_FAILED_RUNS = 3
 
 _OPEN_EVENTS = ("sent", "submitted")
-_FAULTS_OF_THE_BOOK = ("invalid", "broken", "rejected")
+_BOOK_FAILURES = ("invalid", "broken", "rejected")
 
 
 def now() -> datetime:
@@ -111,7 +111,7 @@ class Round:
         """Whether the book failed in too many runs. Asking again with --redo resets the count."""
         since = max((call.happened_at for call in self.events("wanted")), default=datetime.min)
         answered = {call.window for call in self.answers}
-        failures = (call for call in self.events(*_FAULTS_OF_THE_BOOK) if call.window not in answered)
+        failures = (call for call in self.events(*_BOOK_FAILURES) if call.window not in answered)
         return len({call.run_id for call in failures if call.happened_at >= since}) >= MAX_FAILED_RUNS
 
     def windows_left(self, window_pages: int) -> list[Window]:

@@ -63,7 +63,7 @@ def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[
     latest = {book.fingerprint: journal.latest(book.fingerprint) for book in distinct}
     # Repeating an interrupted --redo finishes it, and does not buy again what it had already redone.
     unfinished_redos = {
-        _opener(round).run_id
+        _earliest(round).run_id
         for round in latest.values()
         if round and round.number > 1 and not round.is_complete and not round.is_given_up
     }
@@ -74,7 +74,7 @@ def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[
             round, is_new = Round(1, len(book.pages)), True
         elif round.is_complete:
             finished_at = max(call.happened_at for call in round.answers)
-            if not terms.redo_before or finished_at > terms.redo_before or _opener(round).run_id in unfinished_redos:
+            if not terms.redo_before or finished_at > terms.redo_before or _earliest(round).run_id in unfinished_redos:
                 continue
             round, is_new = Round(round.number + 1, len(book.pages)), True
         elif round.is_given_up:
@@ -83,7 +83,7 @@ def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[
             is_new = True
         if windows := round.windows_left(terms.window_pages):
             orders.append(Order(book, round, windows, terms, is_new))
-    return sorted(orders, key=lambda order: _opener(order.round).happened_at if order.round.calls else datetime.max)
+    return sorted(orders, key=lambda order: _earliest(order.round).happened_at if order.round.calls else datetime.max)
 
 
 def record_orders(orders: Sequence[Order], journal: Journal) -> list[Order]:
@@ -93,5 +93,5 @@ def record_orders(orders: Sequence[Order], journal: Journal) -> list[Order]:
     return [replace(order, round=journal.latest(order.book.fingerprint) or order.round) for order in orders]
 
 
-def _opener(round: Round) -> Event:
+def _earliest(round: Round) -> Event:
     return min(round.calls.values(), key=lambda call: call.happened_at)

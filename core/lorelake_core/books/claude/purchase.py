@@ -71,7 +71,7 @@ class Purchase:
         request = build_window_request(window, parts, len(order.book.pages))
         return request.without_images() if order.round.is_text_only(window) else request
 
-    def sending(self, order: Order, window: Window, request: ModelRequest) -> Event:
+    def sent_event(self, order: Order, window: Window, request: ModelRequest) -> Event:
         """Return the `sent` event, which is recorded before the request goes out."""
         options = self.terms.options
         return order.event(

@@ -28,7 +28,7 @@ def buy_now(api: "Api", purchase: Purchase, orders: Sequence[Order]) -> None:
     buyer = _Buyer(api, purchase)
     pool = ThreadPoolExecutor(purchase.terms.options.concurrency)
     try:
-        requests = [[pool.submit(buyer.in_turn(order, window)) for window in order.windows] for order in orders]
+        requests = [[pool.submit(buyer.ordered_job(order, window)) for window in order.windows] for order in orders]
         for order, futures in zip(orders, requests, strict=True):
             for future in futures:
                 future.result()
@@ -47,7 +47,7 @@ class _Buyer:
         self._last_claim: threading.Event | None = None
         self.stopping = threading.Event()
 
-    def in_turn(self, order: Order, window: Window) -> Callable[[], None]:
+    def ordered_job(self, order: Order, window: Window) -> Callable[[], None]:
         """Return a job that buys a window. Jobs reserve money in order, or many books would be left half bought."""
         previous_claim = self._last_claim
         claim = self._last_claim = threading.Event()
@@ -98,7 +98,7 @@ class _Buyer:
     def _send(self, order: Order, window: Window, claim: threading.Event, request: ModelRequest) -> Outcome:
         """Send one request. It is recorded first, so that the cap still counts it if this run is killed."""
         purchase = self._purchase
-        sent = purchase.sending(order, window, request)
+        sent = purchase.sent_event(order, window, request)
         purchase.budget.reserve(sent.unconfirmed_usd)
         claim.set()
         spent_usd = 0.0

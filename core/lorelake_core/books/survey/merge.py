@@ -13,16 +13,16 @@ Answer = dict[str, Any]
 def merge_survey_answers(answers: Sequence[Answer]) -> Answer:
     """One raw survey from the windows' answers, given in page order. The answers are left unchanged."""
     towns = [answer["town"] for answer in answers]
-    told_of = [town for town in towns if town["name"]] or [town for town in towns if town["description"]]
+    described = [town for town in towns if town["name"]] or [town for town in towns if town["description"]]
     return {
         "title": next((answer["title"] for answer in answers if answer["title"]), ""),
         "description": next((answer["description"] for answer in answers if answer["description"]), ""),
-        "hooks": _unite(answer["hooks"] for answer in answers),
+        "hooks": _distinct(answer["hooks"] for answer in answers),
         # osr-forge's merged survey has this field. No answer valid against SURVEY_SCHEMA fills it.
         "party": None,
-        "town": deepcopy(told_of[0]) if told_of else {"name": "", "description": "", "services": []},
+        "town": deepcopy(described[0]) if described else {"name": "", "description": "", "services": []},
         "dungeons": _merge_dungeons(answers, _join_survey_levels),
-        "monster_names": _unite(answer["monster_names"] for answer in answers),
+        "monster_names": _distinct(answer["monster_names"] for answer in answers),
     }
 
 
@@ -71,5 +71,5 @@ def _absorb(
     return pairs
 
 
-def _unite(lists: Iterable[Iterable[str]]) -> list[str]:
+def _distinct(lists: Iterable[Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(item for items in lists for item in items))

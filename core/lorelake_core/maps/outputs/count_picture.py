@@ -6,8 +6,8 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, blend, font, lettered
-from lorelake_core.maps.outputs.overlay import Room, faded_map, fitting_zoom
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, ascii_label, blend, font
+from lorelake_core.maps.outputs.overlay import LabelSpace, faded_map, fitting_zoom
 from lorelake_core.maps.scenes.count_words import REASONS, what_was_counted
 from lorelake_core.maps.scenes.model import MeasuredMap
 
@@ -41,17 +41,17 @@ def draw_count(measured: MeasuredMap, title: str, count: Mapping[str, Any]) -> I
         draw.rectangle((x0 - 2, y0 - 2, x1 + 1, y1 + 1), outline=colour, width=2 if colour == ELSEWHERE else 3)
     for x, y in count["points"]:
         draw.ellipse((x * zoom - 4, y * zoom - 4, x * zoom + 4, y * zoom + 4), fill=COUNTED, outline=PAPER)
-    pen, room = Pen(picture), Room(picture.size, [box for box, _, _ in marks])
+    pen, space = Pen(picture), LabelSpace(picture.size, [box for box, _, _ in marks])
     for box, colour, text in marks:
         size = pen.tag_size(text, _TEXT_PX)
-        if text and (corner := room.claim(box, size, False) or room.claim(box, size, True)):
+        if text and (corner := space.claim(box, size, False) or space.claim(box, size, True)):
             pen.tag(corner, text, _TEXT_PX, colour)
 
     reasons = Counter(other["reason"] for other in trace["left_out"])
     key = [(COUNTED, f"counted: {count['answer']:,}")]
     key += [(_colour(reason), f"{words}: {reasons[reason]:,}") for reason, words in REASONS.items() if reasons[reason]]
-    heading = f"{lettered(what_was_counted(trace)) or 'Answer'}: {count['answer']:,}"
-    note = (lettered(title) or "Map") + ("   |   The dashed box is the river's bounds." if has_bounds else "")
+    heading = f"{ascii_label(what_was_counted(trace)) or 'Answer'}: {count['answer']:,}"
+    note = (ascii_label(title) or "Map") + ("   |   The dashed box is the river's bounds." if has_bounds else "")
     return _with_key(picture, heading, note, key)
 
 

@@ -23,7 +23,7 @@ def blend(colour: Colour, towards: Colour, share: float) -> Colour:
     return tuple(round(own + (other - own) * share) for own, other in zip(colour, towards, strict=True))
 
 
-def lettered(text: str) -> str | None:
+def ascii_label(text: str) -> str | None:
     """Strip the text's accents. Return None if it is still not ASCII, which is all that Pillow's own font has."""
     plain = "".join(part for part in unicodedata.normalize("NFKD", text) if not unicodedata.combining(part))
     return plain if plain.isascii() else None

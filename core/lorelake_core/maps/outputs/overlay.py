@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, blend, font, lettered
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, ascii_label, blend, font
 from lorelake_core.maps.scenes.catalog import OBJECT
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, Scene, SceneClass
@@ -61,10 +61,10 @@ def draw_overlay(
         pen.arrow(start, math.atan2(heading.south, heading.east), min(max(heading.reach_px * zoom, 9), 28))
     label_of = {name: label for label, name in enumerate(pixels.names)}
     anchors = [
-        _anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
+        _label_anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
         for each, box in zip(scene.instances, boxes, strict=True)
     ]
-    unlabelled = _label(pen, scene.instances, anchors, colours)
+    unlabelled = _draw_labels(pen, scene.instances, anchors, colours)
     return with_legend(picture, scene, title, unlabelled)
 
 
@@ -106,7 +106,7 @@ def _dark(colour: Colour) -> Colour:
     return blend(colour, INK, max(0.25, 1 - _MOST_LABEL_BRIGHTNESS / max(_brightness(colour), 1)))
 
 
-def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
+def _label_anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
     """Return the box that a label should touch: the object's top pixel if its own box is large and mostly empty."""
     if not _is_large(box) or not is_own_in_top_row.any():
         return box
@@ -114,18 +114,18 @@ def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], 
     return x, box[1], x, box[1]
 
 
-def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
+def _draw_labels(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
     """Label each box with its id, or its number if only that fits. Return how many got neither."""
-    room = Room(pen.size, boxes)
+    space = LabelSpace(pen.size, boxes)
     is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
     unlabelled = 0
     for index in sorted(range(len(instances)), key=lambda index: -instances[index].area_px):
         instance, box = instances[index], boxes[index]
         number = instance.instance_id.rpartition("_")[2]
-        whole_id = None if is_crowded else lettered(instance.instance_id)
+        whole_id = None if is_crowded else ascii_label(instance.instance_id)
         # A label may lie on another object only as a last resort.
         for text, on_objects in ((whole_id, False), (number, False), (number, True)):
-            if text and (corner := room.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
+            if text and (corner := space.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
                 pen.tag(corner, text, _TEXT_PX, _dark(colours[instance.class_name]))
                 break
         else:
@@ -133,7 +133,7 @@ def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colour
     return unlabelled
 
 
-class Room:
+class LabelSpace:
     """Tracks which parts of a picture are taken by objects and by labels."""
 
     _OBJECT, _LABEL = 1, 2
@@ -181,7 +181,7 @@ def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int)
     draw = ImageDraw.Draw(page)
     draw.line((0, picture.height, width, picture.height), fill=_GREY)
     top = picture.height + em
-    draw.text((em, top), lettered(title) or "Map", fill=INK, font=font(round(1.25 * em)))
+    draw.text((em, top), ascii_label(title) or "Map", fill=INK, font=font(round(1.25 * em)))
     draw.text((em, top + line), "   |   ".join(scene_facts(scene)), fill=_GREY, font=font(em))
     for position, row in enumerate(listed):
         x, y = em + position % columns * column_width, top + (2 + position // columns) * line + em // 3
@@ -204,6 +204,6 @@ def scene_facts(scene: Scene) -> list[str]:
 
 
 def _legend_entry(row: SceneClass) -> tuple[str, str]:
-    name = lettered(row.class_name) or str(row.hex)
+    name = ascii_label(row.class_name) or str(row.hex)
     figure = f"{row.coverage_pct:.3g}%" if row.instance_count is None else f"x {row.instance_count:,}"
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...", figure

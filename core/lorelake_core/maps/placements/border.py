@@ -14,7 +14,7 @@ _MAX_SNAP_RAD = np.radians(25)
 class Border:
     def __init__(self, region: Region, frame: Frame, hidden_by: Region | None = None) -> None:
         """Trace the region's outline, leaving out the map's own edge and any part that touches `hidden_by`."""
-        stretches = _stretches(region, frame, hidden_by) if region else []
+        stretches = _visible_contours(region, frame, hidden_by) if region else []
         self._points = frame.to_m(np.concatenate(stretches or [np.empty((0, 2))]))
         before, after = np.concatenate([_either_side(line) for line in stretches] or [np.empty((2, 0, 2))], axis=1)
         self._inward = angle_of((after - before) * frame.pixel_m) + np.pi / 2
@@ -37,7 +37,7 @@ class Border:
         return np.where(is_square_on, normal, direct)
 
 
-def _stretches(region: Region, frame: Frame, hidden_by: Region | None) -> list[Floats]:
+def _visible_contours(region: Region, frame: Frame, hidden_by: Region | None) -> list[Floats]:
     """Return the visible parts of the region's contours, in pixels, each with the region on its left."""
     from skimage.measure import find_contours
 

@@ -5,7 +5,7 @@ import numpy as np
 from lorelake_core.maps.placements.geometry import Frame, length_of
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Region
-from lorelake_core.maps.placements.skeleton import centre_lines, from_a_corner, simplified
+from lorelake_core.maps.placements.skeleton import centre_lines, simplified, start_at_corner
 from lorelake_core.maps.scenes.runs import Floats
 
 MIN_BAR_ELONGATION = 2.5
@@ -32,7 +32,7 @@ def skeleton_lines(region: Region, frame: Frame, min_length_px: float, tolerance
     return [frame.to_m(simplified(line.points, tolerance_px)) for line in lines]
 
 
-def fence_round(corners: Floats, padding_m: float, panel_m: float) -> Floats:
+def fence_around(corners: Floats, padding_m: float, panel_m: float) -> Floats:
     """Return the posts of an axis-aligned rectangular fence round `corners`, about `panel_m` apart."""
     (west, north), (east, south) = corners.min(axis=0) - padding_m, corners.max(axis=0) + padding_m
     posts = np.array([(west, north), (east, north), (east, south), (west, south), (west, north)])
@@ -49,6 +49,6 @@ def _traced(region: Region, frame: Frame) -> list[Floats]:
     raster = region.raster()
     contours = [raster.to_px(contour) for contour in find_contours(raster.cells, 0.5, fully_connected="high")]
     if sum(map(length_of, contours)) ** 2 / (4 * region.area_px) < MIN_STROKE_RATIO:
-        return [from_a_corner(frame.to_m(max(contours, key=len)))]
+        return [start_at_corner(frame.to_m(max(contours, key=len)))]
     lines = centre_lines(region, frame.pixel_m, min_spur=0, min_alone=0)
     return [line.points - frame.size_m / 2 for line in lines]

@@ -34,7 +34,7 @@ ROAD_TOLERANCE_M = 0.8
 RoadGraph = tuple[tuple[RoadNode, ...], tuple[RoadLink, ...]]
 
 
-class Site:
+class MapFeatures:
     def __init__(self, pixels: ClassMap, catalog: Catalog, frame: Frame, seed: int) -> None:
         self._pixels = pixels
         self._classes = [entry for entry in catalog.classes if entry.hex]

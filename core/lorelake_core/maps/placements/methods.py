@@ -8,11 +8,11 @@ import numpy as np
 from lorelake_core.errors import InputError
 from lorelake_core.maps.placements.edges import outlines, skeleton_lines
 from lorelake_core.maps.placements.geometry import angle_of, axis_angle, near_pairs, nearest
-from lorelake_core.maps.placements.map_features import Site
+from lorelake_core.maps.placements.map_features import MapFeatures
 from lorelake_core.maps.placements.model import FRONT_ANGLES
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.region import Bools, Region
-from lorelake_core.maps.placements.seeded_random import chance_at, scatter
+from lorelake_core.maps.placements.seeded_random import random_at, scatter
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass
 from lorelake_core.maps.scenes.components import join
@@ -27,14 +27,14 @@ MAX_MADE_PLACEMENTS = 200_000  # per class, where a setting rather than the map 
 ALONG_RULES = ("along_tangent", "edge_aligned")
 
 
-class Subject(NamedTuple):
-    """One class to be placed."""
+class ClassToPlace(NamedTuple):
+    """One catalog class with its strategy, its patches and the map that it is placed in."""
 
     entry: CatalogClass
     strategy: Strategy
     origin: str
     patches: Patches  # only the patches that reach the minimum area
-    site: Site
+    features: MapFeatures
 
 
 class Spots(NamedTuple):
@@ -47,11 +47,11 @@ class Spots(NamedTuple):
     is_on_own_pixels: Bools | None = None
 
 
-def find_spots(subject: Subject) -> Spots:
+def find_spots(subject: ClassToPlace) -> Spots:
     return _METHODS[subject.strategy.extraction_method](subject)
 
 
-def spots_along(lines: Sequence[Floats], subject: Subject, min_edge_m: float = MIN_EDGE_M) -> Spots:
+def spots_along(lines: Sequence[Floats], subject: ClassToPlace, min_edge_m: float = MIN_EDGE_M) -> Spots:
     """Put a spot on each edge of the lines, with +X along it. A facing rule picks which way round."""
     edges = np.concatenate([np.hstack([line[:-1], line[1:]]) for line in lines] or [np.empty((0, 4))])
     edges = edges[np.hypot(*(edges[:, 2:] - edges[:, :2]).T) >= min_edge_m]
@@ -62,7 +62,7 @@ def spots_along(lines: Sequence[Floats], subject: Subject, min_edge_m: float = M
     return Spots(points, yaws, np.column_stack([np.hypot(*steps.T), np.full(len(steps), subject.strategy.size_m[2])]))
 
 
-def refuse_too_many(count: float, subject: Subject, remedy: str) -> None:
+def refuse_too_many(count: float, subject: ClassToPlace, remedy: str) -> None:
     if count > MAX_MADE_PLACEMENTS:
         raise InputError(
             f"The strategy of class {quote(subject.entry.name)} asks for {count:,.0f} placements, "
@@ -70,19 +70,19 @@ def refuse_too_many(count: float, subject: Subject, remedy: str) -> None:
         )
 
 
-def _single_instance(subject: Subject) -> Spots:
+def _single_instance(subject: ClassToPlace) -> Spots:
     return _on_patches(subject.patches.largest(), subject)
 
 
-def _instance_per_component(subject: Subject) -> Spots:
+def _instance_per_component(subject: ClassToPlace) -> Spots:
     return _on_patches(subject.patches, subject)
 
 
-def _require_adjacent(subject: Subject) -> Spots:
-    return _on_patches(subject.patches.touching(subject.site.region(subject.strategy.must_touch_class)), subject)
+def _require_adjacent(subject: ClassToPlace) -> Spots:
+    return _on_patches(subject.patches.touching(subject.features.region(subject.strategy.must_touch_class)), subject)
 
 
-def _cluster_extract(subject: Subject) -> Spots:
+def _cluster_extract(subject: ClassToPlace) -> Spots:
     patches = subject.patches
     centres, areas = patches.centres_m, patches.measures.area
     first: Ints = np.arange(len(patches))  # the first patch of each patch's cluster
@@ -96,34 +96,38 @@ def _cluster_extract(subject: Subject) -> Spots:
     own_axes = _own_axes(patches, subject)[np.unique(first)]
     yaws = np.where((members == 1) & ~np.isnan(own_axes), own_axes, _ruled_yaws(points, subject))
     # A cluster's centre is expected to fall between its patches, so it is not reported as off them.
-    return Spots(points, np.nan_to_num(yaws), is_on_own_pixels=_stand_on(patches, points) | (members > 1))
+    return Spots(points, np.nan_to_num(yaws), is_on_own_pixels=_is_on_patches(patches, points) | (members > 1))
 
 
-def _snap_to_anchor(subject: Subject) -> Spots:
-    return _at(subject.site.anchors(subject.strategy.anchor_source), subject)
+def _snap_to_anchor(subject: ClassToPlace) -> Spots:
+    return _spots_at(subject.features.anchors(subject.strategy.anchor_source), subject)
 
 
-def _scatter_in_mask(subject: Subject) -> Spots:
-    entry, strategy, site = subject.entry, subject.strategy, subject.site
-    region = site.region(strategy.mask_source_class)
+def _scatter_in_mask(subject: ClassToPlace) -> Spots:
+    entry, strategy, features = subject.entry, subject.strategy, subject.features
+    region = features.region(strategy.mask_source_class)
     if region is None or (strategy.own_mask_fallback and not region):
-        region = site.region(entry.name)
+        region = features.region(entry.name)
     if not region or not strategy.scatter_density_per_m2:
-        return _at(np.empty((0, 2)), subject)
-    wanted = min(region.area_px * float(site.frame.pixel_m.prod()) * strategy.scatter_density_per_m2, region.area_px)
+        return _spots_at(np.empty((0, 2)), subject)
+    wanted = min(
+        region.area_px * float(features.frame.pixel_m.prod()) * strategy.scatter_density_per_m2, region.area_px
+    )
     if entry.expected_count is not None:
         wanted = min(wanted, entry.expected_count * strategy.scatter_max_factor)
     refuse_too_many(wanted, subject, "Lower its scatter_density_per_m2, or give it an expected_count")
     count = max(1, round(wanted))
-    return _at(scatter(region, site.frame, count, strategy.min_distance_between_meters, site.seed, entry.name), subject)
+    return _spots_at(
+        scatter(region, features.frame, count, strategy.min_distance_between_meters, features.seed, entry.name), subject
+    )
 
 
-def _polygon_decompose(subject: Subject) -> Spots:
+def _polygon_decompose(subject: ClassToPlace) -> Spots:
     return spots_along(outlines(subject.patches, subject.strategy.simplify_tolerance_meters), subject)
 
 
-def _skeleton_polyline(subject: Subject) -> Spots:
-    strategy, frame = subject.strategy, subject.site.frame
+def _skeleton_polyline(subject: ClassToPlace) -> Spots:
+    strategy, frame = subject.strategy, subject.features.frame
     # A thin slanting line holds together only by its corners.
     strokes = Patches.of(subject.patches.runs, frame, across_corners=True)
     region = Region(strokes.where(strokes.measures.area >= (strategy.min_area_px or 0)).runs)
@@ -131,7 +135,7 @@ def _skeleton_polyline(subject: Subject) -> Spots:
     return spots_along(lines, subject, min_edge_m=1e-3)
 
 
-_METHODS: dict[str, Callable[[Subject], Spots]] = {
+_METHODS: dict[str, Callable[[ClassToPlace], Spots]] = {
     "single_instance": _single_instance,
     "instance_per_component": _instance_per_component,
     "cluster_extract": _cluster_extract,
@@ -143,11 +147,11 @@ _METHODS: dict[str, Callable[[Subject], Spots]] = {
 }
 
 
-def _at(points: Floats, subject: Subject) -> Spots:
+def _spots_at(points: Floats, subject: ClassToPlace) -> Spots:
     return Spots(points, np.nan_to_num(_ruled_yaws(points, subject)))
 
 
-def _on_patches(patches: Patches, subject: Subject) -> Spots:
+def _on_patches(patches: Patches, subject: ClassToPlace) -> Spots:
     strategy, points, sides = subject.strategy, patches.centres_m, None
     yaws, own_axes = _ruled_yaws(points, subject), _own_axes(patches, subject)
     if strategy.rotation_rule not in ALONG_RULES:
@@ -157,10 +161,10 @@ def _on_patches(patches: Patches, subject: Subject) -> Spots:
     if strategy.is_fitted and not strategy.use_canonical_scale:
         points, sides = patches.boxes_m(yaws)
         sides = np.maximum(sides, MIN_FITTED_SIDES_M) * strategy.footprint_scale
-    return Spots(points, yaws, sides, patches, _stand_on(patches, points))
+    return Spots(points, yaws, sides, patches, _is_on_patches(patches, points))
 
 
-def _own_axes(patches: Patches, subject: Subject) -> Floats:
+def _own_axes(patches: Patches, subject: ClassToPlace) -> Floats:
     """Return the yaw of each patch's long axis; NaN if it is too round, or the strategy ignores shapes."""
     strategy = subject.strategy
     if not strategy.is_fitted and strategy.rotation_rule not in ALONG_RULES:
@@ -174,29 +178,29 @@ def _own_axes(patches: Patches, subject: Subject) -> Floats:
     return np.where(elongation.round(6) >= strategy.min_elongation_for_pca, yaws, np.nan)
 
 
-def _ruled_yaws(points: Floats, subject: Subject) -> Floats:
-    return ruled_yaws(points, subject.strategy, subject.entry.name, subject.site) if len(points) else np.empty(0)
+def _ruled_yaws(points: Floats, subject: ClassToPlace) -> Floats:
+    return ruled_yaws(points, subject.strategy, subject.entry.name, subject.features) if len(points) else np.empty(0)
 
 
-def _stand_on(patches: Patches, points: Floats) -> Bools:
+def _is_on_patches(patches: Patches, points: Floats) -> Bools:
     x, y = patches.frame.pixels_under(points)
     return Region(patches.runs).count(y, x, x + 1) > 0
 
 
-def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, site: Site) -> Floats:
+def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, features: MapFeatures) -> Floats:
     """Return the yaw that the rotation rule gives each point; NaN if there is no rule or nothing to aim at."""
     rule, front = strategy.rotation_rule, FRONT_ANGLES[strategy.front_axis]
     if rule == "random_seeded":
-        return chance_at(*site.frame.pixels_under(points), site.seed, class_name, "yaw") * 2 * np.pi
-    if rule == "face_anchor" and len(anchors := site.anchors(strategy.anchor_source)):
+        return random_at(*features.frame.pixels_under(points), features.seed, class_name, "yaw") * 2 * np.pi
+    if rule == "face_anchor" and len(anchors := features.anchors(strategy.anchor_source)):
         towards = anchors[nearest(points, anchors)] - points
         return np.where(np.hypot(*towards.T) > 1e-6, angle_of(towards) - front, np.nan)
-    if rule == "face_nearest_road" and site.roadside:
-        return site.roadside.bearings(points) - front
-    if rule == "perpendicular_to_water" and site.shore:
-        return site.shore.normals(points) - front
-    if rule in ALONG_RULES and site.roadside:
-        return axis_angle(site.roadside.normals(points) + np.pi / 2)
+    if rule == "face_nearest_road" and features.roadside:
+        return features.roadside.bearings(points) - front
+    if rule == "perpendicular_to_water" and features.shore:
+        return features.shore.normals(points) - front
+    if rule in ALONG_RULES and features.roadside:
+        return axis_angle(features.roadside.normals(points) + np.pi / 2)
     return np.full(len(points), np.nan)
 
 

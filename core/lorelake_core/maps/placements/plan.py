@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from lorelake_core.maps.placements.edges import fence_round
+from lorelake_core.maps.placements.edges import fence_around
 from lorelake_core.maps.placements.geometry import Frame, nearest, rounded
-from lorelake_core.maps.placements.map_features import Site
-from lorelake_core.maps.placements.methods import Spots, Subject, find_spots, refuse_too_many, spots_along
+from lorelake_core.maps.placements.map_features import MapFeatures
+from lorelake_core.maps.placements.methods import ClassToPlace, Spots, find_spots, refuse_too_many, spots_along
 from lorelake_core.maps.placements.model import Placement, ScenePlan
 from lorelake_core.maps.placements.patches import Patches
-from lorelake_core.maps.placements.seeded_random import chance_at
+from lorelake_core.maps.placements.seeded_random import random_at
 from lorelake_core.maps.placements.strategy import MIN_AREA_BY_METHOD, Strategy
 from lorelake_core.maps.placements.strategy_file import Strategies, name_key
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
@@ -32,8 +32,8 @@ def plan_scene(
     seed: int = DEFAULT_SEED,
 ) -> ScenePlan:
     """Plan a map. Placements come in catalog order, followed by the enclosures round them."""
-    site = Site(measured.pixels, catalog, Frame(measured.scene, ground), seed)
-    subjects = _subjects(measured.pixels, catalog, strategies, site)
+    features = MapFeatures(measured.pixels, catalog, Frame(measured.scene, ground), seed)
+    subjects = _classes_to_place(measured.pixels, catalog, strategies, features)
     placer = _Placer(measured.scene)
     placed = [placement for subject in subjects for placement in placer.place(subject, find_spots(subject))]
     fences = [
@@ -42,17 +42,19 @@ def plan_scene(
         if subject.strategy.enclose_around
         for placement in placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)
     ]
-    return ScenePlan((*placed, *fences), *site.road_graph, site.water_level_m)
+    return ScenePlan((*placed, *fences), *features.road_graph, features.water_level_m)
 
 
-def _subjects(pixels: ClassMap, catalog: Catalog, strategies: Strategies, site: Site) -> list[Subject]:
+def _classes_to_place(
+    pixels: ClassMap, catalog: Catalog, strategies: Strategies, features: MapFeatures
+) -> list[ClassToPlace]:
     chosen = {label: strategies.of(entry) for label, entry in enumerate(catalog.classes) if entry.intent_type == OBJECT}
     classes = list(catalog.classes)
     for label, (strategy, _) in chosen.items():
         classes[label] = replace(classes[label], min_area_px=_min_area_px(classes[label], strategy))
-    patches = Patches(*object_patches(pixels, replace(catalog, classes=tuple(classes))), site.frame)
+    patches = Patches(*object_patches(pixels, replace(catalog, classes=tuple(classes))), features.frame)
     return [
-        Subject(catalog.classes[label], strategy, origin, patches.where(patches.measures.label == label), site)
+        ClassToPlace(catalog.classes[label], strategy, origin, patches.where(patches.measures.label == label), features)
         for label, (strategy, origin) in chosen.items()
     ]
 
@@ -66,7 +68,7 @@ def _min_area_px(entry: CatalogClass, strategy: Strategy) -> int:
     return max(stated, default=MIN_AREA_BY_METHOD[strategy.extraction_method])
 
 
-def _enclosures(subject: Subject, placed: Sequence[Placement], catalog: Catalog) -> Spots:
+def _enclosures(subject: ClassToPlace, placed: Sequence[Placement], catalog: Catalog) -> Spots:
     strategy = subject.strategy
     families = {entry.name: entry.family for entry in catalog.classes}
     wanted = set(map(name_key, strategy.enclose_around))
@@ -81,7 +83,7 @@ def _enclosures(subject: Subject, placed: Sequence[Placement], catalog: Catalog)
     padding_m, panel_m = strategy.enclose_padding_m, strategy.size_m[0]
     length_m = sum(2 * np.ptp(corners, axis=0).sum() + 8 * padding_m for corners in footprints)
     refuse_too_many(length_m / panel_m, subject, "Widen its canonical_size_meters, or lower its enclose_padding_m")
-    return spots_along([fence_round(corners, padding_m, panel_m) for corners in footprints], subject, min_edge_m=0)
+    return spots_along([fence_around(corners, padding_m, panel_m) for corners in footprints], subject, min_edge_m=0)
 
 
 class _Placer:
@@ -93,40 +95,44 @@ class _Placer:
             (i.class_name, (i.x0, i.y0, i.x1, i.y1, i.area_px)): i.instance_id for i in scene.instances
         }
 
-    def place(self, subject: Subject, spots: Spots, is_enclosure: bool = False) -> Iterator[Placement]:
+    def place(self, subject: ClassToPlace, spots: Spots, is_enclosure: bool = False) -> Iterator[Placement]:
         entry, strategy, count = subject.entry, subject.strategy, len(spots.points)
         if not count:
             return
-        looks, look_of_spot = _looks(strategy, spots)
-        scales = np.array([look.size_m for look in looks])[look_of_spot]
+        buckets, bucket_of_spot = _choose_buckets(strategy, spots)
+        scales = np.array([bucket.size_m for bucket in buckets])[bucket_of_spot]
         if spots.sides is not None:
             scales[:, ::2] = spots.sides
         is_varied = spots.sides is None and (strategy.scale_min, strategy.scale_max) != (1, 1)
         if is_varied:
-            luck = chance_at(*subject.site.frame.pixels_under(spots.points), subject.site.seed, entry.name, "scale")
-            scales *= (strategy.scale_min + luck * (strategy.scale_max - strategy.scale_min))[:, None]
-        is_canonical = spots.sides is None and not is_varied and bool(strategy.use_canonical_scale or looks[0].variant)
+            draw = random_at(
+                *subject.features.frame.pixels_under(spots.points), subject.features.seed, entry.name, "scale"
+            )
+            scales *= (strategy.scale_min + draw * (strategy.scale_max - strategy.scale_min))[:, None]
+        is_canonical = (
+            spots.sides is None and not is_varied and bool(strategy.use_canonical_scale or buckets[0].variant)
+        )
         front_axis = (strategy.canonical_front_axis or "+X") if is_enclosure else strategy.front_axis
         method = "enclose_around" if is_enclosure else strategy.extraction_method
         yaws = np.pi - (np.pi - spots.yaws + 1e-6) % (2 * np.pi) + 1e-6  # into (-pi, pi]
 
-        for look, instance_id, (x_m, z_m), y_m, yaw_rad, scale_m, is_on_own_pixels in zip(
-            (looks[index] for index in look_of_spot.tolist()),
+        for bucket, instance_id, (x_m, z_m), y_m, yaw_rad, scale_m, is_on_own_pixels in zip(
+            (buckets[index] for index in bucket_of_spot.tolist()),
             self._instances(entry, spots),
             rounded(spots.points).tolist(),
-            rounded(_heights_m(spots.points, strategy, subject.site)).tolist(),
+            rounded(_heights_m(spots.points, strategy, subject.features)).tolist(),
             rounded(yaws, 4).tolist(),
             rounded(scales).tolist(),
             [None] * count if spots.is_on_own_pixels is None else spots.is_on_own_pixels.tolist(),
             strict=True,
         ):
-            prefix = look.variant or entry.name
+            prefix = bucket.variant or entry.name
             self._counts[prefix] += 1
-            needs_model = (look.mesh_prompt or look.mesh_reference_prompt) and not look.mesh
+            needs_model = (bucket.mesh_prompt or bucket.mesh_reference_prompt) and not bucket.mesh
             yield Placement(
                 placement_id=f"{prefix}_{self._counts[prefix]:03}",
                 class_name=entry.name,
-                variant=look.variant,
+                variant=bucket.variant,
                 instance_id=instance_id,
                 x_m=x_m,
                 y_m=y_m,
@@ -134,17 +140,17 @@ class _Placer:
                 yaw_rad=yaw_rad,
                 scale_m=tuple(scale_m),
                 is_canonical_scale=is_canonical,
-                primitive=look.primitive,
+                primitive=bucket.primitive,
                 front_axis=front_axis,
                 method=method,
                 strategy_origin=subject.origin,
                 is_on_own_pixels=is_on_own_pixels,
-                collision=look.collision,
-                mesh=look.mesh,
-                albedo=look.albedo or entry.hex,
-                asset_source=look.asset_source or ("tripo" if needs_model else "kit"),
-                mesh_prompt=look.mesh_prompt,
-                mesh_reference_prompt=look.mesh_reference_prompt,
+                collision=bucket.collision,
+                mesh=bucket.mesh,
+                albedo=bucket.albedo or entry.hex,
+                asset_source=bucket.asset_source or ("tripo" if needs_model else "kit"),
+                mesh_prompt=bucket.mesh_prompt,
+                mesh_reference_prompt=bucket.mesh_reference_prompt,
                 has_flat_pad=strategy.flatten_pad,
             )
 
@@ -155,7 +161,7 @@ class _Placer:
         return [self._instance_ids.get((entry.name, tuple(shape))) for shape in shapes]
 
 
-def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
+def _choose_buckets(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
     """Return the variant buckets, and each spot's index into them: the first large enough, else the last."""
     buckets = strategy.variant_buckets
     if not buckets or spots.patches is None or strategy.extraction_method == "cluster_extract":
@@ -164,12 +170,12 @@ def _looks(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:
     return buckets, (spots.patches.measures.area[:, None] <= limits).argmax(axis=1)
 
 
-def _heights_m(points: Floats, strategy: Strategy, site: Site) -> Floats:
+def _heights_m(points: Floats, strategy: Strategy, features: MapFeatures) -> Floats:
     """Return each point's height by the strategy's `y_anchor`, or the ground's if the map lacks that anchor."""
     if strategy.y_anchor == "constant":
         return np.full(len(points), float(strategy.y_value_meters))
-    if strategy.y_anchor == "water_level" and site.water_level_m is not None:
-        return np.full(len(points), site.water_level_m)
-    if strategy.y_anchor == "anchor_floor" and len(anchors := site.anchors(strategy.anchor_source)):
+    if strategy.y_anchor == "water_level" and features.water_level_m is not None:
+        return np.full(len(points), features.water_level_m)
+    if strategy.y_anchor == "anchor_floor" and len(anchors := features.anchors(strategy.anchor_source)):
         points = anchors[nearest(points, anchors)]
-    return site.frame.heights_m(points)
+    return features.frame.heights_m(points)

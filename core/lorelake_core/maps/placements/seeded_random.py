@@ -13,7 +13,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 DRAWS_PER_POINT = 30
 
 
-def chance_at(x: Ints, y: Ints, seed: int, *purpose: str) -> Floats:
+def random_at(x: Ints, y: Ints, seed: int, *purpose: str) -> Floats:
     """Return a number in [0, 1) for each pixel. It is the same in every process and numpy version."""
     key = int.from_bytes(hashlib.sha256(ascii((seed, purpose)).encode()).digest()[:8], "little")
     # SplitMix64, with the pixel as its counter.
@@ -29,13 +29,13 @@ def scatter(region: Region, frame: Frame, count: int, min_distance_m: float, see
     Each pixel has its own random rank, so repainting some pixels moves few of the other points.
     """
     draws = DRAWS_PER_POINT * count
-    latest_turn = (1.5 * draws + 50) / region.area_px  # lets through comfortably more pixels than there are draws
-    early = []
+    rank_limit = (1.5 * draws + 50) / region.area_px  # lets through comfortably more pixels than there are draws
+    chunks = []
     for x, y in region.pixel_chunks():
-        turns = chance_at(x, y, seed, class_name, "scatter")
-        is_early = turns < latest_turn
-        early.append(np.column_stack([x[is_early], y[is_early], turns[is_early]]))
-    drawn = np.concatenate(early)
+        ranks = random_at(x, y, seed, class_name, "scatter")
+        is_drawn = ranks < rank_limit
+        chunks.append(np.column_stack([x[is_drawn], y[is_drawn], ranks[is_drawn]]))
+    drawn = np.concatenate(chunks)
     candidates = frame.to_m(drawn[np.argsort(drawn[:, 2], kind="stable")[:draws], :2])
     if min_distance_m <= frame.pixel_m.min():
         return candidates[:count]

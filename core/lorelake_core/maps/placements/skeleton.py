@@ -39,16 +39,16 @@ def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone:
 
     raster = region.raster(step=max(1, int(region.thickness_px / _CELLS_ACROSS)))
     skeleton = skeletonize(raster.cells)
-    points = raster.to_px(_places(skeleton)) * pixel_size
-    to_bank, _ = KDTree(raster.to_px(_places(_bank(raster.cells))) * pixel_size, balanced_tree=False).query(points)
-    # The bank's cells begin half a cell nearer, and pooling has widened the stroke by up to a cell.
-    widths = np.maximum(2 * to_bank - (2 * raster.step - 1.5) * pixel_size.mean(), pixel_size.min())
+    points = raster.to_px(_argwhere(skeleton)) * pixel_size
+    to_rim, _ = KDTree(raster.to_px(_argwhere(_rim(raster.cells))) * pixel_size, balanced_tree=False).query(points)
+    # The rim's cells begin half a cell nearer, and pooling has widened the stroke by up to a cell.
+    widths = np.maximum(2 * to_rim - (2 * raster.step - 1.5) * pixel_size.mean(), pixel_size.min())
     graph = _Graph([Line(int(walk[0]), int(walk[-1]), points[walk], widths[walk]) for walk in _walks(skeleton)])
     graph.prune(min_spur)
     graph.merge_close_junctions()
     lines = [line for line in graph.lines.values() if not graph.is_alone(line) or length_of(line.points) >= min_alone]
     return [
-        line._replace(points=from_a_corner(line.points)) if line.start == line.end and graph.is_alone(line) else line
+        line._replace(points=start_at_corner(line.points)) if line.start == line.end and graph.is_alone(line) else line
         for line in lines
     ]
 
@@ -64,18 +64,18 @@ def simplified(points: Floats, tolerance: float) -> Floats:
     return np.asarray(approximate_polygon(points, max(tolerance, 1e-9)))
 
 
-def from_a_corner(ring: Floats) -> Floats:
+def start_at_corner(ring: Floats) -> Floats:
     """Restart a closed line at the point farthest from its centre, so that no side is cut in two."""
     first = int(np.hypot(*(ring - ring.mean(axis=0)).T).argmax())
     return np.concatenate([ring[first:-1], ring[: first + 1]])
 
 
-def _places(cells: Bools) -> Ints:
+def _argwhere(cells: Bools) -> Ints:
     """Return the row and column of each set cell, as np.argwhere does but much faster."""
     return np.column_stack(np.divmod(np.flatnonzero(cells), cells.shape[1]))
 
 
-def _bank(cells: Bools) -> Bools:
+def _rim(cells: Bools) -> Bools:
     """Return the empty cells that are next to set ones."""
     beside = np.zeros_like(cells)
     beside[1:] |= cells[:-1]
@@ -85,7 +85,7 @@ def _bank(cells: Bools) -> Bools:
     return beside & ~cells
 
 
-def _steps(skeleton: Bools) -> tuple[Ints, Ints]:
+def _neighbour_pairs(skeleton: Bools) -> tuple[Ints, Ints]:
     """Return every pair of neighbouring cells, both ways. Diagonals count only where no edge path joins them."""
     flat, width = skeleton.ravel(), skeleton.shape[1]
     cells = np.flatnonzero(flat)
@@ -101,7 +101,7 @@ def _steps(skeleton: Bools) -> tuple[Ints, Ints]:
 
 def _walks(skeleton: Bools) -> Iterator[Ints]:
     """Yield the cells from each end or junction to the next, and then those of each ring that has neither."""
-    sources, targets = _steps(skeleton)
+    sources, targets = _neighbour_pairs(skeleton)
     is_on_way = np.bincount(sources) == 2
     # At a cell with two neighbours, the next index is the sum of theirs less the previous one.
     sums, goes_on = np.bincount(sources, weights=targets).astype(np.int64).tolist(), is_on_way.tolist()
@@ -129,13 +129,13 @@ def _walks(skeleton: Bools) -> Iterator[Ints]:
 class _Graph:
     def __init__(self, lines: list[Line]) -> None:
         self.lines: dict[int, Line] = {}
-        self._at: defaultdict[int, list[int]] = defaultdict(list)  # each node's lines; a loop is there twice
+        self._spots_at: defaultdict[int, list[int]] = defaultdict(list)  # each node's lines; a loop is there twice
         self._keys = count()
         for line in lines:
             self._add(line)
 
     def is_alone(self, line: Line) -> bool:
-        return len({*self._at[line.start], *self._at[line.end]}) == 1
+        return len({*self._spots_at[line.start], *self._spots_at[line.end]}) == 1
 
     def prune(self, min_spur: float) -> None:
         """Removes dead ends and loops that are short or hardly leave their junction, until none is left."""
@@ -153,32 +153,32 @@ class _Graph:
         """Merge junctions that are closer than the stroke's width, since thinning splits a crossing into forks."""
         for key in list(self.lines):
             link = self.lines.get(key)
-            if link is None or min(len(self._at[link.start]), len(self._at[link.end])) < 3:
+            if link is None or min(len(self._spots_at[link.start]), len(self._spots_at[link.end])) < 3:
                 continue
             if length_of(link.points) >= link.widths.min():
                 continue
             self._remove(key)
             middle = link.points.mean(axis=0)
-            for other in dict.fromkeys(self._at[link.start] + self._at[link.end]):
+            for other in dict.fromkeys(self._spots_at[link.start] + self._spots_at[link.end]):
                 line = self._remove(other)
                 for _ in ("start", "end"):
                     if line.start in (link.start, link.end):
                         line = line._replace(start=link.start, points=np.vstack([middle, line.points[1:]]))
                     line = line.reversed()
                 self._add(line, other)
-        for node in list(self._at):
+        for node in list(self._spots_at):
             self._join_through(node)
 
     def _is_spur(self, line: Line, min_spur: float) -> bool:
-        is_dead_end = line.start == line.end or min(len(self._at[line.start]), len(self._at[line.end])) == 1
+        is_dead_end = line.start == line.end or min(len(self._spots_at[line.start]), len(self._spots_at[line.end])) == 1
         if not is_dead_end or self.is_alone(line):
             return False
         return length_of(line.points) < max(min_spur, 0.8 * line.widths[0], 0.8 * line.widths[-1])
 
     def _join_through(self, node: int) -> None:
         """Join two lines into one if they are the only ones at this node."""
-        if len(self._at[node]) == len(set(self._at[node])) == 2:
-            into, onward = (self._remove(key) for key in list(self._at[node]))
+        if len(self._spots_at[node]) == len(set(self._spots_at[node])) == 2:
+            into, onward = (self._remove(key) for key in list(self._spots_at[node]))
             into = into if into.end == node else into.reversed()
             onward = onward if onward.start == node else onward.reversed()
             points = np.concatenate([into.points, onward.points[1:]])
@@ -187,11 +187,11 @@ class _Graph:
     def _add(self, line: Line, key: int | None = None) -> None:
         key = next(self._keys) if key is None else key
         self.lines[key] = line
-        self._at[line.start].append(key)
-        self._at[line.end].append(key)
+        self._spots_at[line.start].append(key)
+        self._spots_at[line.end].append(key)
 
     def _remove(self, key: int) -> Line:
         line = self.lines.pop(key)
-        self._at[line.start].remove(key)
-        self._at[line.end].remove(key)
+        self._spots_at[line.start].remove(key)
+        self._spots_at[line.end].remove(key)
         return line

@@ -95,7 +95,7 @@ class Strategy:
         return self.canonical_front_axis or ("+X" if self.is_fitted or self.is_linear else "-Z")
 
 
-class _Wanted(Exception):
+class _BadValueError(Exception):
     """A value cannot be used. The argument says what to give instead."""
 
 
@@ -105,7 +105,7 @@ def _one_of(choices: Collection[str]) -> Callable[[object], str]:
         for choice in choices:
             if choice.casefold() in (typed, typed.replace(" ", "_").replace("-", "_")):
                 return choice
-        raise _Wanted(f"one of {', '.join(choices)}")
+        raise _BadValueError(f"one of {', '.join(choices)}")
 
     return read
 
@@ -114,7 +114,7 @@ def _number(least: float) -> Callable[[object], float]:
     def read(value: object) -> float:
         number = as_number(value)
         if number is None or not least <= number <= LARGEST_NUMBER:
-            raise _Wanted("a number" if least < 0 else f"a number from {least:g} to a billion")
+            raise _BadValueError("a number" if least < 0 else f"a number from {least:g} to a billion")
         return number
 
     return read
@@ -123,13 +123,13 @@ def _number(least: float) -> Callable[[object], float]:
 def _flag(value: object) -> bool:
     typed = str(value).strip().casefold()
     if typed not in ("true", "false", "1", "0"):
-        raise _Wanted("true or false")
+        raise _BadValueError("true or false")
     return typed in ("true", "1")
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
-        raise _Wanted("text in quotes")
+        raise _BadValueError("text in quotes")
     return clean_line(" ".join(value.split()))
 
 
@@ -140,23 +140,23 @@ def _names(value: object) -> tuple[str, ...]:
 def _size(value: object) -> tuple[float, ...]:
     sides = tuple(as_number(side) or 0 for side in value) if isinstance(value, list | tuple) else ()
     if len(sides) != 3 or not all(0 < side <= LARGEST_NUMBER for side in sides):
-        raise _Wanted("a width, height and depth above 0, such as [3, 4, 3]")
+        raise _BadValueError("a width, height and depth above 0, such as [3, 4, 3]")
     return sides
 
 
 Readers = Mapping[str, Callable[[object], Any]]
 
 _amount, _factor = _number(0), _number(0.001)
-_LOOK: Readers = {
+_APPEARANCE: Readers = {
     "canonical_size_meters": _size,
     "primitive": _one_of(PRIMITIVES),
     "asset_source": lambda value: _text(value).casefold(),
     "collision": _one_of(("solid", "none")),
     **dict.fromkeys(("mesh", "albedo", "mesh_prompt", "mesh_reference_prompt"), _text),
 }
-_BUCKET: Readers = {**_LOOK, "def": _text, "max_area_px": _amount}
+_BUCKET: Readers = {**_APPEARANCE, "def": _text, "max_area_px": _amount}
 _STRATEGY: Readers = {
-    **_LOOK,
+    **_APPEARANCE,
     "extraction_method": _one_of(MIN_AREA_BY_METHOD),
     "rotation_rule": _one_of(ROTATION_RULES),
     "y_anchor": _one_of(Y_ANCHORS),
@@ -195,6 +195,6 @@ def _read_fields(entry: Mapping[str, Any], readers: Readers, where: str) -> dict
         if key in readers and value not in (None, ""):
             try:
                 fields[_FIELD_NAMES.get(key, key)] = readers[key](value)
-            except _Wanted as wanted:
+            except _BadValueError as wanted:
                 raise InputError(f"{where} has {key} {quote(value)}. Give {wanted}.") from None
     return fields

@@ -14,7 +14,7 @@ from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.colours import RGB_MASK, colour_runs, crop_rows, from_hex, is_transparent, strips
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS, load_map
-from lorelake_core.maps.scenes.instances import Specks, find_instances, sort_patches
+from lorelake_core.maps.scenes.instances import Specks, find_instances, find_patches
 from lorelake_core.maps.scenes.json_files import parse_world_size
 from lorelake_core.maps.scenes.model import Damage, Instance, MeasuredMap, Scene, SceneClass, TerrainBox, percent
 from lorelake_core.maps.scenes.repair.restore import restore
@@ -69,7 +69,7 @@ def _measure(
 ) -> MeasuredMap:
     width, height, runs = pixels.width, pixels.height, pixels.runs
     total_px = width * height
-    patches, specks = sort_patches(pixels, catalog)
+    patches, specks = find_patches(pixels, catalog)
     instances = find_instances(patches.shapes, catalog, (width, height), world_size, heightmap)
     classes = _measure_classes(runs, catalog, instances, specks, damage, total_px)
     assigned_px = sum(row.area_px for row in classes)
@@ -127,7 +127,7 @@ def _measure_classes(
                 family=entry.family,
                 min_area_px=entry.min_area_px if is_object else None,
                 min_count=entry.min_count,
-                warning=_shortfall(entry, instance_counts[entry.name]) if is_object else None,
+                warning=_min_count_warning(entry, instance_counts[entry.name]) if is_object else None,
             )
         )
     return tuple(rows)
@@ -140,7 +140,7 @@ def _terrain_boxes(runs: Runs, catalog: Catalog) -> tuple[TerrainBox, ...]:
     return tuple(map(TerrainBox._make, zip(names, *boxes.T.tolist(), strict=True)))
 
 
-def _shortfall(entry: CatalogClass, found: int) -> str | None:
+def _min_count_warning(entry: CatalogClass, found: int) -> str | None:
     if entry.min_count is None or found >= entry.min_count:
         return None
     return f"{entry.name}: {found} found, but the catalog requires at least {entry.min_count}."

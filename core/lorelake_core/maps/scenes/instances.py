@@ -33,10 +33,10 @@ class Specks(NamedTuple):
 
 
 def object_patches(pixels: ClassMap, catalog: Catalog) -> ObjectPatches:
-    return sort_patches(pixels, catalog)[0]
+    return find_patches(pixels, catalog)[0]
 
 
-def sort_patches(pixels: ClassMap, catalog: Catalog) -> tuple[ObjectPatches, Specks]:
+def find_patches(pixels: ClassMap, catalog: Catalog) -> tuple[ObjectPatches, Specks]:
     """Split object pixels into instances and specks, by each class's connectivity, minimum area and splitting."""
     classes = catalog.classes
     runs = pixels.runs.with_labels([label for label, entry in enumerate(classes) if entry.intent_type == OBJECT])

@@ -5,19 +5,19 @@ from random import Random
 
 from lorelake_core.maps.villages.land import Land
 from lorelake_core.maps.villages.model import KINDS, Box, Entity, Size, Territory, Village
-from lorelake_core.maps.villages.recipe import CONTENTS
+from lorelake_core.maps.villages.recipe import TERRITORY_CONTENTS
 from lorelake_core.maps.villages.tiles import (
     ROW,
-    Area,
-    any_tile,
-    area_of,
+    TileSet,
     corners_that_fit,
     first_tile,
+    random_tile,
     shortest_walk,
-    tile_area,
+    single_tile,
     tiles_in,
-    with_sides,
-    with_surroundings,
+    tiles_of_box,
+    with_4_neighbours,
+    with_8_neighbours,
 )
 
 # How often a variant is chosen, where that is not 1.
@@ -27,49 +27,49 @@ _EASILY_MISSED = ("person", "grave_marker")  # so these are kept off the picture
 _PLOT_PITCH = 2  # tiles from one tree or grave of a territory to the next
 
 
-class Site:
-    """A village being laid out. `thrift` is the chance that a building is a smallest one, in the first free place."""
+class VillageBuilder:
+    """Lays out a village. `compactness` is the chance that a building is a small one, in the first free place."""
 
-    def __init__(self, land: Land, chance: Random, thrift: float = 0) -> None:
-        self.land, self._chance, self._thrift = land, chance, thrift
+    def __init__(self, land: Land, rng: Random, compactness: float = 0) -> None:
+        self.land, self._rng, self._compactness = land, rng, compactness
         self._river = land.river()
-        self._water = sum(tile_area(*tile) for tile in self._river.tiles)
-        self.paths, bridge = land.road(chance)
+        self._water = sum(single_tile(*tile) for tile in self._river.tiles)
+        self.paths, bridge = land.road(rng)
         self._dry = land.whole & ~self._water
-        self._taken: Area = 0
-        self._doorsteps: list[Area] = []
+        self._taken: TileSet = 0
+        self._doorsteps: list[TileSet] = []
         self._things: list[tuple[Box, str, str]] = []
         self._territories: list[Territory] = []
         self._put(bridge, "bridge", "across" if land.is_vertical else "down")
 
-    def place(self, kind: str, zone: Area) -> bool:
+    def place(self, kind: str, zone: TileSet) -> bool:
         """Put one entity of this kind in the zone, a tile clear of all others. Return False if there is no room."""
         variants = KINDS[kind].variants
-        variant = self._chance.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
+        variant = self._rng.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
         if kind == "building":
             return self._place_building(variant, zone)
         if kind in _EASILY_MISSED:
-            zone &= area_of(Box(1, 1, self.land.columns - 1, self.land.rows - 1))
+            zone &= tiles_of_box(Box(1, 1, self.land.columns - 1, self.land.rows - 1))
         room = self._room(zone)
         if kind == "person":
             # Beside a path, a villager might be thought to be on it.
-            room = room & ~with_surroundings(self.paths) | zone & self.paths & ~with_surroundings(self._taken)
+            room = room & ~with_8_neighbours(self.paths) | zone & self.paths & ~with_8_neighbours(self._taken)
         elif kind == "pond":
-            room &= ~with_surroundings(self._water)
+            room &= ~with_8_neighbours(self._water)
         corners = corners_that_fit(room, variants[variant])
         if variant in _BY_THE_PATH:
-            corners = corners & with_sides(self.paths) >> ROW * (variants[variant][1] - 1) or corners
+            corners = corners & with_4_neighbours(self.paths) >> ROW * (variants[variant][1] - 1) or corners
         if corners:
             self._put(self._box_at(corners, variants[variant]), kind, variant)
         return bool(corners)
 
-    def enclose(self, kind: str, zone: Area, plots: int, filled: int) -> bool:
+    def enclose(self, kind: str, zone: TileSet, plots: int, filled: int) -> bool:
         """Fence a territory of at least `plots` plots, so that its size does not hint at how many are `filled`."""
-        content = CONTENTS[kind]
+        content = TERRITORY_CONTENTS[kind]
         variants = ["fruit"] if kind == "orchard" else list(KINDS[content].variants)
         width, height = KINDS[content].variants[variants[0]]
         shapes = [(max(2, -(-plots // rows)), rows) for rows in (2, 3) if rows == 2 or plots > 6]
-        for columns, rows in self._chance.sample(shapes, len(shapes)):
+        for columns, rows in self._rng.sample(shapes, len(shapes)):
             size = (columns - 1) * _PLOT_PITCH + width + 2, (rows - 1) * _PLOT_PITCH + height + 2
             if corners := self._corners_with_doorstep(zone, size):
                 break
@@ -77,14 +77,14 @@ class Site:
             return False
         bounds = self._box_at(corners, size)
         self._territories.append(Territory(kind, bounds))
-        for plot in self._chance.sample(range(columns * rows), filled):
+        for plot in self._rng.sample(range(columns * rows), filled):
             x, y = bounds.x0 + 1 + plot % columns * _PLOT_PITCH, bounds.y0 + 1 + plot // columns * _PLOT_PITCH
-            self._put(Box(x, y, x + width, y + height), content, self._chance.choice(variants))
-        if kind == "cemetery" and self._chance.random() < 0.7:
-            inside = area_of(Box(bounds.x0 + 1, bounds.y0 + 1, bounds.x1 - 1, bounds.y1 - 1))
+            self._put(Box(x, y, x + width, y + height), content, self._rng.choice(variants))
+        if kind == "cemetery" and self._rng.random() < 0.7:
+            inside = tiles_of_box(Box(bounds.x0 + 1, bounds.y0 + 1, bounds.x1 - 1, bounds.y1 - 1))
             size = KINDS["dead_tree"].variants["dead_tree"]
             self._put(self._box_at(corners_that_fit(inside & ~self._taken, size), size), "dead_tree", "dead_tree")
-        self._taken |= area_of(bounds)
+        self._taken |= tiles_of_box(bounds)
         self._add_doorstep(bounds)
         return True
 
@@ -98,38 +98,38 @@ class Site:
         entities = []
         for box, kind, variant in sorted(self._things, key=lambda thing: (thing[0].y0, thing[0].x0)):
             numbers[kind] += 1
-            entities.append(Entity(f"{kind}_{numbers[kind]:03d}", kind, variant, box, self._chance.getrandbits(16)))
+            entities.append(Entity(f"{kind}_{numbers[kind]:03d}", kind, variant, box, self._rng.getrandbits(16)))
         paths, territories = frozenset(tiles_in(self.paths)), tuple(self._territories)
         return Village(
             seed, self.land.columns, self.land.rows, season, self._river, paths, territories, tuple(entities)
         )
 
-    def _place_building(self, wished_for: str, zone: Area) -> bool:
-        is_thrifty = self._chance.random() < self._thrift
-        for variant in ("cottage", "tower") if is_thrifty else (wished_for, "house", "cottage"):
+    def _place_building(self, preferred: str, zone: TileSet) -> bool:
+        is_compact = self._rng.random() < self._compactness
+        for variant in ("cottage", "tower") if is_compact else (preferred, "house", "cottage"):
             size = KINDS["building"].variants[variant]
             if corners := self._corners_with_doorstep(zone, size):
-                box = self._box_at(tile_area(*first_tile(corners)) if is_thrifty else corners, size)
+                box = self._box_at(single_tile(*first_tile(corners)) if is_compact else corners, size)
                 self._put(box, "building", variant)
                 self._add_doorstep(box)
                 return True
         return False
 
-    def _room(self, zone: Area) -> Area:
-        return zone & self._dry & ~self.paths & ~with_surroundings(self._taken)
+    def _room(self, zone: TileSet) -> TileSet:
+        return zone & self._dry & ~self.paths & ~with_8_neighbours(self._taken)
 
-    def _corners_with_doorstep(self, zone: Area, size: Size) -> Area:
+    def _corners_with_doorstep(self, zone: TileSet, size: Size) -> TileSet:
         width, height = size
         return corners_that_fit(self._room(zone), size) & self._dry >> (ROW * height + width // 2)
 
     def _add_doorstep(self, box: Box) -> None:
         x, y = box.entrance
-        self._doorsteps.append(tile_area(x, y + 1))
+        self._doorsteps.append(single_tile(x, y + 1))
 
-    def _box_at(self, corners: Area, size: Size) -> Box:
-        x, y = any_tile(corners, self._chance)
+    def _box_at(self, corners: TileSet, size: Size) -> Box:
+        x, y = random_tile(corners, self._rng)
         return Box(x, y, x + size[0], y + size[1])
 
     def _put(self, box: Box, kind: str, variant: str) -> None:
         self._things.append((box, kind, variant))
-        self._taken |= area_of(box)
+        self._taken |= tiles_of_box(box)

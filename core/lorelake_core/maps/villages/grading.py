@@ -99,12 +99,12 @@ def read_reply(reply: object) -> Claim:
     """Parse a reply's answer and annotation. This never raises, whatever the reply holds."""
     if not isinstance(reply, str):
         return Claim(None, None)
-    closing = _closing_object(reply)
+    closing = _last_answer_object(reply)
     answer = _unquoted(closing.get("answer", reply))  # a reply may be the bare number
     return Claim(answer if _is_number(answer) else None, _shapes(_unquoted(closing.get("annotation"))))
 
 
-def _closing_object(reply: str) -> dict[str, Any]:
+def _last_answer_object(reply: str) -> dict[str, Any]:
     """Return the reply's last outermost JSON object that has an answer or an annotation."""
     closing: dict[str, Any] = {}
     end = 0

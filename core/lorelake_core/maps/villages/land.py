@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from lorelake_core.maps.villages.model import GRIDS, Box, River
-from lorelake_core.maps.villages.tiles import Area, area_of
+from lorelake_core.maps.villages.tiles import TileSet, tiles_of_box
 
 RIVER_WIDTH = 2
 
@@ -17,8 +17,8 @@ class Land:
     course: tuple[int, ...]  # for each step along the river, the row or column at which its water begins
 
     @property
-    def whole(self) -> Area:
-        return area_of(Box(0, 0, self.columns, self.rows))
+    def whole(self) -> TileSet:
+        return tiles_of_box(Box(0, 0, self.columns, self.rows))
 
     @property
     def breadth(self) -> int:
@@ -39,36 +39,36 @@ class Land:
             self.box((min(self.course), max(self.course) + RIVER_WIDTH), (0, len(self.course))),
         )
 
-    def banks(self) -> tuple[Area, Area]:
+    def banks(self) -> tuple[TileSet, TileSet]:
         """Return the tiles left of or above the river's bounds, and those beyond them. Bends are in neither."""
         spans = (0, min(self.course)), (max(self.course) + RIVER_WIDTH, self.breadth)
-        near, far = (area_of(self.box(span, (0, len(self.course)))) for span in spans)
+        near, far = (tiles_of_box(self.box(span, (0, len(self.course)))) for span in spans)
         return near, far
 
-    def road(self, chance: Random) -> tuple[Area, Box]:
+    def road(self, rng: Random) -> tuple[TileSet, Box]:
         """Choose a road from edge to edge, and its bridge, which crosses a straight stretch of the river."""
         length = len(self.course)
         middle = range(length // 4, length - length // 4)
-        along = chance.choice([at for at in middle if len(set(self.course[at - 1 : at + 2])) == 1])
+        along = rng.choice([at for at in middle if len(set(self.course[at - 1 : at + 2])) == 1])
         bridge = self.crossing(along)
-        return area_of(self.box((0, self.breadth), (along, along + 1))) & ~area_of(bridge), bridge
+        return tiles_of_box(self.box((0, self.breadth), (along, along + 1))) & ~tiles_of_box(bridge), bridge
 
 
-def survey_land(side: str | None, is_winding: bool, chance: Random) -> Land:
-    columns, rows = chance.choice(GRIDS)
-    is_vertical = side in ("left", "right") if side else chance.random() < 0.5
+def random_land(side: str | None, is_winding: bool, rng: Random) -> Land:
+    columns, rows = rng.choice(GRIDS)
+    is_vertical = side in ("left", "right") if side else rng.random() < 0.5
     breadth, length = (columns, rows) if is_vertical else (rows, columns)
-    middle = (breadth - RIVER_WIDTH + chance.randrange(2)) // 2
-    sways = _meander(length, chance) if is_winding else [chance.randint(-1, 1)] * length
+    middle = (breadth - RIVER_WIDTH + rng.randrange(2)) // 2
+    sways = _meander(length, rng) if is_winding else [rng.randint(-1, 1)] * length
     return Land(columns, rows, is_vertical, tuple(middle + sway for sway in sways))
 
 
-def _meander(length: int, chance: Random) -> list[int]:
+def _meander(length: int, rng: Random) -> list[int]:
     """Return a winding river's offsets from the middle: a tile to each side in turn, held for a few steps."""
     sways: list[int] = []
-    bend = chance.choice((-1, 1))
-    skipped = chance.randrange(3)
+    bend = rng.choice((-1, 1))
+    skipped = rng.randrange(3)
     while len(sways) < skipped + length:
-        sways += [bend] * chance.randint(3, 5) + [0] * chance.randint(1, 3)
+        sways += [bend] * rng.randint(3, 5) + [0] * rng.randint(1, 3)
         bend = -bend
     return sways[skipped : skipped + length]

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from random import Random
 
-from lorelake_core.maps.villages.builder import Site
-from lorelake_core.maps.villages.land import survey_land
+from lorelake_core.maps.villages.builder import VillageBuilder
+from lorelake_core.maps.villages.land import random_land
 from lorelake_core.maps.villages.model import LOOK_ALIKES, SEASONS, Village
-from lorelake_core.maps.villages.recipe import CONTENTS, OBJECT_TYPE, ON_PATH, Question
-from lorelake_core.maps.villages.tiles import Area
+from lorelake_core.maps.villages.recipe import OBJECT_TYPE, ON_PATH, TERRITORY_CONTENTS, Question
+from lorelake_core.maps.villages.tiles import TileSet
 
-_LANDS = 50
+_MAX_LANDS = 50
 _TRIES_ON_ONE_LAND = 24
 # How far the total number of targets in the picture may exceed the cap.
-_MOST_SPARE = {"building": 2, "person": 5, "tree": 7, "grave_marker": 1}
+_MAX_OVER_CAP = {"building": 2, "person": 5, "tree": 7, "grave_marker": 1}
 _LARGE_TARGETS = ("building", "pond", "well")
 # The fewest and the most of each kind that is not asked about, where there is room. The largest come first.
 _SCENERY = {
@@ -32,7 +32,7 @@ _SCENERY = {
     "prop": (10, 16),
 }
 
-Quota = tuple[Area, int]
+Quota = tuple[TileSet, int]
 
 
 def plan_village(question: Question) -> Village:
@@ -46,73 +46,73 @@ def possible_villages(question: Question) -> Iterator[Village]:
     Drawing them again would favour those that suit the answer, and so hint at it. Only a land that stays too small
     is given up.
     """
-    chance = question.chance("village")
-    season = chance.choice(SEASONS)
+    rng = question.rng("village")
+    season = rng.choice(SEASONS)
     is_everywhere = question.task == OBJECT_TYPE
-    total = question.answer if is_everywhere else question.cap + chance.randint(0, _MOST_SPARE[question.target])
-    for _ in range(_LANDS):
-        land = survey_land(question.side, question.is_winding, chance)
+    total = question.answer if is_everywhere else question.cap + rng.randint(0, _MAX_OVER_CAP[question.target])
+    for _ in range(_MAX_LANDS):
+        land = random_land(question.side, question.is_winding, rng)
         for attempt in range(_TRIES_ON_ONE_LAND):
-            site = Site(land, chance, thrift=max(0, attempt - 7) / (_TRIES_ON_ONE_LAND - 8))
-            if _build(site, question, total - question.answer, chance):
-                yield site.village(question.scene_seed, season)
+            builder = VillageBuilder(land, rng, compactness=max(0, attempt - 7) / (_TRIES_ON_ONE_LAND - 8))
+            if _build(builder, question, total - question.answer, rng):
+                yield builder.village(question.scene_seed, season)
 
 
-def _build(site: Site, question: Question, others: int, chance: Random) -> bool:
-    target, whole = question.target, site.land.whole
-    quotas = _quotas(site, question, others)
-    if question.territory and not site.enclose(question.territory, whole, question.cap, question.answer):
+def _build(builder: VillageBuilder, question: Question, others: int, rng: Random) -> bool:
+    target, whole = question.target, builder.land.whole
+    quotas = _quotas(builder, question, others)
+    if question.territory and not builder.enclose(question.territory, whole, question.cap, question.answer):
         return False
-    if target in _LARGE_TARGETS and not _fill(site, target, quotas):
+    if target in _LARGE_TARGETS and not _fill(builder, target, quotas):
         return False
-    if not site.place(chance.choice(LOOK_ALIKES[target]), whole):
+    if not builder.place(rng.choice(LOOK_ALIKES[target]), whole):
         return False
-    quotas = _add_territories(site, question, quotas, chance)
+    quotas = _add_territories(builder, question, quotas, rng)
     if target != "building":
-        _scatter(site, "building", chance.randint(4, 7))
-    site.lay_lanes()
+        _scatter(builder, "building", rng.randint(4, 7))
+    builder.lay_lanes()
     if question.task == ON_PATH:
-        quotas = [(site.paths, question.answer), (whole & ~site.paths, others)]
-    if target not in _LARGE_TARGETS and not _fill(site, target, quotas):
+        quotas = [(builder.paths, question.answer), (whole & ~builder.paths, others)]
+    if target not in _LARGE_TARGETS and not _fill(builder, target, quotas):
         return False
     for kind, (fewest, most) in _SCENERY.items():
         if kind != target:
-            _scatter(site, kind, chance.randint(fewest, most))
+            _scatter(builder, kind, rng.randint(fewest, most))
     return True
 
 
-def _quotas(site: Site, question: Question, others: int) -> list[Quota]:
+def _quotas(builder: VillageBuilder, question: Question, others: int) -> list[Quota]:
     """Return how many targets must stand in each zone, outside any territory that is asked about."""
     if question.side is None:
-        return [(site.land.whole, others if question.territory else question.answer + others)]
-    near, far = site.land.banks()
+        return [(builder.land.whole, others if question.territory else question.answer + others)]
+    near, far = builder.land.banks()
     counts = (question.answer, others) if question.side in ("left", "above") else (others, question.answer)
     return [(near, counts[0]), (far, counts[1])]
 
 
-def _add_territories(site: Site, question: Question, quotas: list[Quota], chance: Random) -> list[Quota]:
+def _add_territories(builder: VillageBuilder, question: Question, quotas: list[Quota], rng: Random) -> list[Quota]:
     """Add territories that are only scenery, and return what is left of the quotas."""
-    for kind, content in CONTENTS.items():
+    for kind, content in TERRITORY_CONTENTS.items():
         # A cemetery's dead tree would make a count of trees a matter of opinion.
         is_barred = kind == question.territory or (kind == "cemetery" and question.target == "tree")
-        if is_barred or chance.random() > 0.4:
+        if is_barred or rng.random() > 0.4:
             continue
-        plots = chance.choice((4, 6))
-        filled = chance.randint(3, plots)
+        plots = rng.choice((4, 6))
+        filled = rng.randint(3, plots)
         if content != question.target:
-            site.enclose(kind, site.land.whole, plots, filled)
+            builder.enclose(kind, builder.land.whole, plots, filled)
             continue
-        at = chance.randrange(len(quotas))
+        at = rng.randrange(len(quotas))
         zone, count = quotas[at]
-        if count >= filled and site.enclose(kind, zone, plots, filled):
+        if count >= filled and builder.enclose(kind, zone, plots, filled):
             quotas = [*quotas[:at], (zone, count - filled), *quotas[at + 1 :]]
     return quotas
 
 
-def _fill(site: Site, kind: str, quotas: list[Quota]) -> bool:
-    return all(site.place(kind, zone) for zone, count in quotas for _ in range(count))
+def _fill(builder: VillageBuilder, kind: str, quotas: list[Quota]) -> bool:
+    return all(builder.place(kind, zone) for zone, count in quotas for _ in range(count))
 
 
-def _scatter(site: Site, kind: str, count: int) -> None:
+def _scatter(builder: VillageBuilder, kind: str, count: int) -> None:
     for _ in range(count):
-        site.place(kind, site.land.whole)
+        builder.place(kind, builder.land.whole)

@@ -40,7 +40,7 @@ class QuestionFiles(NamedTuple):
 def make_question(recipe: Recipe, index: int) -> QuestionFiles:
     question = recipe.question(index)
     for village in possible_villages(question):
-        counted = witnesses(village, question)
+        counted = counted_entities(village, question)
         picture = draw_village(village, counted)
         if not picture.hidden_ids:
             record = question_record(question, recipe.seed, village, counted, picture.png, picture.renderer)
@@ -48,7 +48,7 @@ def make_question(recipe: Recipe, index: int) -> QuestionFiles:
     raise RuntimeError(f"No village shows the answer to {question}")
 
 
-def witnesses(village: Village, question: Question) -> list[Entity]:
+def counted_entities(village: Village, question: Question) -> list[Entity]:
     """Return the entities that answer the question: the generator's own count, made from the finished village."""
     targets = [entity for entity in village.entities if entity.kind == question.target]
     if question.task == ON_PATH:
@@ -110,13 +110,13 @@ class Wording(NamedTuple):
 
 
 @cache
-def _bundle() -> dict[str, Any]:
+def _templates() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("prompts.toml").read_text(encoding="utf-8"))
 
 
-def word(question: Question, width_px: int, height_px: int) -> Wording:
+def word_question(question: Question, width_px: int, height_px: int) -> Wording:
     """Word a question from the templates in prompts.toml."""
-    bundle, chance = _bundle(), question.chance("prompt")
+    bundle, rng = _templates(), question.rng("prompt")
     target, place = bundle["targets"][question.target], question.side or question.territory
     choices = {
         "scene": bundle["scenes"],
@@ -124,7 +124,7 @@ def word(question: Question, width_px: int, height_px: int) -> Wording:
         "place": bundle["places"][place] if place else [""],
         "instruction": bundle["instructions"],
     }
-    numbers = {part: chance.randrange(len(templates)) for part, templates in choices.items()}
+    numbers = {part: rng.randrange(len(templates)) for part, templates in choices.items()}
     scene, asking, where, instruction = (choices[part][number] for part, number in numbers.items())
     sentence = Template(asking).substitute(things=target["name"], where=where)
     opening = f"{scene} {sentence} {target['rule']}\n"
@@ -141,7 +141,7 @@ def question_record(
 ) -> dict[str, Any]:
     """Build the record that is stored beside a question's map. docs/villages.md lists its fields."""
     width, height = village.columns * TILE_PX, village.rows * TILE_PX
-    wording = word(question, width, height)
+    wording = word_question(question, width, height)
     boxes = [entity.footprint.in_pixels() for entity in counted]
     return {
         "format_version": FORMAT_VERSION,

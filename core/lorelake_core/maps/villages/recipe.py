@@ -25,7 +25,7 @@ OBJECT_TYPE = "object_type_count"
 ON_PATH = "person_path_count"
 IN_TERRITORY = "territory_object_count"
 TASKS = {"river-side": RIVER_SIDE, "object-type": OBJECT_TYPE, "path": ON_PATH, "territory": IN_TERRITORY}
-CONTENTS = {"orchard": "tree", "cemetery": "grave_marker"}
+TERRITORY_CONTENTS = {"orchard": "tree", "cemetery": "grave_marker"}
 
 
 class Subject(NamedTuple):
@@ -38,7 +38,7 @@ SUBJECTS = {
     RIVER_SIDE: [Subject(target, side) for target in ("building", "person", "tree") for side in SIDES],
     OBJECT_TYPE: [Subject(target) for target in ("building", "person", "tree", "lamp_post", "well", "pond")],
     ON_PATH: [Subject("person")],
-    IN_TERRITORY: [Subject(target, territory=territory) for territory, target in CONTENTS.items()],
+    IN_TERRITORY: [Subject(target, territory=territory) for territory, target in TERRITORY_CONTENTS.items()],
 }
 
 
@@ -61,7 +61,7 @@ class Question:
     def question_id(self) -> str:
         return f"{self.index:06d}-{self.scene_seed & 0xFFFFFFFF:08x}"
 
-    def chance(self, *purpose: object) -> Random:
+    def rng(self, *purpose: object) -> Random:
         return Random(_seed_of(self.scene_seed, *purpose))
 
 
@@ -86,9 +86,9 @@ class Recipe:
         turn, task_number = divmod(index, len(self.tasks))
         task = TASKS[self.tasks[task_number]]
         subjects, answers = SUBJECTS[task], range(0 if self.zero_answers else 1, self.cap + 1)
-        lap, seat = divmod(turn, len(subjects))
-        cycle, step = divmod(lap, len(answers))
-        subject_number = self._shuffled(len(subjects), "subjects", task, lap)[seat]
+        round_number, turn_in_round = divmod(turn, len(subjects))
+        cycle, step = divmod(round_number, len(answers))
+        subject_number = self._shuffled(len(subjects), "subjects", task, round_number)[turn_in_round]
         answer_number = self._shuffled(len(answers), "answers", task, subject_number, cycle)[step]
         # Each pair of subject and answer walks through the splits, so that they too are even.
         pair = subject_number * len(answers) + answer_number

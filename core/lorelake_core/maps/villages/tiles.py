@@ -6,52 +6,52 @@ from random import Random
 
 from lorelake_core.maps.villages.model import Box, Size, Tile
 
-Area = int
+TileSet = int
 
 ROW = 32  # bits in a row: more than any grid has columns, so that shifts never wrap round
 
 
 @cache
-def _block(width: int, height: int) -> Area:
+def _block(width: int, height: int) -> TileSet:
     return sum(((1 << width) - 1) << (ROW * row) for row in range(height))
 
 
-def area_of(box: Box) -> Area:
+def tiles_of_box(box: Box) -> TileSet:
     return _block(box.x1 - box.x0, box.y1 - box.y0) << (ROW * box.y0 + box.x0)
 
 
-def tile_area(x: int, y: int) -> Area:
+def single_tile(x: int, y: int) -> TileSet:
     return 1 << (ROW * y + x)
 
 
-def tiles_in(area: Area) -> Iterator[Tile]:
+def tiles_in(area: TileSet) -> Iterator[Tile]:
     while area:
         yield first_tile(area)
         area &= area - 1
 
 
-def first_tile(area: Area) -> Tile:
+def first_tile(area: TileSet) -> Tile:
     y, x = divmod((area & -area).bit_length() - 1, ROW)
     return x, y
 
 
-def any_tile(area: Area, chance: Random) -> Tile:
-    for _ in range(chance.randrange(area.bit_count())):
+def random_tile(area: TileSet, rng: Random) -> Tile:
+    for _ in range(rng.randrange(area.bit_count())):
         area &= area - 1
     return first_tile(area)
 
 
-def with_sides(area: Area) -> Area:
+def with_4_neighbours(area: TileSet) -> TileSet:
     return area | area << 1 | area >> 1 | area << ROW | area >> ROW
 
 
-def with_surroundings(area: Area) -> Area:
+def with_8_neighbours(area: TileSet) -> TileSet:
     """Grow the area by one tile in all eight directions."""
     wide = area | area << 1 | area >> 1
     return wide | wide << ROW | wide >> ROW
 
 
-def corners_that_fit(area: Area, size: Size) -> Area:
+def corners_that_fit(area: TileSet, size: Size) -> TileSet:
     """The top left tile of every box of this size that lies wholly in the area."""
     for _ in range(size[0] - 1):
         area &= area >> 1
@@ -60,11 +60,11 @@ def corners_that_fit(area: Area, size: Size) -> Area:
     return area
 
 
-def shortest_walk(start: Area, goal: Area, ground: Area) -> Area:
+def shortest_walk(start: TileSet, goal: TileSet, ground: TileSet) -> TileSet:
     """Return the tiles of a shortest path over `ground` from `start` to `goal`, with few turns; 0 if there is none."""
     rings, reached = [goal], goal
     while not reached & start:
-        ring = with_sides(rings[-1]) & ground & ~reached
+        ring = with_4_neighbours(rings[-1]) & ground & ~reached
         if not ring:
             return 0
         rings.append(ring)

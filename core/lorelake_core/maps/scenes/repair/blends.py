@@ -18,7 +18,7 @@ _CHROMA_WEIGHT = 0.6
 _LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], dtype=np.float32)
 _LUMA_CHROMA[1:] *= _CHROMA_WEIGHT
 # A class that is not seen nearby has to explain a pixel this much better than those that are.
-_STRANGER_MARGIN = 4
+_NOT_NEARBY_MARGIN = 4
 _NOISE_SHARE = 0.55  # noise, as an RGB distance, rarely moves a colour further than this in these channels
 # Sharp resampling and compression ring: beside an edge, a colour overshoots by up to this share of the step.
 _OVERSHOOT = 0.12
@@ -26,10 +26,10 @@ _OVERSHOOT = 0.12
 _DILUTION_COST = 0.25
 
 
-class Verdict(NamedTuple):
+class Unmixed(NamedTuple):
     label: Ints
     is_fringe: NDArray[np.bool_]  # a blend of two classes that are both nearby
-    is_stranger: NDArray[np.bool_]  # no nearby class explains it, so it was read as a thin feature
+    is_unexplained: NDArray[np.bool_]  # no nearby class explains it, so it was read as a thin feature
 
 
 def to_luma_chroma(rgb: Channels) -> Channels:
@@ -46,7 +46,7 @@ def class_bits(labels: NDArray[np.integer], class_count: int) -> ClassSets:
     return bits
 
 
-def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> Verdict:
+def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> Unmixed:
     """Pick a class for each doubtful pixel. `nearby` holds the classes, at least one, that are surely round it."""
     colours, palette = to_luma_chroma(rgb), to_luma_chroma(painted)
     bits = class_bits(np.arange(palette.shape[1]), palette.shape[1])
@@ -64,11 +64,11 @@ def unmix(rgb: Channels, nearby: ClassSets, painted: Channels, noise: float) -> 
         pixels = pixels[labels[pixels] != label]
         gaps = blend_gaps(colours.take(pixels, axis=1), palette.take(labels[pixels], axis=1), palette[:, label, None])
         residual[pixels] = np.minimum(residual[pixels], gaps)
-    margin = _STRANGER_MARGIN + _NOISE_SHARE * noise
+    margin = _NOT_NEARBY_MARGIN + _NOISE_SHARE * noise
     odd = np.flatnonzero(residual > margin)
     is_fringe = (residual <= margin) & (nearby & (nearby - 1) != 0)
     labels[odd] = _thin_features(colours.take(odd, axis=1), labels[odd], residual[odd] - np.float32(margin), palette)
-    return Verdict(labels, is_fringe, residual > margin)
+    return Unmixed(labels, is_fringe, residual > margin)
 
 
 def _thin_features(colours: Channels, ground_labels: Ints, gaps_to_beat: Channels, palette: Channels) -> Ints:

@@ -44,7 +44,7 @@ class ColourTable:
         if len(new):
             new_rgb = rgb.ravel()[new]
             ordered = np.sort(new_rgb)
-            self._learn(ordered[np.diff(ordered, append=-1) != 0])
+            self._add_colours(ordered[np.diff(ordered, append=-1) != 0])
             entries.ravel()[new] = self._entries[new_rgb]
         entries[is_transparent(colours)] = self._unassigned << 16 | EXACT << _LABEL_BITS | self._unassigned
         low, high = entries.astype(np.uint16), (entries >> 16).astype(np.uint16)
@@ -56,7 +56,7 @@ class ColourTable:
             members = np.nonzero(labels == label)
             labels[members] = np.where(self._tolerates(label, to_channels(colours[members])), label, self._unassigned)
 
-    def _learn(self, rgb: Colours) -> None:
+    def _add_colours(self, rgb: Colours) -> None:
         colours = to_channels(rgb)
         plain, listed_distance = nearest(colours, self._listed)
         labels, _ = nearest(to_luma_chroma(colours), to_luma_chroma(self._painted))

@@ -31,7 +31,7 @@ _RIM, _CORE = 1 << 24, 2 << 24
 _FLAT_DISTANCE = 6  # in RGB between neighbours, on a map with no noise
 
 
-def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
+def find_off_palette(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], noise: float) -> Colours:
     """Return the colours of pixels that were painted in a colour that the catalog lacks, and 0 elsewhere.
 
     Those are far from every class and form a flat patch, a crisp line or a wide stretch, which damage never does. The
@@ -54,16 +54,16 @@ def find_foreign(colours: Colours, fit: Fits, is_fringe: NDArray[np.bool_], nois
     rest = np.flatnonzero(is_candidate & ~is_core)
     around = four_neighbours(rest, fit.shape)
     is_core.ravel()[rest] = ((colours.take(around) == colours.take(rest)) | (fit.take(around) == EXACT)).all(axis=0)
-    foreign = np.zeros_like(colours)
-    foreign[is_rim] = colours[is_rim] & RGB_MASK | _RIM
-    foreign[is_core] = colours[is_core] & RGB_MASK | _CORE
-    return foreign
+    off_palette = np.zeros_like(colours)
+    off_palette[is_rim] = colours[is_rim] & RGB_MASK | _RIM
+    off_palette[is_core] = colours[is_core] & RGB_MASK | _CORE
+    return off_palette
 
 
 def off_palette_colours(
     runs: Runs, names: Sequence[str], listed: Channels, total_px: int
 ) -> tuple[OffPaletteColour, ...]:
-    """List the commonest off-palette colours, ignoring stray pixels. Run labels come from `find_foreign`."""
+    """List the commonest off-palette colours, ignoring stray pixels. Run labels come from `find_off_palette`."""
     run_colours = runs.label.astype(np.uint32)
     patch, count = number_components(replace(runs, label=np.zeros_like(runs.label)))
     patch_px = group_areas(runs, patch, count)[patch]

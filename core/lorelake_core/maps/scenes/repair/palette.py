@@ -72,13 +72,13 @@ def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Chann
         if distance <= OFF_PALETTE_DISTANCE:
             owned.setdefault(label, []).append(paint.colour)
     for label in [label for label, colours in owned.items() if len(colours) > 1]:
-        _share_out(label, owned, listed)
+        _reassign_drifted_paint(label, owned, listed)
     for label in owned.keys() - fixed:
         fitted[:, label] = owned[label][0]
     return fitted
 
 
-def _share_out(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
+def _reassign_drifted_paint(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
     """If two paints are nearest to one class and a similar class has none, give one of them to that class."""
     pair = owned[label][:2]
     if np.linalg.norm(pair[0] - pair[1]) < 2 * _PAINT_RADIUS:

@@ -24,7 +24,7 @@ from lorelake_core.maps.scenes.model import Damage
 from lorelake_core.maps.scenes.repair.blends import class_bits, unmix
 from lorelake_core.maps.scenes.repair.colour_table import CLOSE, EXACT, FAR, ColourTable, Guess, Labels
 from lorelake_core.maps.scenes.repair.neighbours import spread
-from lorelake_core.maps.scenes.repair.off_palette import find_foreign, off_palette_colours
+from lorelake_core.maps.scenes.repair.off_palette import find_off_palette, off_palette_colours
 from lorelake_core.maps.scenes.repair.palette import fit_palette, in_catalog_space, sample_flat_colours
 from lorelake_core.maps.scenes.repair.slivers import dissolve_slivers
 from lorelake_core.maps.scenes.runs import Ints, Runs, merged_runs, run_starts, runs_from_starts
@@ -43,31 +43,31 @@ def restore(image: Image.Image, catalog: Catalog) -> tuple[ClassMap, Damage]:
     painted = fit_palette(sample, listed, fixed=list(tolerances))
     table = ColourTable(listed, painted, tolerances, close=_CLOSE_DISTANCE + 1.5 * sample.noise)
 
-    labelled, foreign = _RunCollector(image.size), _RunCollector(image.size)
+    labelled, off_palette = _RunCollector(image.size), _RunCollector(image.size)
     run_colours, plain = [], []
     for top, bottom in strips(image, least_rows=16 * _MARGIN_ROWS):
         first = max(0, top - _MARGIN_ROWS)
         colours = packed_pixels(crop_rows(image, first, min(image.height, bottom + _MARGIN_ROWS)))
         guess = table.guess(colours)
-        labels, foreign_colours = _settle(colours, guess, painted, sample.noise)
+        labels, off_palette_pixels = _label_strip(colours, guess, painted, sample.noise)
         table.enforce_tolerances(labels, colours)
         own = slice(top - first, bottom - first)
         starts = labelled.add(labels[own], top)
         run_colours.append(colours[own].take(starts + np.diff(starts, append=labels[own].size) // 2))
         plain.append(guess.plain_label[own].astype(np.min_scalar_type(len(classes))))
-        foreign.add(foreign_colours[own], top)
+        off_palette.add(off_palette_pixels[own], top)
 
     names, runs = tuple(entry.name for entry in classes), labelled.runs()
     objects = [label for label, entry in enumerate(classes) if entry.intent_type == OBJECT and label not in tolerances]
     settled = dissolve_slivers(ClassMap(*image.size, names, runs), np.concatenate(run_colours), painted, objects)
     pixels = ClassMap(*image.size, names, merged_runs(runs.y * image.width + runs.x0, settled, *image.size))
-    foreign_runs = foreign.runs()
-    foreign_runs = foreign_runs.take(np.flatnonzero(foreign_runs.label))
+    off_palette_runs = off_palette.runs()
+    off_palette_runs = off_palette_runs.take(np.flatnonzero(off_palette_runs.label))
     return pixels, Damage(
         painted_colours=tuple(to_hex(colour) for colour in painted.T),
         repaired_px=_count_changes(pixels, plain),
-        off_palette_px=int(foreign_runs.length.sum()),
-        off_palette_colours=off_palette_colours(foreign_runs, names, listed, image.width * image.height),
+        off_palette_px=int(off_palette_runs.length.sum()),
+        off_palette_colours=off_palette_colours(off_palette_runs, names, listed, image.width * image.height),
     )
 
 
@@ -77,7 +77,7 @@ def _count_changes(pixels: ClassMap, plain_strips: list[NDArray[np.unsignedinteg
     return sum(int(np.count_nonzero((new != old) & (new != len(pixels.names)))) for new, old in pairs)
 
 
-def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
+def _label_strip(colours: Colours, guess: Guess, painted: Channels, noise: float) -> tuple[Labels, Colours]:
     """Return each pixel's label, and its colour if that is off the palette."""
     own_bit = class_bits(guess.label, painted.shape[1])
     solid = spread(own_bit, 1, np.bitwise_and)
@@ -85,16 +85,16 @@ def _settle(colours: Colours, guess: Guess, painted: Channels, noise: float) -> 
     nearby = spread(sure, _REACH_PX, np.bitwise_or)
     is_far = guess.fit == FAR
     doubtful = np.flatnonzero(((own_bit & nearby == 0) | is_far) & (guess.fit != EXACT) & (nearby != 0))
-    verdict = unmix(to_channels(colours.take(doubtful)), nearby.take(doubtful), painted, noise)
+    unmixed = unmix(to_channels(colours.take(doubtful)), nearby.take(doubtful), painted, noise)
     labels = guess.label.copy()
     # A patch this wide cannot be a thin feature diluted by its neighbours.
-    is_too_wide = verdict.is_stranger & (solid.take(doubtful) != 0) & ~is_far.take(doubtful)
-    labels.ravel()[doubtful[~is_too_wide]] = verdict.label[~is_too_wide]
+    is_too_wide = unmixed.is_unexplained & (solid.take(doubtful) != 0) & ~is_far.take(doubtful)
+    labels.ravel()[doubtful[~is_too_wide]] = unmixed.label[~is_too_wide]
     is_fringe = np.zeros_like(is_far)
-    is_fringe.ravel()[doubtful] = verdict.is_fringe
-    foreign = find_foreign(colours, guess.fit, is_fringe, noise)
-    np.copyto(labels, guess.plain_label, where=foreign != 0)
-    return labels, foreign
+    is_fringe.ravel()[doubtful] = unmixed.is_fringe
+    off_palette = find_off_palette(colours, guess.fit, is_fringe, noise)
+    np.copyto(labels, guess.plain_label, where=off_palette != 0)
+    return labels, off_palette
 
 
 class _RunCollector:

@@ -16,7 +16,7 @@ from lorelake_core.maps.scenes.runs import Ints, Runs, group_areas
 _MOST_AREA_PER_BORDER = 2.5  # a strip 5 px wide, or a square of 10
 _LEAST_MISFIT = 4  # a patch this near its own colour is always kept
 _LEAST_CONTACT = 0.2  # share of a patch's border that a second neighbour needs, to count
-_DOUBT = 1.5  # a patch is dissolved even if its neighbours' blend fits this many times worse than its own class
+_MISFIT_RATIO = 1.5  # a patch dissolves even if its neighbours fit this many times worse than its own class
 
 
 def dissolve_slivers(pixels: ClassMap, run_colours: Colours, painted: Channels, object_labels: Sequence[int]) -> Ints:
@@ -36,7 +36,7 @@ def dissolve_slivers(pixels: ClassMap, run_colours: Colours, painted: Channels, 
     own[patch] = runs.label
     misfit = np.linalg.norm(mean - palette[:, own], axis=0)
     is_sliver = (area <= _MOST_AREA_PER_BORDER * border) & (misfit > _LEAST_MISFIT)
-    is_sliver &= blend_gaps(mean, palette[:, first], palette[:, second]) < _DOUBT * misfit
+    is_sliver &= blend_gaps(mean, palette[:, first], palette[:, second]) < _MISFIT_RATIO * misfit
 
     false = np.flatnonzero(is_sliver[patch])
     options = np.array([first[patch[false]], second[patch[false]]])

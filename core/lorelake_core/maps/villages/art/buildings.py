@@ -6,8 +6,8 @@ from lorelake_core.maps.villages.art.masonry import (
     WALLS,
     awning,
     battlements,
+    brickwork,
     chimney,
-    courses,
     door,
     door_x,
     flag,
@@ -47,7 +47,7 @@ def house(canvas: Canvas) -> None:
     door(canvas, middle, foot, high=10 if is_cottage else 13)
     for x in (12, right - 13) if right < 64 else (13, 26, right - 12):
         window(canvas, x, eaves + (3 if is_cottage else 5), None if canvas.look % 2 else colour)
-    _settle(canvas)
+    _finish(canvas)
 
 
 def shop(canvas: Canvas) -> None:
@@ -61,7 +61,7 @@ def shop(canvas: Canvas) -> None:
     awning(canvas, canvas.taper(3, 24, 45, 31, 2), canvas.pick((GREEN, RED, BLUE)))
     canvas.edged(canvas.box(17, 13, 31, 21), WOOD)
     canvas.stencil(19, 15, ".gg..g.gg. gggg.g.gg. gggg...... .gg..gggg.", {"g": GOLD})
-    _settle(canvas)
+    _finish(canvas)
 
 
 def inn(canvas: Canvas) -> None:
@@ -79,7 +79,7 @@ def inn(canvas: Canvas) -> None:
     door(canvas, 40, 45)
     canvas.edged(canvas.box(22, 32, 32, 41), colour - 1)
     canvas.stencil(24, 33, "ffff.. fffff. gggggg gggg.g gggggg gggg..", {"f": SNOW + 2, "g": GOLD})
-    _settle(canvas)
+    _finish(canvas)
 
 
 def tower(canvas: Canvas) -> None:
@@ -95,7 +95,7 @@ def tower(canvas: Canvas) -> None:
     canvas.edged(canvas.box(3, 40, 30, 42), STONE + 1, snow=1)
     canvas.edged(canvas.arch(9, 47, 11, 53), INK)
     door(canvas, door_x(canvas) - 3, 61)
-    _settle(canvas)
+    _finish(canvas)
 
 
 def church(canvas: Canvas) -> None:
@@ -111,12 +111,12 @@ def church(canvas: Canvas) -> None:
         canvas.edged(pane, BLUE)
         canvas.fill(pane & (canvas.y % 4 == 0) & (canvas.x % 4 % 3 == 0), GOLD)
     door(canvas, 24, 61, half=5, high=15, colour=RED - 1)
-    _settle(canvas)
+    _finish(canvas)
 
 
 def castle(canvas: Canvas) -> None:
     colour = canvas.pick((BLUE, RED, PURPLE))
-    canvas.solid(canvas.box(10, 24, 70, 40), courses(canvas, STONE - 1), snow=3)
+    canvas.solid(canvas.box(10, 24, 70, 40), brickwork(canvas, STONE - 1), snow=3)
     wall(canvas, 25, 16, 55, 40, STONE)
     roof(canvas, canvas.taper(23, 6, 57, 19, 9), colour)
     flag(canvas, 39, 1, GOLD)
@@ -134,9 +134,9 @@ def castle(canvas: Canvas) -> None:
     gate = canvas.arch(33, 45, 47, 61)
     canvas.edged(gate, WOOD)
     canvas.fill(gate & ((canvas.x % 3 == 0) | (canvas.y % 4 == 0)), IRON)
-    _settle(canvas)
+    _finish(canvas)
 
 
-def _settle(canvas: Canvas) -> None:
+def _finish(canvas: Canvas) -> None:
     canvas.outline()
     canvas.shadow(canvas.box(5, canvas.height * 3 // 5, canvas.width, canvas.height))

@@ -17,7 +17,7 @@ Paint = int | NDArray[np.integer]
 Option = TypeVar("Option")
 
 
-def scatter(x: NDArray[np.integer], y: NDArray[np.integer], salt: int = 0) -> NDArray[np.int64]:
+def pixel_hash(x: NDArray[np.integer], y: NDArray[np.integer], salt: int = 0) -> NDArray[np.int64]:
     """Hash each point to a number from 0 to 255, using only integers so that every machine agrees."""
     mixed = (x.astype(np.int64) * 73_856_093 ^ y.astype(np.int64) * 19_349_663 ^ salt * 83_492_791) & 0xFFFFFF
     return np.asarray((mixed ^ mixed >> 11) * 2_654_435_761 >> 19 & 255)
@@ -58,7 +58,7 @@ class Canvas:
         return np.asarray(sheet) > 0
 
     def specks(self, one_in: int) -> Mask:
-        return np.asarray(scatter(self.x, self.y, self.look) % one_in == 0)
+        return np.asarray(pixel_hash(self.x, self.y, self.look) % one_in == 0)
 
     def fill(self, mask: Mask, paint: Paint) -> None:
         np.copyto(self.pixels, paint, casting="unsafe", where=mask)
@@ -80,7 +80,7 @@ class Canvas:
 
     def snow_on(self, mask: Mask, depth: int) -> None:
         if self.is_snowy and depth:
-            drift = depth + (scatter(self.x // 3, self.x // 3, depth) % 3 - 1) * (depth > 2)
+            drift = depth + (pixel_hash(self.x // 3, self.x // 3, depth) % 3 - 1) * (depth > 2)
             below_top = mask.cumsum(axis=0)
             self.fill(mask & (below_top <= drift), SNOW + 1 - 2 * ((below_top == drift) & (depth > 2)))
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lorelake_core.maps.villages.art.canvas import TILE, Mask, Pixels, scatter, shifted
+from lorelake_core.maps.villages.art.canvas import TILE, Mask, Pixels, pixel_hash, shifted
 from lorelake_core.maps.villages.art.palette import BANK, CEMETERY, GRASS, ORCHARD, PATH, PETAL, WATER
 from lorelake_core.maps.villages.model import GRIDS, Tile, Village
 
@@ -41,13 +41,13 @@ def _lay_paths(pixels: Pixels, village: Village, window: Window) -> None:
         if entity.kind == "bridge":
             x0, y0, x1, y1 = entity.footprint
             tiles.update((x, y) for x in range(x0, x1) for y in range(y0, y1))
-    depth = _depth(tiles, village, spread=1) + _roughness()[window]
+    depth = _blurred_tiles(tiles, village, spread=1) + _roughness()[window]
     np.copyto(pixels, np.uint8(PATH - 1), where=depth > 140)
     np.copyto(pixels, _gravel()[window], where=depth > 184)
 
 
 def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:
-    depth = _depth(village.river.tiles, village, spread=2) + _roughness()[window] // 2
+    depth = _blurred_tiles(village.river.tiles, village, spread=2) + _roughness()[window] // 2
     is_off_path = (pixels < PATH - 2) | (pixels > PATH + 2)
     for level, colour in ((104, BANK + 1), (124, BANK - 1)):
         np.copyto(pixels, np.uint8(colour), where=(depth > level) & is_off_path)
@@ -56,7 +56,7 @@ def _lay_river(pixels: Pixels, village: Village, window: Window) -> None:
     np.copyto(pixels, _ripples(village.river.orientation)[window], where=depth > 200)
 
 
-def _depth(tiles: Collection[Tile], village: Village, spread: int) -> NDArray[np.uint16]:
+def _blurred_tiles(tiles: Collection[Tile], village: Village, spread: int) -> NDArray[np.uint16]:
     """Blur tiles into a rounded pixel field: 0 outside them, 128 at their edge and 256 well inside."""
     grid = np.zeros((village.rows, village.columns), np.uint16)
     for x, y in tiles:
@@ -72,11 +72,11 @@ def _blurred_down(cells: NDArray[np.uint16], spread: int) -> NDArray[np.uint16]:
     return np.asarray(blurred.reshape(-1, cells.shape[1]), np.uint16)
 
 
-def _clouds(size: int, salt: int) -> NDArray[np.int64]:
+def _smooth_noise(size: int, salt: int) -> NDArray[np.int64]:
     """Smooth noise from 0 to 255, with features about `size` pixels across."""
     cell, part = np.divmod(np.arange(_SHEET), size)
     corners = np.arange(cell[-1] + 2)
-    coarse = scatter(corners[None, :], corners[:, None], salt)
+    coarse = pixel_hash(corners[None, :], corners[:, None], salt)
     rows = coarse[:, cell] * (size - part) + coarse[:, cell + 1] * part
     return np.asarray((rows[cell] * (size - part)[:, None] + rows[cell + 1] * part[:, None]) // size**2)
 
@@ -84,9 +84,9 @@ def _clouds(size: int, salt: int) -> NDArray[np.int64]:
 def _spots(one_in: int, salt: int) -> Mask:
     """Scattered points, about one in `one_in` cells of 8 by 8 pixels."""
     y, x = np.indices((_SHEET // 8, _SHEET // 8))
-    chosen = scatter(x, y, salt) % one_in == 0
+    chosen = pixel_hash(x, y, salt) % one_in == 0
     spots = np.zeros((_SHEET, _SHEET), np.bool_)
-    spots[(y * 8 + scatter(x, y, salt + 1) % 6)[chosen], (x * 8 + scatter(x, y, salt + 2) % 6)[chosen]] = True
+    spots[(y * 8 + pixel_hash(x, y, salt + 1) % 6)[chosen], (x * 8 + pixel_hash(x, y, salt + 2) % 6)[chosen]] = True
     return spots
 
 
@@ -97,10 +97,10 @@ def _sprinkle(sheet: Pixels, spots: Mask, colour: int, *offsets: tuple[int, int]
 
 @cache
 def _meadow() -> Pixels:
-    sheet = (GRASS + (_clouds(36, 1) * 4 + _clouds(5, 2) > 660)).astype(np.uint8)
+    sheet = (GRASS + (_smooth_noise(36, 1) * 4 + _smooth_noise(5, 2) > 660)).astype(np.uint8)
     _sprinkle(sheet, _spots(9, 3), GRASS - 1, (0, 0), (1, 1), (3, 1), (3, 0), (4, -1))
     _sprinkle(sheet, _spots(11, 6), GRASS + 2, (0, 0), (0, 1), (2, 1))
-    blooms = _spots(5, 9) & (_clouds(28, 12) > 185)
+    blooms = _spots(5, 9) & (_smooth_noise(28, 12) > 185)
     _sprinkle(sheet, blooms, PETAL, (0, 0), (1, 0), (0, 1), (1, 1), (4, 3))
     _sprinkle(sheet, blooms, GRASS - 1, (0, 2), (4, 4))
     return sheet
@@ -108,7 +108,7 @@ def _meadow() -> Pixels:
 
 @cache
 def _gravel() -> Pixels:
-    sheet = (PATH + (_clouds(6, 13) > 150)).astype(np.uint8)
+    sheet = (PATH + (_smooth_noise(6, 13) > 150)).astype(np.uint8)
     pebbles = _spots(3, 14)
     _sprinkle(sheet, pebbles, PATH + 2, (0, 0), (1, 0))
     _sprinkle(sheet, pebbles, PATH - 1, (0, 1), (1, 1))
@@ -117,7 +117,7 @@ def _gravel() -> Pixels:
 
 @cache
 def _ripples(orientation: str) -> Pixels:
-    sheet = (WATER - (_clouds(9, 17) > 165)).astype(np.uint8)
+    sheet = (WATER - (_smooth_noise(9, 17) > 165)).astype(np.uint8)
     _sprinkle(sheet, _spots(3, 18), WATER + 1, (0, 0), (1, 0), (2, 0), (3, 1), (4, 1), (5, 1))
     _sprinkle(sheet, _spots(9, 21), WATER + 2, (0, 0), (1, 0), (2, 0))
     return np.ascontiguousarray(sheet.T) if orientation == "vertical" else sheet
@@ -125,4 +125,4 @@ def _ripples(orientation: str) -> Pixels:
 
 @cache
 def _roughness() -> Pixels:
-    return (_clouds(5, 24) // 6).astype(np.uint8)
+    return (_smooth_noise(5, 24) // 6).astype(np.uint8)

@@ -1,7 +1,7 @@
 """Wells and ponds, and the larger things that might be taken for them or for buildings."""
 
 from lorelake_core.maps.villages.art.canvas import Canvas, grown, shifted
-from lorelake_core.maps.villages.art.masonry import awning, courses, door, roof
+from lorelake_core.maps.villages.art.masonry import awning, brickwork, door, roof
 from lorelake_core.maps.villages.art.palette import (
     BANK,
     BLUE,
@@ -25,7 +25,7 @@ from lorelake_core.maps.villages.art.palette import (
 
 
 def well(canvas: Canvas) -> None:
-    canvas.solid(canvas.oval(5, 21, 27, 31) | canvas.box(5, 21, 27, 26), courses(canvas, STONE, 5, 3))
+    canvas.solid(canvas.oval(5, 21, 27, 31) | canvas.box(5, 21, 27, 26), brickwork(canvas, STONE, 5, 3))
     canvas.edged(canvas.oval(5, 16, 27, 26), STONE + 1)
     canvas.fill(canvas.oval(8, 18, 24, 24), INK)
     canvas.fill(canvas.oval(10, 21, 22, 24), WATER - 1)
@@ -76,7 +76,7 @@ def pond(canvas: Canvas) -> None:
 
 
 def windmill(canvas: Canvas) -> None:
-    canvas.solid(canvas.taper(11, 20, 37, 61, 6), courses(canvas, canvas.pick((PLASTER, STONE + 1)), 6, 5))
+    canvas.solid(canvas.taper(11, 20, 37, 61, 6), brickwork(canvas, canvas.pick((PLASTER, STONE + 1)), 6, 5))
     roof(canvas, canvas.taper(14, 10, 34, 24, 7), canvas.pick((WOOD, RED, SLATE)))
     door(canvas, 24, 61, high=10)
     sail, spar = canvas.line(27, 15, 38, 4, width=7), canvas.line(24, 22, 42, 4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lorelake_core.maps.villages.art.canvas import TILE, Canvas, Mask, Paint, scatter, shifted
+from lorelake_core.maps.villages.art.canvas import TILE, Canvas, Mask, Paint, pixel_hash, shifted
 from lorelake_core.maps.villages.art.palette import (
     BLUE,
     BRICK,
@@ -34,12 +34,12 @@ def door_x(canvas: Canvas) -> int:
     return canvas.width // TILE // 2 * TILE + TILE // 2
 
 
-def courses(canvas: Canvas, colour: int, long: int = 6, high: int = 4) -> Paint:
+def brickwork(canvas: Canvas, colour: int, long: int = 6, high: int = 4) -> Paint:
     """Return a pattern of staggered blocks, for stone, brick or shingles."""
     row = canvas.y // high
     along = canvas.x + row % 2 * (long // 2)
     is_joint = (canvas.y % high == high - 1) | ((along % long == 0) & (canvas.y % high > 0))
-    return np.where(is_joint, colour - 1, colour + (scatter(along // long, row, colour) % 4 == 0))
+    return np.where(is_joint, colour - 1, colour + (pixel_hash(along // long, row, colour) % 4 == 0))
 
 
 def wall(canvas: Canvas, x0: int, y0: int, x1: int, y1: int, material: int) -> None:
@@ -47,21 +47,21 @@ def wall(canvas: Canvas, x0: int, y0: int, x1: int, y1: int, material: int) -> N
     if material == PLASTER:
         canvas.edged(face, PLASTER)
         canvas.fill(face & ~canvas.box(x0 + 2, y0, x1 - 2, y1), WOOD)
-        canvas.fill(canvas.box(x0, y1 - 3, x1, y1), courses(canvas, STONE, 5, 3))
+        canvas.fill(canvas.box(x0, y1 - 3, x1, y1), brickwork(canvas, STONE, 5, 3))
     elif material == PLANK:
         canvas.edged(face, PLANK - (canvas.y % 3 == 0))
     else:
-        canvas.edged(face, courses(canvas, material + 1, 6, 4 if material == STONE else 3))
+        canvas.edged(face, brickwork(canvas, material + 1, 6, 4 if material == STONE else 3))
 
 
 def roof(canvas: Canvas, shape: Mask, colour: int) -> None:
     under_eaves = shifted(shape, 0, 3) & ~shape & (canvas.pixels > SHADOW)
     canvas.fill(under_eaves, np.maximum(canvas.pixels - 1, DARKEST[canvas.pixels]))
     if colour == STRAW:
-        strands = scatter(canvas.x, (canvas.y + canvas.x % 2) // 3) % 5
+        strands = pixel_hash(canvas.x, (canvas.y + canvas.x % 2) // 3) % 5
         covering: Paint = STRAW + (strands == 0) - ((strands == 1) | (canvas.y % 7 == 6)).astype(np.int64)
     else:
-        covering = courses(canvas, colour, 4, 4)
+        covering = brickwork(canvas, colour, 4, 4)
     canvas.edged(shape, covering, snow=int(shape.sum(axis=0).max()) * 2 // 5)
     if not canvas.is_snowy:
         canvas.fill(shape & ~shifted(shape, 0, 1), colour + 2)
@@ -93,7 +93,7 @@ def window(canvas: Canvas, middle: int, top: int, shutters: int | None = None) -
 
 
 def chimney(canvas: Canvas, x: int, top: int) -> None:
-    canvas.edged(canvas.box(x, top + 1, x + 5, top + 9), courses(canvas, STONE, 3, 3))
+    canvas.edged(canvas.box(x, top + 1, x + 5, top + 9), brickwork(canvas, STONE, 3, 3))
     canvas.edged(canvas.box(x - 1, top, x + 6, top + 2), STONE + 1, snow=1)
 
 

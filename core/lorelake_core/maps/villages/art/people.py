@@ -1,7 +1,7 @@
 """Paints villagers and their look-alikes. Only a villager has a skin-coloured face and stands on two feet."""
 
 from lorelake_core.maps.villages.art.canvas import Canvas
-from lorelake_core.maps.villages.art.masonry import courses
+from lorelake_core.maps.villages.art.masonry import brickwork
 from lorelake_core.maps.villages.art.palette import (
     BLUE,
     BROWN,
@@ -72,7 +72,7 @@ def scarecrow(canvas: Canvas) -> None:
 
 def statue(canvas: Canvas) -> None:
     canvas.solid(canvas.box(2, 27, 14, 30), STONE)
-    canvas.solid(canvas.box(4, 20, 12, 27), courses(canvas, STONE, 8, 8))
+    canvas.solid(canvas.box(4, 20, 12, 27), brickwork(canvas, STONE, 8, 8))
     canvas.rect(6, 23, 10, 25, GOLD - 1)
     canvas.edged(canvas.box(3, 18, 13, 20), STONE + 1, snow=1)
     figure = """..........L ....LLs...L ...LLssd..L ...Lsssd..L ....ssd..sss .....d....s ..LLLsssdss .LLLssssdd

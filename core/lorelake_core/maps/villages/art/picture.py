@@ -11,7 +11,7 @@ from lorelake_core.maps.outputs.marks import marked_png
 from lorelake_core.maps.villages.art import buildings, landmarks, people, plants, props
 from lorelake_core.maps.villages.art.canvas import TILE, Canvas, Mask, Pixels, shifted
 from lorelake_core.maps.villages.art.ground import draw_ground
-from lorelake_core.maps.villages.art.masonry import courses, door_x
+from lorelake_core.maps.villages.art.masonry import brickwork, door_x
 from lorelake_core.maps.villages.art.palette import DARKEST, IRON, PLANK, SHADOW, STONE, WOOD, palette
 from lorelake_core.maps.villages.model import TILE_PX, Box, Entity, Village
 
@@ -101,7 +101,7 @@ def draw_village(village: Village, counted: Sequence[Entity]) -> Picture:
         "sprite_tile_px": TILE,
         "scale": _SCALE,
     }
-    hidden = (entity for entity in counted if not _shows(finished, sprite_of(entity, is_snowy), entity.footprint))
+    hidden = (entity for entity in counted if not _is_visible(finished, sprite_of(entity, is_snowy), entity.footprint))
     return Picture(marked_png(image, compress_level=2), renderer, tuple(entity.entity_id for entity in hidden))
 
 
@@ -119,7 +119,7 @@ def _enlarged(pixels: Pixels) -> Pixels:
     return wide.repeat(_SCALE, axis=0)
 
 
-def _shows(finished: Pixels, sprite: Sprite, box: Box) -> bool:
+def _is_visible(finished: Pixels, sprite: Sprite, box: Box) -> bool:
     """Whether every pixel of the sprite is where the annotation will say it is."""
     x0, y0, x1, y1 = box.in_pixels()
     seen = finished[y0:y1:_SCALE, x0:x1:_SCALE]
@@ -158,7 +158,7 @@ def _bars(canvas: Canvas, runs: tuple[tuple[int, int, int], ...]) -> None:
     )
     for x0, x1, foot in runs:
         walls |= canvas.box(x0 - 2, foot - 3, x1 + 2, foot + 1)
-    canvas.solid(walls, courses(canvas, STONE))
+    canvas.solid(walls, brickwork(canvas, STONE))
     canvas.outline()
     # No pillars, which would pass for headstones.
     for x0, x1, foot in runs:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lorelake_core.maps.villages.art.canvas import Canvas, Mask, scatter, shifted
+from lorelake_core.maps.villages.art.canvas import Canvas, Mask, pixel_hash, shifted
 from lorelake_core.maps.villages.art.palette import (
     BLUE,
     DEADWOOD,
@@ -129,7 +129,7 @@ def _trunk(canvas: Canvas, bark: int) -> None:
 
 
 def _crown(canvas: Canvas, lobes: Lobes, leaf: int) -> None:
-    dapple = scatter(canvas.x // 2, canvas.y, canvas.look) % 3
+    dapple = pixel_hash(canvas.x // 2, canvas.y, canvas.look) % 3
     for number, (x0, y0, x1, y1) in reversed(list(enumerate(lobes))):
         lobe: Mask = canvas.oval(x0, y0, x1, y1)
         from_light = (canvas.x - x0) + 2 * (canvas.y - y0) + 2 * dapple
