@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from lorelake_core.errors import InputError
-from lorelake_core.maps.outputs.extracted_json import SourceNames
-from lorelake_core.maps.outputs.scene_files import FinishedMap
+from lorelake_core.maps.outputs.scene_files import FinishedMap, SourceNames
 from lorelake_core.maps.placements.plan import plan_scene
 from lorelake_core.maps.placements.strategy_file import load_strategies
 from lorelake_core.maps.scenes.catalog import load_catalog

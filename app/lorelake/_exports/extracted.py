@@ -8,8 +8,7 @@ from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.placement_rows import PLAN_TABLES, plan_from_rows
 from lorelake_assets.steps.scene_rows import SCENE_TABLES, measured_map_from_rows
-from lorelake_core.maps.outputs.extracted_json import SourceNames
-from lorelake_core.maps.outputs.scene_files import FinishedMap, scene_files
+from lorelake_core.maps.outputs.scene_files import FinishedMap, SourceNames, scene_files
 from lorelake_core.maps.scenes.world import SceneConfig
 from lorelake_core.saving.folder import OutputFolder
 

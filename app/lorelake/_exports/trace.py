@@ -1,16 +1,20 @@
-"""The undisputed generated questions, as a dataset with Trace's columns. One shard is in memory at a time."""
+"""Exports the undisputed generated questions as a dataset with Trace's columns, one shard in memory at a time."""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 import lorelake_sql
 from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
 from lorelake._exports.sources import Row, Selection, unfinished_cause
-from lorelake._exports.trace_shards import Example, Shard, write_card, write_shard
 from lorelake_core.errors import InputError
 from lorelake_core.maps.villages.recipe import SPLITS
 from lorelake_core.maps.villages.truth import Annotation, Coordinates, Truth
@@ -19,8 +23,96 @@ from lorelake_core.saving.names import safe_name
 from lorelake_warehouse.connection import plain_errors
 from lorelake_warehouse.errors import LakeError
 
+# Readers fetch a whole group at once, pictures and all.
+_GROUP_ROWS = 100
+
+_JSON_COLUMNS = ("answer_gt", "annotation_gt", "reward_contract", "trace_ref")
+_TEXT_COLUMNS = (
+    *("uid", "instance_id", "domain", "task", "scene_id", "query_id", "scene_variant", "prompt", "prompt_active"),
+    *("prompt_answer", "prompt_answer_only", "prompt_answer_and_annotation", "prompt_mode"),
+)
+_SIZES = pa.list_(pa.struct([("width", pa.int64()), ("height", pa.int64())]))
+_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in _TEXT_COLUMNS),
+        ("images", pa.list_(pa.struct([("bytes", pa.binary()), ("path", pa.string())]))),
+        ("image_sizes_original", _SIZES),
+        ("image_sizes_exported", _SIZES),
+        *((name, pa.string()) for name in _JSON_COLUMNS),
+        ("difficulty_bin", pa.int64()),
+        ("bucket_id_str", pa.string()),
+    ],
+    # Tells `datasets` to decode the pictures, to colours rather than palette numbers.
+    metadata={"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image", "mode": "RGB"}]}}})},
+)
+
 _DOMAIN, _SCENE = "illustrations", "pixel_village"
 _BATCH_ROWS = 256
+
+
+class Example(NamedTuple):
+    columns: dict[str, Any]  # all but `images` and `trace_ref`, which depend on its place in a shard
+    picture: bytes
+    trace: dict[str, Any]
+
+
+class Shard(NamedTuple):
+    split: str
+    rows: int
+    digest: bytes
+
+
+def _write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Example]) -> Shard:
+    """Write one shard's pictures, JSONL, Parquet and traces. Each example's `uid` must be a safe file name."""
+    name = f"{split}-{number:05}"
+    trace_shard = f"{name}.jsonl.zst"
+    lines, traces, parquet_rows = [], [], []
+    for index, (columns, picture, trace) in enumerate(examples):
+        path = f"images/{name}/{columns['uid']}.png"
+        folder.write(path, picture)
+        traces.append(_json(trace))
+        digest = f"sha256:{hashlib.sha256(traces[-1].encode()).hexdigest()}"
+        reference = {"shard_id": trace_shard, "line_index": index, "trace_record_hash": digest}
+        row = {**columns, "images": [{"path": path}], "trace_ref": reference}
+        lines.append(_json({column: row[column] for column in _SCHEMA.names}))
+        as_text = {column: _json(row[column]) for column in _JSON_COLUMNS}
+        parquet_rows.append({**row, **as_text, "images": [{"bytes": picture, "path": path}]})
+    folder.write(f"{name}.jsonl", _jsonl(lines))
+    parquet = _parquet(parquet_rows)
+    folder.write(f"{name}.parquet", parquet)
+    folder.write(f"traces/{trace_shard}", pa.compress(_jsonl(traces), "zstd", asbytes=True))
+    return Shard(split, len(lines), hashlib.sha256(parquet).digest())
+
+
+def _write_card(folder: OutputFolder, shards: Sequence[Shard], summary: str) -> None:
+    """Write the dataset card, whose header tells the `datasets` library where the splits are."""
+    totals: Counter[str] = Counter()
+    for shard in shards:
+        totals[shard.split] += shard.rows
+    # `datasets` keys its cache by the header and the folder's name, and would otherwise serve an earlier export.
+    digest = hashlib.sha256(b"".join(shard.digest for shard in shards)).hexdigest()
+    lines = ["---", "configs:", "- config_name: default", f"  description: Contents {digest}", "  data_files:"]
+    for split in totals:
+        lines += [f"  - split: {split}", f"    path: {split}-*.parquet"]
+    lines += ["---", "", "# Village counting questions", "", summary, "", "| Split | Questions |", "|---|---|"]
+    lines += [f"| {split} | {total:,} |" for split, total in totals.items()]
+    folder.write("README.md", "\n".join(lines) + "\n")
+
+
+def _parquet(rows: list[dict[str, Any]]) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(sink, _SCHEMA, compression="zstd", write_statistics=False) as writer:
+        for start in range(0, len(rows), _GROUP_ROWS):
+            writer.write_table(pa.Table.from_pylist(rows[start : start + _GROUP_ROWS], _SCHEMA))
+    return bytes(sink.getvalue().to_pybytes())
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _jsonl(lines: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def write(
@@ -35,13 +127,13 @@ def write(
     for split, questions in groupby(_exportable(selection, skipped), key=lambda row: str(row["split"])):
         examples = (_example(row, annotation, coordinates) for row in questions)
         for number, first in enumerate(examples):
-            shards.append(write_shard(folder, split, number, chain([first], islice(examples, shard_size - 1))))
+            shards.append(_write_shard(folder, split, number, chain([first], islice(examples, shard_size - 1))))
     if not shards and not skipped:
         place = "Those maps have" if selection.is_partial else f"The lake at {selection.snapshot.store} has"
         raise LakeError(f"{place} no questions. Use `lorelake generate`, then `lorelake run` on it.")
     scale = "in pixels" if coordinates == "pixels" else "on a scale of 0 to 1000"
     summary = f"Made by lorelake, and each confirmed by a second count. Annotations are {annotation}, {scale}."
-    write_card(folder, shards, summary)
+    _write_card(folder, shards, summary)
     return Exported({"question": sum(shard.rows for shard in shards)}, skipped)
 
 

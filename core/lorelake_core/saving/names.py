@@ -23,7 +23,12 @@ def safe_name(text: str) -> str:
 
 def distinct_names(texts: Iterable[str]) -> list[str]:
     """A safe name for each text, distinct even on a disk that ignores letter case."""
-    names = list(map(safe_name, texts))
+    return number_repeats(map(safe_name, texts))
+
+
+def number_repeats(given: Iterable[str]) -> list[str]:
+    """Add -2, -3 and so on to repeated names, ignoring case and skipping any name that is given itself."""
+    names = list(given)
     reserved = {name.casefold() for name in names}
     last_number: dict[str, int] = {}
     for position, name in enumerate(names):

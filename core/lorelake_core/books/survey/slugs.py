@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from lorelake_core.saving.names import number_repeats
+
 _SEPARATORS = re.compile(r"[^a-z0-9]+")
 
 
@@ -18,19 +20,4 @@ def unique_slugs(texts: Sequence[str], fallback: str) -> list[str]:
 
     Every slug is reserved first, so a printed `5-2` keeps its key: 5, 5, 5-2 give 5, 5-3, 5-2.
     """
-    slugs = [canonical_slug(text) or f"{fallback}-{position}" for position, text in enumerate(texts, start=1)]
-    reserved = set(slugs)
-    last_suffix: dict[str, int] = {}
-    unique = []
-    for slug in slugs:
-        if slug not in last_suffix:
-            last_suffix[slug] = 1
-            unique.append(slug)
-            continue
-        suffix = last_suffix[slug] + 1
-        while f"{slug}-{suffix}" in reserved:
-            suffix += 1
-        last_suffix[slug] = suffix
-        reserved.add(f"{slug}-{suffix}")
-        unique.append(f"{slug}-{suffix}")
-    return unique
+    return number_repeats(canonical_slug(text) or f"{fallback}-{position}" for position, text in enumerate(texts, 1))

@@ -1,7 +1,7 @@
 """Paints villagers and their look-alikes. Only a villager has a skin-coloured face and stands on two feet."""
 
+from lorelake_core.maps.villages.art.buildings import brickwork
 from lorelake_core.maps.villages.art.canvas import Canvas
-from lorelake_core.maps.villages.art.masonry import brickwork
 from lorelake_core.maps.villages.art.palette import (
     BLUE,
     BROWN,

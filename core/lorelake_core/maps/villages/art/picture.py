@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from lorelake_core.maps.outputs.marks import marked_png
-from lorelake_core.maps.villages.art import buildings, landmarks, people, plants, props
+from lorelake_core.maps.villages.art import buildings, people, plants, props
+from lorelake_core.maps.villages.art.buildings import brickwork, door_x
 from lorelake_core.maps.villages.art.canvas import TILE, Canvas, Mask, Pixels, shifted
 from lorelake_core.maps.villages.art.ground import draw_ground
-from lorelake_core.maps.villages.art.masonry import brickwork, door_x
 from lorelake_core.maps.villages.art.palette import DARKEST, IRON, PLANK, SHADOW, STONE, WOOD, palette
 from lorelake_core.maps.villages.model import TILE_PX, Box, Entity, Village
 
@@ -28,17 +28,17 @@ _PAINTERS: dict[str, tuple[Painter, int]] = {
             8: (plants.flowers,),
             7: (buildings.shop, buildings.inn),
             6: (buildings.tower,),
-            4: (landmarks.market_stall,),
+            4: (props.market_stall,),
             3: (
-                buildings.church, buildings.castle, landmarks.well, landmarks.windmill, landmarks.gazebo,
+                buildings.church, buildings.castle, props.well, props.windmill, props.gazebo,
                 plants.oak, plants.bush, plants.crops,
             ),
             2: (
-                landmarks.pond, plants.fruit, plants.poplar, people.scarecrow, people.sheep, props.headstone,
+                props.pond, plants.fruit, plants.poplar, people.scarecrow, people.sheep, props.headstone,
                 props.rock, props.cart,
             ),
             1: (
-                landmarks.fountain, plants.pine, plants.birch, plants.dead_tree, plants.stump, people.statue,
+                props.fountain, plants.pine, plants.birch, plants.dead_tree, plants.stump, people.statue,
                 props.lamp_post, props.cross, props.signpost, props.barrel, props.crate, props.haystack,
                 props.bench, props.woodpile,
             ),
