@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 from scipy import ndimage, stats
 
-from lorelake_core.maps.villages.kinds import KINDS, LOOK_ALIKES
-from lorelake_core.maps.villages.model import GRIDS, SEASONS
+from lorelake_core.maps.villages.model import GRIDS, KINDS, LOOK_ALIKES, SEASONS
 from lorelake_core.maps.villages.planning import plan_village
+from lorelake_core.maps.villages.question_files import counted_entities
 from lorelake_core.maps.villages.recipe import MAX_CAP, Recipe
-from lorelake_core.maps.villages.witnesses import witnesses
 
 RECIPES = {
     "river side": Recipe(seed=1),
@@ -45,7 +44,7 @@ def pieces(some_tiles):
 
 def test_every_village_has_its_answer(planned):
     for question, village in planned:
-        assert len(witnesses(village, question)) == question.answer
+        assert len(counted_entities(village, question)) == question.answer
 
 
 def test_everything_stands_on_its_own_dry_tiles_within_the_picture(planned):

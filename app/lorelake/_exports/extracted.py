@@ -1,4 +1,4 @@
-"""What `extract` writes, in a folder for each map of the lake. No map is opened."""
+"""Exports the files of `extract` for each map of the lake, from its rows and without opening the image."""
 
 from pathlib import Path
 
@@ -8,8 +8,7 @@ from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import optional_path
 from lorelake_assets.steps.maps.placement_rows import plan_from_rows
 from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
-from lorelake_core.maps.outputs.extracted_json import SourceNames
-from lorelake_core.maps.outputs.scene_files import FinishedMap, scene_files
+from lorelake_core.maps.outputs.scene_files import FinishedMap, SourceNames, scene_files
 from lorelake_core.maps.scenes.world import SceneConfig
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.tables.placements import PLAN_TABLES

@@ -1,10 +1,9 @@
-"""Each book's survey.json, where osr-forge's work folder for that book would hold it."""
+"""Exports each book's survey.json, laid out as an osr-forge work folder."""
 
 import json
 
 from lorelake._exports import Exported
-from lorelake._exports.books import Book, read_books
-from lorelake._exports.sources import Row, Selection
+from lorelake._exports.sources import BookRows, Row, Selection, read_books
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
 from lorelake_core.saving.folder import OutputFolder
 
@@ -24,7 +23,7 @@ def write(selection: Selection, folder: OutputFolder) -> Exported:
     return Exported({"book": len(work_folders)}, skipped)
 
 
-def _index(book: Book) -> SurveyIndex:
+def _index(book: BookRows) -> SurveyIndex:
     module = book.module
     return SurveyIndex(
         title=module["title"],

@@ -1,7 +1,8 @@
-"""The sources that an export writes, their rows and their names."""
+"""Selects the sources that an export writes, names them, and reads their rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.library import SOURCES
 
 # A file of the lake holds many sources, so they are read in batches rather than one by one.
@@ -29,7 +32,7 @@ class Source(NamedTuple):
 
 
 class Selection:
-    """One state of a lake, and its sources of some kinds: those that `names` fit, or else all."""
+    """The sources to export from one snapshot: those of these kinds that match `names`, or all if there are none."""
 
     def __init__(self, snapshot: Snapshot, kinds: Sequence[str], names: Sequence[str]) -> None:
         self.snapshot = snapshot
@@ -48,7 +51,7 @@ class Selection:
         return connect(self.snapshot.store, self.snapshot.manifest)
 
     def finished(self, tables: Sequence[Table]) -> Iterator[Source]:
-        """Each source that is read, in the order of their paths, with its rows of `tables`."""
+        """Yield each fully read source, in path order, with its rows of `tables`."""
         ready = [row for row in self.sources if row["status"] in FINISHED]
         for start in range(0, len(ready), _BATCH_SOURCES):
             batch = {row["source_id"]: row for row in ready[start : start + _BATCH_SOURCES]}
@@ -62,7 +65,7 @@ class Selection:
         return [f"{row['path']}: {unfinished_cause(row)}" for row in self.sources if row["status"] not in FINISHED]
 
     def keep_unchosen(self, folder: OutputFolder, written_folders: Iterable[str]) -> None:
-        """Where each source has a folder of its own, an export of a few leaves the others' in place."""
+        """Keep the folders of sources outside a partial export, which would otherwise be removed as outdated."""
         written = {name.casefold() for name in written_folders}
         for name in folder.earlier_names if self.is_partial else ():
             if name.partition("/")[0].casefold() not in written:
@@ -74,8 +77,36 @@ def unfinished_cause(source: Row) -> str:
 
 
 def _output_names(paths: Sequence[PurePath]) -> list[str]:
-    """A file's stem, after its folder's name where others share the stem."""
+    """Name each output by its file's stem, prefixed by the folder's name where stems clash."""
     uses = Counter(safe_name(path.stem).casefold() for path in paths)
     return distinct_names(
         path.stem if uses[safe_name(path.stem).casefold()] == 1 else f"{path.parent.name}-{path.stem}" for path in paths
     )
+
+
+class BookRows(NamedTuple):
+    source: Source
+    module: Row
+    dungeons: list[Row]  # nested: each has `levels`, each level `areas`, and each area `monsters` (counts by slug)
+    monsters: list[Row]
+    open_disputes: list[Row]
+
+
+def read_books(selection: Selection) -> Iterator[BookRows]:
+    for source in selection.finished((MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS, DISPUTES)):
+        for module in source.rows[MODULES]:  # none if a run under way has found the book gone
+            disputes = [row for row in source.rows[DISPUTES] if row["status"] == "open"]
+            yield BookRows(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
+
+
+def _dungeons(source: Source) -> list[Row]:
+    counts: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
+    for row in source.rows[AREA_MONSTERS]:
+        counts[row["area_id"]][row["slug"]] = row["count"]
+    areas, levels = defaultdict(list), defaultdict(list)
+    for row in sorted(source.rows[AREAS], key=itemgetter("position")):
+        areas[row["dungeon_id"], row["level"]].append(row | {"monsters": counts[row["area_id"]]})
+    for row in source.rows[LEVELS]:
+        levels[row["dungeon_id"]].append(row | {"areas": areas[row["dungeon_id"], row["level"]]})
+    in_order = sorted(source.rows[DUNGEONS], key=itemgetter("position"))
+    return [row | {"levels": levels[row["dungeon_id"]]} for row in in_order]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lorelake._report.class_pictures import ClassPicture, MapCrop, PixelBox
 from lorelake._report.page_pictures import View
 from lorelake._report.site import Row
-from lorelake_core.maps.outputs.pen import Box
+from lorelake_core.maps.outputs.drawing import Box
 
 _SIDE_PX = 900
 _MAP_SIDE_PX = 540
@@ -51,7 +51,7 @@ def map_evidence(dispute: Row, picture: ClassPicture, spot: PixelBox | None) -> 
 
 
 def _opening_of(page: Row) -> Box:
-    """With no heading to point at, the top of the text; with no text, the whole page."""
+    """Return the crop for a dispute with no heading to point at: the top of the text, or else the whole page."""
     if not page["lines"]:
         return 0, 0, page["width_pt"], page["height_pt"]
     x0, y0, x1, _ = _around([line["box"] for line in page["lines"]])
@@ -64,11 +64,11 @@ def _around(boxes: Sequence[Box]) -> Box:
 
 
 def _named_boxes(dispute: Row, page: Row) -> list[Box]:
-    """The headings or lines that the dispute names, by the first clue that finds any."""
+    """Return the boxes of the headings or lines that a dispute names, by the first clue that finds any."""
     site = [each for each in page["headings"] if each["dungeon_id"] == dispute["dungeon_id"]]
     level = [each for each in site if dispute["level"] in (None, each["level"])]
     taken = {round(each["box"][1]) for each in page["headings"]}
-    quoted = [_squeezed(text) for text in _QUOTED.findall(dispute["message"])]
+    quoted = [_unspaced(text) for text in _QUOTED.findall(dispute["message"])]
     listed = _FIRST_KEY.search(dispute["second_reading"])
     key = dispute["key"] or (listed[1] if listed else None)
     openings = _openings(key, [line for line in page["lines"] if round(line["box"][1]) not in taken]) if key else []
@@ -76,7 +76,7 @@ def _named_boxes(dispute: Row, page: Row) -> list[Box]:
     clues = (
         [each for each in level if each["key"] == dispute["key"]],
         [each for each in level if each["label"] in neighbours],
-        [line for line in openings + page["lines"] if any(text in _squeezed(line["text"]) for text in quoted)][:1],
+        [line for line in openings + page["lines"] if any(text in _unspaced(line["text"]) for text in quoted)][:1],
         openings[:1],
         level,
     )
@@ -90,12 +90,12 @@ def _openings(key: str, lines: Sequence[Row]) -> list[Row]:
     return sorted(found, key=lambda line: (-round(line["size"]), not line["is_bold"]))
 
 
-def _squeezed(text: str) -> str:
+def _unspaced(text: str) -> str:
     return "".join(text.split())
 
 
 def _window(boxes: Sequence[Box], size: tuple[float, float], least_width: float, share: float = 0.5) -> Box:
-    """A box of the crop's shape round all of these, or as many as lie close. `share` of the spare room comes first."""
+    """Return a crop round as many of the boxes as lie close. `share` of the spare room goes above and left."""
     x0, y0, x1, y1 = _around(boxes)
     width = max(least_width, (x1 - x0) * _MARGIN, (y1 - y0) * _SHAPE * _MARGIN)
     if len(boxes) > 1 and width > 2 * least_width:

@@ -15,7 +15,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹
 
 
 def safe_name(text: str) -> str:
-    """One part of a path, neither hidden nor empty. Every script is kept."""
+    """Make one part of a path from text. The result is neither hidden nor empty, and keeps any alphabet."""
     name = _ILLEGAL.sub("_", unicodedata.normalize("NFC", clean_line(text)))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
@@ -23,7 +23,12 @@ def safe_name(text: str) -> str:
 
 def distinct_names(texts: Iterable[str]) -> list[str]:
     """A safe name for each text, distinct even on a disk that ignores letter case."""
-    names = list(map(safe_name, texts))
+    return number_repeats(map(safe_name, texts))
+
+
+def number_repeats(given: Iterable[str]) -> list[str]:
+    """Add -2, -3 and so on to repeated names, ignoring case and skipping any name that is given itself."""
+    names = list(given)
     reserved = {name.casefold() for name in names}
     last_number: dict[str, int] = {}
     for position, name in enumerate(names):

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from lorelake._exports import Exported
-from lorelake._exports.books import Book, read_books
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
-from lorelake._exports.sources import Row, Selection
+from lorelake._exports.sources import BookRows, Row, Selection, read_books
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
@@ -37,8 +36,8 @@ class _Vault:
         self.bestiary = Bestiary(selection.snapshot.read(MONSTERS).to_pylist())
         self.skipped: list[str] = []
 
-    def add(self, book: Book) -> tuple[str, str]:
-        """Writes the book's notes. Returns its place in the library's list, and its lines there."""
+    def add(self, book: BookRows) -> tuple[str, str]:
+        """Write a book's notes. Return its sort key and its entry in the library's list."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
         titles = [dungeon["name"] or note.title for dungeon in book.dungeons]
         dungeons = [
@@ -61,7 +60,7 @@ class _Vault:
         heading = note.link() + (f" · {escaped(system)}" if system else "")
         return note.path.casefold(), "\n    - ".join([heading, *lines])
 
-    def _book_text(self, book: Book, dungeon_lines: list[str]) -> str:
+    def _book_text(self, book: BookRows, dungeon_lines: list[str]) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
         properties = {
             "tags": ["book"],
@@ -83,8 +82,8 @@ class _Vault:
         ]
         return note_text(properties, blocks)
 
-    def _write_maps(self, book: Book) -> dict[int, str]:
-        """The path of each map's picture, by page. One that is named after the book's bytes is drawn only once."""
+    def _write_maps(self, book: BookRows) -> dict[int, str]:
+        """Write the book's map pictures and return their paths by page. Those from an earlier export are kept."""
         source_id, file = book.source.source_id, self._files.get(book.source.source_id)
         pages = {page for dungeon in book.dungeons for level in dungeon["levels"] for page in level["map_pages"]}
         paths = {page: f"Maps/{source_id}-{page}.jpg" for page in sorted(pages)}
@@ -104,7 +103,7 @@ class _Vault:
 
 
 def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, Note]:
-    """A note is called by its book's title, with the file's name where books share one."""
+    """Map each source id to its note, named by the book's title, plus the file's name where titles clash."""
     paths = {row["source_id"]: files[row["source_id"]].path if row["source_id"] in files else "" for row in modules}
     modules = sorted(modules, key=lambda row: paths[row["source_id"]])
     stems = [PurePath(paths[row["source_id"]]).stem for row in modules]

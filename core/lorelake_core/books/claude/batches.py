@@ -9,14 +9,12 @@ import anthropic
 import httpx2
 from anthropic.types.messages import MessageBatch, MessageBatchResult
 
-from lorelake_core.books.claude.api import Api
-from lorelake_core.books.claude.budget import CapReachedError
+from lorelake_core.books.claude.api import Api, read_batch_error, read_message
 from lorelake_core.books.claude.journal import Event, Journal, new_id, now
 from lorelake_core.books.claude.orders import Order
 from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
 from lorelake_core.books.claude.provider import is_too_large
-from lorelake_core.books.claude.purchase import Purchase
-from lorelake_core.books.claude.replies import read_batch_error, read_message
+from lorelake_core.books.claude.purchase import CapReachedError, Purchase
 from lorelake_core.books.survey.requests import ModelRequest, build_window_request
 from lorelake_core.books.survey.windows import Window
 from lorelake_core.errors import InputError
@@ -52,7 +50,7 @@ def _reserved_items(purchase: Purchase, orders: Sequence[Order]) -> Iterator[_It
     for order in filter(purchase.can_begin, orders):
         try:
             for window, request in (pair for each in order.windows for pair in _fitting(purchase, order, each)):
-                sent = purchase.sending(order, window, request)
+                sent = purchase.sent_event(order, window, request)
                 # Nothing is known until a later run, so the most that it can cost counts as spent.
                 purchase.budget.reserve(sent.unconfirmed_usd)
                 purchase.budget.settle(sent.unconfirmed_usd, sent.unconfirmed_usd)
@@ -74,7 +72,7 @@ def _fitting(purchase: Purchase, order: Order, window: Window) -> Iterator[tuple
 
 
 def _create(api: Api, journal: Journal, items: Sequence[_Item]) -> None:
-    """The calls are on record before the batch exists, so that `collect` can find it after a kill."""
+    """Submit one batch. Its calls are recorded first, so that `collect` can find it if this run is killed."""
     submission_id = new_id()
     calls = [replace(sent, submission_id=submission_id, happened_at=now()) for sent, _ in items]
     journal.record(*calls)
@@ -123,7 +121,7 @@ def _collect_known(api: Api, journal: Journal, batch_id: str, calls: dict[str, E
 
 
 def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> None:
-    """A run was killed while it submitted these. Only a batch's results tell whose requests it holds."""
+    """Find the batch of calls whose run was killed while submitting them, by searching batches' results."""
     sent_at = min(call.happened_at for call in calls.values()).replace(tzinfo=UTC)
     known_ids = {call.batch_id for call in journal.calls()}
     may_be_running = False
@@ -139,7 +137,7 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
             may_be_running = True
         elif batch.archived_at:
             outcome = _GONE
-        elif batch.results_url and _holds(api, batch, calls):
+        elif batch.results_url and _batch_contains(api, batch, calls):
             submitted = _submitted(list(calls.values()), batch)
             journal.record(*submitted)
             _store_results(api, journal, batch, {call.call_id: call for call in submitted})
@@ -148,7 +146,7 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
         _close(api, journal, list(calls.values()), outcome)
 
 
-def _holds(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:
+def _batch_contains(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:
     return any(entry.custom_id in calls for entry in api.client.messages.batches.results(batch.id))
 
 
@@ -174,7 +172,7 @@ def _submitted(calls: Sequence[Event], batch: MessageBatch) -> list[Event]:
 
 
 def _ended(api: Api, call: Event, outcome: Outcome) -> Event:
-    """Priced by the model that was asked, which the settings may no longer name."""
+    """Close a call, priced by the model that it was sent to, which the settings may no longer name."""
     return call.ended(outcome, api.options.model_copy(update={"model": call.model}))
 
 

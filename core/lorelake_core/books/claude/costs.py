@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.claude.options import ClaudeOptions
+from lorelake_core.books.claude.outcomes import Usage
 from lorelake_core.books.survey.pictures import picture_size
 from lorelake_core.books.survey.requests import (
     ImagePart,
@@ -15,8 +16,6 @@ from lorelake_core.books.survey.requests import (
     build_survey_request,
 )
 from lorelake_core.books.survey.windows import Reading, Window
-
-BATCH_FACTOR = 0.5
 
 _PATCH_PX = 28
 _MAX_IMAGE_TOKENS = 4784  # the API scales a larger picture down to this
@@ -33,17 +32,6 @@ _USUAL_TOKENS_PER_PAGE = {"survey": 90, "census": 10}
 _MODEL_OUTPUT_LIMIT = 128_000
 
 
-class Usage(NamedTuple):
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    def usd(self, options: ClaudeOptions, is_batch: bool = False) -> float:
-        price = options.price
-        factor = price.long_prompt_factor if self.input_tokens > price.long_prompt_tokens else 1
-        dollars = (self.input_tokens * price.input + self.output_tokens * price.output) / 1e6
-        return dollars * factor * (BATCH_FACTOR if is_batch else 1)
-
-
 class PageSize(NamedTuple):
     text_bytes: int
     width_pt: float
@@ -58,16 +46,16 @@ class Estimate(NamedTuple):
     input_tokens: int = 0
     output_tokens: int = 0
     usd: float = 0.0
-    most_usd: float = 0.0  # if no request has to be sent twice
+    most_usd: float = 0.0  # the upper bound, if no request has to be sent twice
 
 
 def output_limit(request: ModelRequest, options: ClaudeOptions) -> int:
-    """The request's `max_tokens`. It grows with the pages, so that a short book needs little room under a cap."""
+    """Return the request's `max_tokens`. It grows with the pages, so a short book reserves little of the cap."""
     return _output_limit(request.tag, sum(isinstance(part, TextPart) for part in request.parts), options)
 
 
 def most_usage(request: ModelRequest, options: ClaudeOptions) -> Usage:
-    """An upper bound: no token is shorter than a byte."""
+    """Return an upper bound on a request's tokens, given that no token is shorter than a byte."""
     tokens = sum(
         _HIDDEN_TOKENS_PER_PART + (_most_image_tokens(part) if isinstance(part, ImagePart) else len(part.text.encode()))
         for part in request.parts

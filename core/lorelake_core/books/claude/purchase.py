@@ -1,4 +1,4 @@
-"""What buying at once and buying in batches share."""
+"""The spending cap and the bookkeeping of one purchase, whether it is streamed or batched."""
 
 import math
 import threading
@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from lorelake_core.books.claude.budget import Budget, CapReachedError
 from lorelake_core.books.claude.costs import most_usage
 from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, Event, Journal
 from lorelake_core.books.claude.orders import Order, Terms
@@ -14,12 +13,44 @@ from lorelake_core.books.survey.requests import ModelRequest, Part, build_window
 from lorelake_core.books.survey.windows import Window
 
 
+class CapReachedError(Exception):
+    def __init__(self, needed_usd: float) -> None:
+        super().__init__(needed_usd)
+        self.needed_usd = needed_usd
+
+
+class Budget:
+    """A spending cap. Each request reserves its highest possible cost before it is sent, and settles afterwards."""
+
+    def __init__(self, cap_usd: float, spent_usd: float) -> None:
+        self.left_usd = cap_usd - spent_usd
+        self._in_flight = 0
+        # Serves waiters one at a time, or smaller requests for later books would keep slipping past.
+        self._turn = threading.Lock()
+        self._settled = threading.Condition()
+
+    def reserve(self, most_usd: float) -> None:
+        """Set money aside, waiting for requests in flight if need be. Raises CapReachedError if it cannot fit."""
+        with self._turn, self._settled:
+            self._settled.wait_for(lambda: most_usd <= self.left_usd or not self._in_flight)
+            if most_usd > self.left_usd:
+                raise CapReachedError(most_usd)
+            self.left_usd -= most_usd
+            self._in_flight += 1
+
+    def settle(self, most_usd: float, spent_usd: float) -> None:
+        with self._settled:
+            self.left_usd += most_usd - spent_usd
+            self._in_flight -= 1
+            self._settled.notify_all()
+
+
 @dataclass
 class Receipt:
-    """What the user must hear about a purchase."""
+    """What went wrong in a purchase, to be reported to the user."""
 
     failures: dict[str, tuple[Order, str]] = field(default_factory=dict)  # by fingerprint
-    needed_usd: float | None = None  # the room that the first request refused by the cap needed
+    needed_usd: float | None = None  # the reservation of the first request that the cap refused
     interruption: str | None = None
 
 
@@ -31,7 +62,7 @@ class Purchase:
         self.budget = Budget(cap_usd, journal.spent_usd(terms.budget))
         self.receipt = Receipt()
         self._rendering = threading.Lock()  # PyMuPDF is not safe in threads
-        # The census follows the survey of the same pages.
+        # Cached, because the census request follows the survey request for the same pages.
         self._parts = lru_cache(maxsize=terms.options.concurrency)(_parts)
 
     def request(self, order: Order, window: Window) -> ModelRequest:
@@ -40,8 +71,8 @@ class Purchase:
         request = build_window_request(window, parts, len(order.book.pages))
         return request.without_images() if order.round.is_text_only(window) else request
 
-    def sending(self, order: Order, window: Window, request: ModelRequest) -> Event:
-        """The event to record before a request leaves."""
+    def sent_event(self, order: Order, window: Window, request: ModelRequest) -> Event:
+        """Return the `sent` event, which is recorded before the request goes out."""
         options = self.terms.options
         return order.event(
             event="sent",
@@ -52,7 +83,7 @@ class Purchase:
         )
 
     def can_begin(self, order: Order) -> bool:
-        """Once the cap has cut one book short, only books that are sure to be finished are begun."""
+        """Whether to start on a book. Once the cap has cut one short, only books that surely fit are started."""
         return self.receipt.needed_usd is None or order.estimate.most_usd <= self.budget.left_usd
 
     def note_cap(self, error: CapReachedError) -> None:

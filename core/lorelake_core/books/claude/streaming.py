@@ -1,4 +1,4 @@
-"""Buys answers at once, several requests at a time."""
+"""Buys answers straight away, streaming several requests at a time."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lorelake_core.books.claude.budget import CapReachedError
 from lorelake_core.books.claude.orders import Order
 from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
 from lorelake_core.books.claude.provider import ask
-from lorelake_core.books.claude.purchase import Purchase
+from lorelake_core.books.claude.purchase import CapReachedError, Purchase
 from lorelake_core.books.survey.providers import RequestTooLargeError, SchemaValidationError
 from lorelake_core.books.survey.requests import ModelRequest
 from lorelake_core.books.survey.windows import Window
@@ -25,11 +24,11 @@ class _StoppedError(Exception):
 
 
 def buy_now(api: "Api", purchase: Purchase, orders: Sequence[Order]) -> None:
-    """Raises `AccountError`. However it ends, it waits for the requests in flight and stores their answers."""
+    """Buy the orders' answers. Requests in flight are always awaited and stored. Raises `AccountError`."""
     buyer = _Buyer(api, purchase)
     pool = ThreadPoolExecutor(purchase.terms.options.concurrency)
     try:
-        requests = [[pool.submit(buyer.in_turn(order, window)) for window in order.windows] for order in orders]
+        requests = [[pool.submit(buyer.ordered_job(order, window)) for window in order.windows] for order in orders]
         for order, futures in zip(orders, requests, strict=True):
             for future in futures:
                 future.result()
@@ -48,8 +47,8 @@ class _Buyer:
         self._last_claim: threading.Event | None = None
         self.stopping = threading.Event()
 
-    def in_turn(self, order: Order, window: Window) -> Callable[[], None]:
-        """Windows claim room under the cap in order, or threads would race and leave many books half bought."""
+    def ordered_job(self, order: Order, window: Window) -> Callable[[], None]:
+        """Return a job that buys a window. Jobs reserve money in order, or many books would be left half bought."""
         previous_claim = self._last_claim
         claim = self._last_claim = threading.Event()
 
@@ -97,9 +96,9 @@ class _Buyer:
                 self._buy_or_split(order, half, claim)
 
     def _send(self, order: Order, window: Window, claim: threading.Event, request: ModelRequest) -> Outcome:
-        """The call is on record before it leaves, so a kill cannot hide it from the cap."""
+        """Send one request. It is recorded first, so that the cap still counts it if this run is killed."""
         purchase = self._purchase
-        sent = purchase.sending(order, window, request)
+        sent = purchase.sent_event(order, window, request)
         purchase.budget.reserve(sent.unconfirmed_usd)
         claim.set()
         spent_usd = 0.0

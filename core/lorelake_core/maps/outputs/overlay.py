@@ -1,4 +1,4 @@
-"""A picture of what was read from a map: boxes, ids and headings over its classes."""
+"""Draws what was read from a map: boxes, ids and headings over its classes, with a legend below."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,26 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
-from lorelake_core.maps.outputs.legend import with_legend
-from lorelake_core.maps.outputs.pen import INK, PAPER, Box, Colour, Pen, Point, blend, lettered
+from lorelake_core.maps.outputs.drawing import INK, PAPER, Box, Colour, Pen, Point, ascii_label, blend, font
 from lorelake_core.maps.scenes.catalog import OBJECT
 from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.model import Instance, Scene
+from lorelake_core.maps.scenes.model import Instance, Scene, SceneClass
 
 # The picture's longer side grows between these until a typical object has room for its id.
 MIN_SIDE_PX, MAX_SIDE_PX = 1200, 4096
 _PX_FOR_EACH_OBJECT = 110**2
-_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less, whole ids would hide the map
+_CROWDED_PX_FOR_EACH_OBJECT = 75**2  # with less room than this, whole ids would hide the map
 _GROUND_FADE = 0.62
-_VIVID_FADE = 0.45  # for a fully saturated object, which would glare
+_VIVID_FADE = 0.45  # fades a fully saturated object, which would otherwise glare
 _LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that boxes and labels stand out on objects
-_LARGE_PX = 150  # a box this large is mostly other things
+_LARGE_PX = 150  # a box this large is mostly filled by other things
 _CLEAR: Colour = (236, 236, 236)
 _ROAD: Colour = (105, 95, 85)
 _TEXT_PX = 12
-_CELL_PX = 2  # of the grid that keeps labels apart
+_CELL_PX = 2  # cell size of the grid that keeps labels apart
+
+MAX_CLASSES_LISTED = 60
+_MIN_LEGEND_WIDTH_PX = 900
+_FULL_SIZE_WIDTH_PX = 1200  # the legend grows with a wider picture, to stay readable when all of it is in view
+_LONGEST_NAME = 22
+_GREY: Colour = (100, 100, 108)
 
 
 class Heading(NamedTuple):
@@ -56,10 +61,10 @@ def draw_overlay(
         pen.arrow(start, math.atan2(heading.south, heading.east), min(max(heading.reach_px * zoom, 9), 28))
     label_of = {name: label for label, name in enumerate(pixels.names)}
     anchors = [
-        _anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
+        _label_anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
         for each, box in zip(scene.instances, boxes, strict=True)
     ]
-    unlabelled = _label(pen, scene.instances, anchors, colours)
+    unlabelled = _draw_labels(pen, scene.instances, anchors, colours)
     return with_legend(picture, scene, title, unlabelled)
 
 
@@ -101,26 +106,26 @@ def _dark(colour: Colour) -> Colour:
     return blend(colour, INK, max(0.25, 1 - _MOST_LABEL_BRIGHTNESS / max(_brightness(colour), 1)))
 
 
-def _anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
-    """What a label should touch. A large box's corner may be far from its object, so the object's top is taken."""
+def _label_anchor(instance: Instance, box: Box, is_own_in_top_row: NDArray[np.bool_], zoom: float) -> Box:
+    """Return the box that a label should touch: the object's top pixel if its own box is large and mostly empty."""
     if not _is_large(box) or not is_own_in_top_row.any():
         return box
     x = (instance.x0 + int(is_own_in_top_row.argmax())) * zoom
     return x, box[1], x, box[1]
 
 
-def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
-    """Gives each box its id, or only its number where that is all that fits. Returns how many got neither."""
-    room = Room(pen.size, boxes)
+def _draw_labels(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colours: Mapping[str, Colour]) -> int:
+    """Label each box with its id, or its number if only that fits. Return how many got neither."""
+    space = LabelSpace(pen.size, boxes)
     is_crowded = math.prod(pen.size) < len(instances) * _CROWDED_PX_FOR_EACH_OBJECT
     unlabelled = 0
     for index in sorted(range(len(instances)), key=lambda index: -instances[index].area_px):
         instance, box = instances[index], boxes[index]
         number = instance.instance_id.rpartition("_")[2]
-        whole_id = None if is_crowded else lettered(instance.instance_id)
+        whole_id = None if is_crowded else ascii_label(instance.instance_id)
         # A label may lie on another object only as a last resort.
         for text, on_objects in ((whole_id, False), (number, False), (number, True)):
-            if text and (corner := room.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
+            if text and (corner := space.claim(box, pen.tag_size(text, _TEXT_PX), on_objects)):
                 pen.tag(corner, text, _TEXT_PX, _dark(colours[instance.class_name]))
                 break
         else:
@@ -128,8 +133,8 @@ def _label(pen: Pen, instances: Sequence[Instance], boxes: Sequence[Box], colour
     return unlabelled
 
 
-class Room:
-    """Which parts of the picture are taken by objects, and which by labels."""
+class LabelSpace:
+    """Tracks which parts of a picture are taken by objects and by labels."""
 
     _OBJECT, _LABEL = 1, 2
 
@@ -141,7 +146,7 @@ class Room:
                 self._taken[_cells(box)] = self._OBJECT
 
     def claim(self, box: Box, size: tuple[int, int], on_objects: bool) -> tuple[int, int] | None:
-        """The top left of a free place that touches the box."""
+        """Reserve a free place for a label next to the box, and return its top left corner; None if there is none."""
         (x0, y0, x1, y1), (width, height) = map(round, box), size
         above_or_below = [(x, y) for y in (y0 - height, y1) for x in (x0, x1 - width)]
         for x, y in [*above_or_below, (x1, y0), (x0 - width, y0), (x0, y0), (x0, y0 + height + _CELL_PX)]:
@@ -160,3 +165,45 @@ def _is_large(box: Box) -> bool:
 def _cells(box: Box) -> tuple[slice, slice]:
     x0, y0, x1, y1 = (edge / _CELL_PX for edge in box)
     return slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))
+
+
+def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int) -> Image.Image:
+    width = max(picture.width, _MIN_LEGEND_WIDTH_PX)
+    em = round(14 * max(1, width / _FULL_SIZE_WIDTH_PX))
+    line, column_width = round(1.7 * em), 16 * em
+    columns = (width - 2 * em) // column_width
+    coloured = sorted((row for row in scene.classes if row.hex), key=lambda row: row.instance_count is None)
+    listed = coloured[:MAX_CLASSES_LISTED]
+    lines = 3 + -(-len(listed) // columns)
+
+    page = Image.new("RGB", (width, picture.height + lines * line + 2 * em), PAPER)
+    page.paste(picture, ((width - picture.width) // 2, 0))
+    draw = ImageDraw.Draw(page)
+    draw.line((0, picture.height, width, picture.height), fill=_GREY)
+    top = picture.height + em
+    draw.text((em, top), ascii_label(title) or "Map", fill=INK, font=font(round(1.25 * em)))
+    draw.text((em, top + line), "   |   ".join(scene_facts(scene)), fill=_GREY, font=font(em))
+    for position, row in enumerate(listed):
+        x, y = em + position % columns * column_width, top + (2 + position // columns) * line + em // 3
+        draw.rectangle((x, y, x + em, y + em), fill=row.hex, outline=_GREY)
+        name, figure = _legend_entry(row)
+        draw.text((x + 1.5 * em, y - em // 8), name, fill=INK, font=font(em))
+        draw.text((x + 2 * em + font(em).getlength(name), y - em // 8), figure, fill=_GREY, font=font(em))
+    notes = "Boxes are objects, arrows are the fronts of placements, and grey lines are the road graph."
+    if unlabelled:
+        notes += f" Ids with no room: {unlabelled:,}."
+    draw.text((em, top + (lines - 1) * line + em // 2), notes, fill=_GREY, font=font(round(0.9 * em)))
+    return page
+
+
+def scene_facts(scene: Scene) -> list[str]:
+    """List the map's size, and the shares of its pixels that were repaired, off palette or unassigned."""
+    shares = {"repaired": scene.repaired_pct, "off palette": scene.off_palette_pct, "unassigned": scene.unassigned_pct}
+    sizes = [f"{scene.width_px} x {scene.height_px} px", f"{scene.width_m:g} x {scene.depth_m:g} m"]
+    return sizes + [f"{share:g}% {word}" for word, share in shares.items() if share]
+
+
+def _legend_entry(row: SceneClass) -> tuple[str, str]:
+    name = ascii_label(row.class_name) or str(row.hex)
+    figure = f"{row.coverage_pct:.3g}%" if row.instance_count is None else f"x {row.instance_count:,}"
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "...", figure

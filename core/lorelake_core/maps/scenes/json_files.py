@@ -1,8 +1,9 @@
-"""Reads the small JSON files that describe a map, as editors really save them."""
+"""Reads the JSON files that describe a map, tolerating the slips that editors and people make."""
 
 import json
 import math
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ _LONGEST_QUOTE = 40
 
 
 def read_json(path: Path) -> Any:
-    """Accepts UTF-8, UTF-16 and Windows-1252, any line ending, comments, trailing commas and a code fence."""
+    """Read a JSON file in UTF-8, UTF-16 or Windows-1252. Comments, trailing commas and a code fence are allowed."""
     try:
         text = decode_text(path.read_bytes())
     except OSError as error:
@@ -44,6 +45,13 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{name} is not usable JSON. Check that it is the right file.") from error
 
 
+def value_at(value: Any, keys: Iterable[str]) -> Any:
+    """Follow keys into nested objects; None if any is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def as_number(value: object) -> float | None:
     """A finite number, written with or without quotes; None for anything else."""
     if isinstance(value, bool):
@@ -62,7 +70,7 @@ def quote(value: object) -> str:
 
 
 def parse_world_size(value: object, setting: str) -> tuple[float, float]:
-    """Width and depth in metres. `setting` says where the value came from."""
+    """Check a world's width and depth in metres. `setting` names the value's origin in the error message."""
     if isinstance(value, list | tuple) and len(value) == 2:
         width, depth = map(as_number, value)
         if width is not None and depth is not None and min(width, depth) > 0:
@@ -71,5 +79,5 @@ def parse_world_size(value: object, setting: str) -> tuple[float, float]:
 
 
 def _blank_unless_string(match: re.Match[str]) -> str:
-    """Blanks rather than deletes, so that a syntax error keeps its line and column."""
+    """Replace a match with spaces unless it is a string, so that a syntax error keeps its line and column."""
     return match["string"] or re.sub(r"[^\n]", " ", match[0])

@@ -1,10 +1,12 @@
 """Finds the colours that a map is really painted in, which may have drifted from its catalog's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
 from lorelake_core.maps.scenes.colours import (
     Channels,
@@ -27,7 +29,9 @@ _LEAST_TILES_OF_A_PAINT = 3
 _MOST_PAINTS = 256
 _PAINT_RADIUS = 10  # shades this near in RGB are one paint
 _FLAT_SPREAD = 6  # in RGB within a tile, on a map with no noise
-MOST_NOISE = 30  # more than this is no damaged map, but some other kind of picture
+MOST_NOISE = 30  # above this, the image is some other kind of picture and not a damaged map
+
+_SAMPLE_SIZE = (128, 128)
 
 
 class Sample(NamedTuple):
@@ -41,7 +45,7 @@ class _Paint(NamedTuple):
 
 
 def sample_flat_colours(image: Image.Image) -> Sample:
-    """From small tiles spread over the map, leaving out those that an edge crosses."""
+    """Sample colours and noise from small tiles across the map, leaving out tiles that an edge crosses."""
     step = _TILE * max(1, round((image.width * image.height / _MOST_TILES) ** 0.5 / _TILE))
     tiles = np.concatenate(
         [_tiles(packed_pixels(crop_rows(image, top, bottom)), step) for top, bottom in strips(image, step)], axis=1
@@ -51,13 +55,13 @@ def sample_flat_colours(image: Image.Image) -> Sample:
     spread = np.sqrt(np.square(pixels - means[:, None]).sum(axis=0).mean(axis=0))
     if not len(spread):
         return Sample(means, 0)
-    # In a busy map most tiles hold an edge, so the calmest quarter speaks for the noise.
+    # In a busy map most tiles hold an edge, so noise is measured on the calmest quarter.
     noise = min(float(np.quantile(spread, 0.25)), MOST_NOISE)
     return Sample(means.compress(spread <= 1.5 * noise + _FLAT_SPREAD, axis=1), noise)
 
 
 def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Channels:
-    """Moves each listed colour, unless its label is `fixed`, to the commonest paint that is nearest to it."""
+    """Move each catalog colour, unless its label is `fixed`, to the commonest painted colour that is nearest it."""
     paints = _find_paints(sample)
     fitted = listed.copy()
     if not paints:
@@ -68,14 +72,14 @@ def fit_palette(sample: Sample, listed: Channels, fixed: Sequence[int]) -> Chann
         if distance <= OFF_PALETTE_DISTANCE:
             owned.setdefault(label, []).append(paint.colour)
     for label in [label for label, colours in owned.items() if len(colours) > 1]:
-        _share_out(label, owned, listed)
+        _reassign_drifted_paint(label, owned, listed)
     for label in owned.keys() - fixed:
         fitted[:, label] = owned[label][0]
     return fitted
 
 
-def _share_out(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
-    """Where two paints are nearest to one class and none to a similar class, one of them has drifted from that."""
+def _reassign_drifted_paint(label: int, owned: dict[int, list[Channels]], listed: Channels) -> None:
+    """If two paints are nearest to one class and a similar class has none, give one of them to that class."""
     pair = owned[label][:2]
     if np.linalg.norm(pair[0] - pair[1]) < 2 * _PAINT_RADIUS:
         return
@@ -106,7 +110,7 @@ def _find_paints(sample: Sample) -> list[_Paint]:
 
 
 def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
-    """Whether it is only the edge of a commoner paint's cluster, with no gap between the two."""
+    """Whether a paint is only the edge of a commoner paint's cluster, with no gap between the two."""
     if not commoner:
         return False
     (index,), (distance,) = nearest(paint.colour[:, None], np.column_stack([other.colour for other in commoner]))
@@ -120,7 +124,35 @@ def _is_spill(paint: _Paint, commoner: list[_Paint], sample: Sample) -> bool:
 
 
 def _tiles(pixels: Colours, step: int) -> Colours:
-    """One column for each tile."""
+    """Cut out a small tile every `step` pixels, and return each tile's pixels as one column."""
     rows, columns = (max(0, size - _TILE + 1) for size in pixels.shape)
     offsets = np.ndindex(_TILE, _TILE)
     return np.array([pixels[y : y + rows : step, x : x + columns : step].ravel() for y, x in offsets])
+
+
+def in_catalog_space(image: Image.Image, listed: Channels) -> Image.Image:
+    """Convert the image to sRGB if that brings it nearer the catalog.
+
+    This undoes a screenshot's conversion to Display P3, say. It is not always done, since a profile is often attached
+    with no pixel converted.
+    """
+    profile = image.info.get("icc_profile")
+    if profile:
+        sample = image.resize(_SAMPLE_SIZE, Image.Resampling.NEAREST)
+        with suppress(ImageCms.PyCMSError, OSError, ValueError):  # viewers ignore a broken profile too
+            if _misfit(_to_srgb(sample, profile), listed) < _misfit(sample, listed):
+                return _to_srgb(image, profile)
+    return image
+
+
+def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    source = image if image.mode in ("RGB", "CMYK", "L") else image.convert("L" if image.mode == "LA" else "RGB")
+    embedded, srgb = ImageCms.ImageCmsProfile(BytesIO(profile)), ImageCms.createProfile("sRGB")
+    converted = ImageCms.buildTransform(embedded, srgb, source.mode, "RGB").apply(source)
+    if image.has_transparency_data:
+        converted.putalpha(image.convert("RGBA").getchannel("A"))
+    return converted
+
+
+def _misfit(sample: Image.Image, listed: Channels) -> float:
+    return float(np.mean(nearest(to_channels(packed_pixels(sample).ravel()), listed)[1]))
