@@ -3,7 +3,7 @@
 import re
 import tempfile
 import uuid
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,15 +39,15 @@ def open_database() -> Connection:
     return connection
 
 
-def connect(store: Store, manifest: Manifest | None = None, tables: Collection[Table] = TABLES.values()) -> Connection:
-    """A database with a view of each table, as of the given or else the newest manifest."""
+def connect(store: Store, manifest: Manifest | None = None) -> Connection:
+    """A database with a view of every table, as of the given or else the newest manifest."""
     manifest = manifest or read_existing(store)
     connection = open_database()
     try:
         # Making a view opens its first file.
-        first_keys = (segment.key(table.name) for table in tables for segment in manifest.segments_with(table.name)[:1])
+        first_keys = (segment.key(name) for name in TABLES for segment in manifest.segments_with(name)[:1])
         prefix = store.mount(connection, first_keys)
-        connection.execute(";".join(_view(prefix, manifest, table) for table in tables))
+        connection.execute(";".join(_view(prefix, manifest, table) for table in TABLES.values()))
     except (duckdb.Error, FileNotFoundError) as error:
         raise LakeError(
             f"The lake at {store} is damaged: {_first_lines(error)} Restore it from a backup, or start a new lake."

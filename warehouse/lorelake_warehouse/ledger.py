@@ -25,6 +25,7 @@ class LedgerEntry(NamedTuple):
     status: Status
     error: str | None
     waiting_for: str | None
+    row_counts: list[int] | None = None
 
 
 # Segments never change, and every step of a run consults the ledgers of those before it.

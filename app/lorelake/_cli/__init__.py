@@ -77,6 +77,8 @@ def _options(
 
 
 def main() -> None:
+    # Work is shared among processes, so numpy's threads would only spin while it loads, here and in each worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -11,7 +11,7 @@ from lorelake_assets.incremental.step import SourceStep, Step
 from lorelake_assets.incremental.unchecked import mark_checked, unchecked_part
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_sql import Query
-from lorelake_warehouse.connection import connect, fetch
+from lorelake_warehouse.connection import Connection, Rows, connect, plain_errors
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import SOURCES
@@ -81,9 +81,11 @@ def offending_rows(snapshot: Snapshot, checks: Sequence[Check]) -> list[list[dic
     unchecked = unchecked_part(snapshot)
     with connect(snapshot.store, unchecked) as connection:
         connection.execute("set memory_limit = ?", [MEMORY_LIMIT])
-        return [
-            fetch(connection, check.query.text, check.parameters).records()
-            if unchecked.row_count(check.table.name)
-            else []
-            for check in checks
-        ]
+        return [_run_check(connection, check) if unchecked.row_count(check.table.name) else [] for check in checks]
+
+
+def _run_check(connection: Connection, check: Check) -> list[dict[str, Any]]:
+    # Not `fetch`, whose relations bind each query twice. That would be most of a check's cost.
+    with plain_errors():
+        rows = connection.execute(check.query.text, check.parameters).fetchall()
+    return Rows([column[0] for column in connection.description], rows).records()

@@ -6,21 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 import dagster as dg
+import polars as pl
 
-import lorelake_sql
-from lorelake_assets.incremental.buckets import BUCKETS
+from lorelake_assets.incremental.buckets import BUCKET, BUCKETS
 from lorelake_assets.incremental.loop import stale_rows
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.incremental.step import SourceStep, Step
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.steps.pipeline import PIPELINE
+from lorelake_io.frames import as_frame
 from lorelake_io.writer import Batches, Commit, StepRows
-from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 BUCKET_PARTITIONS = dg.StaticPartitionsDefinition(BUCKETS)
 
+Metadata = dict[str, int]
 Context = dg.AssetExecutionContext
 Outputs = Iterator[dg.MaterializeResult[StepRows]]
 
@@ -93,16 +95,19 @@ class Lake:
             if key in context.selected_asset_keys:
                 context.add_asset_metadata(metadata, key, bucket)
 
-    def partition_counts(self, step: Step, buckets: Collection[str]) -> list[tuple[dg.AssetKey, str, dict[str, int]]]:
-        """The row count of each of the step's tables in each of these buckets, as metadata."""
-        query, names = lorelake_sql.load("views", "bucket_rows").text, ("row_count", "partition_row_count")
-        with connect(self.store, tables=step.tables) as connection:
-            counts = {table: dict(fetch(connection, query, {"table": table.name}).values) for table in step.tables}
-        return [
-            (self.asset_key(table), bucket, {f"dagster/{name}": counts[table].get(bucket, 0) for name in names})
-            for table in step.tables
-            for bucket in buckets
-        ]
+    def partition_counts(self, step: Step, buckets: Collection[str]) -> Iterator[tuple[dg.AssetKey, str, Metadata]]:
+        """The row count of each of the step's tables in each of these buckets. An unknown count is left out."""
+        ledger = as_frame(Snapshot(self.store).ledger(step.name))
+        for position, table in enumerate(step.tables):
+            rows = pl.col("row_counts").list.get(position, null_on_oob=True)  # null in an earlier version's entries
+            counts = dict(ledger.group_by(BUCKET).agg(pl.when(rows.is_not_null().all()).then(rows.sum())).rows())
+            for bucket in buckets:
+                if (count := counts.get(bucket, 0)) is not None:
+                    yield (
+                        self.asset_key(table),
+                        bucket,
+                        {"dagster/row_count": count, "dagster/partition_row_count": count},
+                    )
 
 
 def is_partitioned(step: Step) -> bool:

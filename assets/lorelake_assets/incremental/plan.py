@@ -1,7 +1,7 @@
 """Compares the ledgers with the library, to find the rows that are out of date."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import polars as pl
 
@@ -11,7 +11,9 @@ from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings import Settings
 from lorelake_io.frames import as_frame, read_frame
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.manifest import Manifest, Segment
 from lorelake_warehouse.snapshot import Snapshot
+from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.library import FILES, SOURCES
 
 _WAS_READ = pl.col("status") != "failed"
@@ -35,7 +37,7 @@ class Plan:
         return next(step for step in self.steps if table in step.tables)
 
     def ledger(self, step: Step) -> pl.DataFrame:
-        return as_frame(self.snapshot.ledger(step.name))
+        return _ledger_frame(self.snapshot.store, step.name, self.snapshot.manifest.segments(step.name))
 
     def attachments(self, step: SourceStep) -> Attachments:
         if step not in self._attachments:
@@ -93,20 +95,25 @@ class Plan:
         if step not in self._tasks:
             ledger, digest = self.ledger(step), pl.col("input_digest")
             due = pl.concat(self._due(step, kind, recipe) for kind, recipe in step.recipes(self.settings).items())
-            self._tasks[step] = due.join(ledger, on="source_id", how="left", maintain_order="left").with_columns(
+            tasks = due.join(ledger.lazy(), on="source_id", how="left", maintain_order="left").with_columns(
                 has_same_rows=digest.str.slice(ID_LENGTH).eq_missing(pl.col("wanted_digest").str.slice(ID_LENGTH)),
                 is_stale=self._is_stale(step, ledger),
             )
+            self._tasks[step] = tasks.collect(engine="in-memory")
         return self._tasks[step]
 
-    def _due(self, step: SourceStep, kind: str, recipe: str) -> pl.DataFrame:
+    def _due(self, step: SourceStep, kind: str, recipe: str) -> pl.LazyFrame:
         attached = pl.col("source_id").replace_strict(self.attachments(step).digests, default="")
-        due = self.sources.filter(kind=kind).select(
-            "source_id", "kind", "is_last_good", wanted_digest=recipe + attached, input_bytes=pl.lit(0, pl.Int64)
+        due = (
+            self.sources.lazy()
+            .filter(kind=kind)
+            .select(
+                "source_id", "kind", "is_last_good", wanted_digest=recipe + attached, input_bytes=pl.lit(0, pl.Int64)
+            )
         )
         upstream = (other for other in self.steps if kind in other.compute and set(other.tables) & set(step.reads))
         for position, other in enumerate(upstream):
-            read = self.ledger(other).filter(_WAS_READ)
+            read = self.ledger(other).lazy().filter(_WAS_READ)
             due = due.join(read, on="source_id", maintain_order="left" if position else "right").select(
                 "source_id",
                 "kind",
@@ -118,7 +125,7 @@ class Plan:
 
     def _is_stale(self, step: SourceStep, ledger: pl.DataFrame) -> pl.Expr:
         waiting_for = pl.col("waiting_for")
-        needs = ledger.filter(pl.col("error").is_null())["waiting_for"].drop_nulls().unique()
+        needs = set(ledger["waiting_for"].filter(ledger["error"].is_null())) - {None}
         # Its files hold something else now. A book's later steps read only tables, but a map's open its catalog.
         is_replaced = pl.col("is_last_good") & ((pl.col("kind") == "scene") | (not step.reads))
         return ~is_replaced & (
@@ -163,5 +170,13 @@ class Plan:
         return any(len(later.stale(step)) for step in self.steps if step.defers_rework)
 
 
+# Each step of a run makes a new plan, and finds most ledgers as they were.
+@lru_cache(maxsize=32)
+def _ledger_frame(store: Store, step: str, segments: tuple[Segment, ...]) -> pl.DataFrame:
+    return as_frame(Snapshot(store, Manifest(steps={step: segments})).ledger(step))
+
+
 def is_among(values: Collection[str], column: str = "source_id") -> pl.Expr:
+    if not values:
+        return pl.lit(False)
     return pl.col(column).is_in(pl.Series(list(values), dtype=pl.String).implode()).fill_null(False)

@@ -69,6 +69,7 @@ def _redo(step: SourceStep, plan: Plan, run: Run) -> Batches:
                 status=result.status,
                 error=result.error,
                 waiting_for=plan.limits_digest if result.error else result.waiting_for,
+                row_counts=[len(result.tables.get(table.name, ())) for table in step.tables],
             )
             yield SourceRows(entry, result.tables)
         run.progress.advance(step.name, source_id, NOUNS[file.kind])

@@ -68,6 +68,15 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
     def has_table(self, table_name: str) -> bool:
         return sqlalchemy.inspect(self._engine).has_table(table_name)
 
+    def _has_asset_key_col_on_connection(self, conn: sqlalchemy.Connection, column_name: str) -> bool:
+        if column_name not in self._asset_key_columns and super()._has_asset_key_col_on_connection(conn, column_name):
+            self._asset_key_columns.add(column_name)
+        return column_name in self._asset_key_columns
+
+    @cached_property
+    def _asset_key_columns(self) -> set[str]:
+        return set()
+
     def dispose(self) -> None:
         self._engine.dispose()
         super().dispose()  # type: ignore[no-untyped-call]

@@ -52,5 +52,6 @@ LEDGER = Table(
         Column("status", "varchar", "`ok`, `empty` or `failed`."),
         Column("error", "varchar", "Why the step failed."),
         Column("waiting_for", "varchar", "What would let the step do better, such as `ocr`."),
+        Column("row_counts", "bigint[]", "How many rows it has in each of the step's tables."),
     ),
 )
