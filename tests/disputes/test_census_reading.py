@@ -1,9 +1,9 @@
 import pytest
 from jsonschema import validate
 
-from lorelake_core.books.layout.census import read_census
-from lorelake_core.books.layout.census_keys import parse_key
-from lorelake_core.books.layout.census_marks import find_marks
+from lorelake_core.books.census.marks import find_marks
+from lorelake_core.books.census.reader import read_census
+from lorelake_core.books.keys.key import parse_key
 from lorelake_core.books.survey.schemas import CENSUS_SCHEMA
 from support.keyed_books import NAMES, PROSE, entries, map_labels
 from support.pdfs import At, Sheet, heading

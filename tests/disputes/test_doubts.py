@@ -2,9 +2,9 @@ import dataclasses
 
 import pytest
 
+from lorelake_core.books.census.reader import read_census
 from lorelake_core.books.disputes.books import book_disputes
 from lorelake_core.books.documents.pdf import read_pdf
-from lorelake_core.books.layout.census import read_census
 from lorelake_core.books.layout.explain import WeighedList
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.normalize import normalize_survey

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas, is_headed_by
 from lorelake_core.books.corrections.headings import cut_entry, line_with, printed_name, search_heading
 from lorelake_core.books.disputes.names import fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.words import area_kind
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction, StaleError
@@ -128,8 +128,10 @@ def _spans(areas: list[Area], page: int | None) -> bool:
 def _in_order(dungeon: Dungeon, level: Level, area: Area) -> _Slot:
     """By its key where keys can be counted, else as it is printed."""
     others = [other for other in level.areas if other is not area]
-    key = parse_key(area.label)
-    keys = {other: one for other in others if key and (one := parse_key(other.label)) and one.series == key.series}
+    key, *parsed = parse_keys(one.label for one in (area, *others))
+    keys = {
+        other: one for other, one in zip(others, parsed, strict=True) if key and one and one.sequence == key.sequence
+    }
     if key and keys:
         earlier = [other for other, one in keys.items() if one <= key]
         place = others.index(max(earlier, key=keys.__getitem__)) + 1 if earlier else others.index(next(iter(keys)))

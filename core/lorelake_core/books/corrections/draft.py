@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census_keys import parse_key
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
-from lorelake_core.books.survey.slugs import canonical_slug, unique_slugs
+from lorelake_core.books.survey.slugs import unique_slugs
 
 _BOX_ROUNDING_PT = 0.06
 
@@ -60,13 +59,6 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return "/".join(map(str, self))
-
-
-def is_same_key(one: str, other: str) -> bool:
-    """`Room 4`, `4.` and `4` are one key."""
-    if (key := parse_key(one)) and key == parse_key(other):
-        return True
-    return (canonical_slug(one) or one.casefold()) == (canonical_slug(other) or other.casefold())
 
 
 class Draft:

@@ -1,7 +1,8 @@
 """Splits, merges and drops dungeons. Each action checks everything before it changes anything."""
 
-from lorelake_core.books.corrections.draft import Draft, Dungeon, Level, is_same_key
+from lorelake_core.books.corrections.draft import Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas
+from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
 
 

@@ -1,9 +1,9 @@
 """Finds the area or dungeon that a correction names, in whichever reader's index. In doubt it finds none."""
 
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.corrections.headings import key_marks, line_with, lines_reading
 from lorelake_core.books.disputes.names import bare_name, fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
 
 # Readers differ by a few areas. A dungeon this many times larger or smaller has been joined to another, or split.

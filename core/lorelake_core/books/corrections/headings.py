@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from lorelake_core.books.corrections.draft import Area, Draft
 from lorelake_core.books.disputes.names import fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import key_readings, parse_key
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
-from lorelake_core.books.layout.keys import Candidate, read_key
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.names import area_name
@@ -81,7 +81,7 @@ def search_heading(
 
 def printed_name(book: Book, at: int, label: str) -> str:
     text = book.lines[at].text
-    marks, keys = key_marks(text, label), read_key(label)
+    marks, keys = key_marks(text, label), key_readings(label)
     if not (marks and keys):
         return "" if parse_key(label) else label
     return area_name(book, Candidate(at, 0, (keys[0],), "_", text[marks[0].end() :].strip(), book.style(at)))

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.survey.slugs import canonical_slug
 
 Row = Mapping[str, Any]  # of `disputes`
@@ -26,7 +26,7 @@ def missing_keys(dispute: Row) -> list[str]:
     """The keys that the dispute says the index lacks, as printed."""
     kind, second, key = dispute["kind"], dispute["second_reading"], dispute["key"]
     if kind in ("key_gap", "key_without_entry"):
-        first, last = (parse_key(second.split(" to ")[end]) for end in (0, -1))
+        first, last = parse_keys(second.split(" to ")[end] for end in (0, -1))
         return [str(first.step(step)) for step in range(last.number - first.number + 1)] if first and last else []
     if kind == "entry_missing":
         label = second.partition(" ")[0]

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lorelake_core.books.corrections.draft import Area, Draft, Place, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Place
 from lorelake_core.books.corrections.remedies import missing_keys
+from lorelake_core.books.keys.key import is_same_key
 
 Row = dict[str, Any]  # of `disputes`
 

@@ -48,7 +48,7 @@ def _own_disputes(
     disputes = [*entry_disputes(placed), *missing_key_disputes(placed)]
     windows = [answer for answer in answers if answer.reading == "census"]
     for window in windows or [WindowAnswer("", "census", 1, len(placed.book.all_pages), census)]:
-        disputes.extend(census_verdicts(placed, index, window))
+        disputes.extend(census_verdicts(placed, index.town.name if index else "", window))
     if _is_layout(answers):
         disputes.extend(layout_doubts(placed, answers))
     return disputes

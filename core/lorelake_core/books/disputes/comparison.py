@@ -7,11 +7,11 @@ Two areas are the same if they were found at the same printed heading, whatever 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from lorelake_core.books.census.marks import Opening
+from lorelake_core.books.census.runs import MIN_KEYS, is_unsupported
 from lorelake_core.books.disputes.names import is_the_town
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
-from lorelake_core.books.layout.census_marks import Opening
-from lorelake_core.books.layout.census_runs import MIN_KEYS, is_unsupported
 from lorelake_core.books.layout.explain import WeighedList
 from lorelake_core.dispute import Dispute
 
@@ -55,7 +55,8 @@ def _is_held_without_headings(placed: PlacedIndex, areas: Iterable[PlacedArea]) 
 
 
 def _entry_missing(area: PlacedArea, heading: Opening, ours: _Level, shared: list[Opening]) -> Dispute:
-    neighbour = ours[next((one for one in reversed(shared) if one.key < heading.key), shared[0])]
+    earlier = [one for one in shared if one.key.sequence == heading.key.sequence and one.key < heading.key]
+    neighbour = ours[earlier[-1] if earlier else shared[0]]
     title = f"{area.label} {area.area.name}".strip()
     return Dispute(
         kind="entry_missing",

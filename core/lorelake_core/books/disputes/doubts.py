@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
+from lorelake_core.books.census.runs import MIN_KEYS, find_echoes, is_unsupported, place_words
 from lorelake_core.books.disputes.placing import PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.disputes.unkeyed import unkeyed_site_disputes
 from lorelake_core.books.documents.model import Document, Page
 from lorelake_core.books.documents.ocr import OCR_REMEDY
-from lorelake_core.books.layout.census_keys import parse_key
-from lorelake_core.books.layout.census_runs import MIN_KEYS, find_echoes, is_unsupported, place_words
+from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.dispute import Dispute
@@ -69,13 +69,14 @@ def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterat
 def _census_agrees(placed: PlacedIndex, weighed: WeighedList) -> bool:
     """A list is rightly taken if a map, the contents or a cross-reference repeats it; rightly left if nothing does."""
     book, pages = placed.book, range(weighed.first_page, weighed.last_page + 1)
-    firsts = book.openings(parse_key(weighed.keys[0]), [weighed.first_page])
+    first_key, *later_keys = parse_keys(weighed.keys)
+    firsts = book.openings(first_key, [weighed.first_page])
     first = next((one for one in firsts if one.line.text.startswith(weighed.opening)), None)
     if first is None:
         return False
     openings = [first]
-    for label in weighed.keys[1:]:
-        later = (one for one in book.openings(parse_key(label), pages) if one.position >= openings[-1].position)
+    for key in later_keys:
+        later = (one for one in book.openings(key, pages) if one.position >= openings[-1].position)
         openings.extend(islice((one for one in later if one.is_set_like(first)), 1))
     if weighed.is_taken:
         return any(find_echoes(openings, book.marks))

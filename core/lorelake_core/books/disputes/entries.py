@@ -6,7 +6,7 @@ from itertools import pairwise
 from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import PrintedBook
-from lorelake_core.books.layout.census_keys import Key
+from lorelake_core.books.keys.key import Key
 from lorelake_core.dispute import Dispute
 
 

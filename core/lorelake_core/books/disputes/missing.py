@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from lorelake_core.books.census.marks import Label, Opening
+from lorelake_core.books.census.runs import MAX_PAGES_APART, MIN_ECHO_SHARE, MIN_KEYS
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
-from lorelake_core.books.layout.census_keys import LETTERS, Key
-from lorelake_core.books.layout.census_marks import Label, Opening
-from lorelake_core.books.layout.census_runs import MAX_PAGES_APART, MIN_ECHO_SHARE, MIN_KEYS
+from lorelake_core.books.keys.key import Key
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute
 
@@ -55,7 +55,7 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
 
 
 def _levels(placed: PlacedIndex) -> Iterator[_Level]:
-    counted = [areas for level in placed.levels if (areas := [area for area in level if area.key and area.page])]
+    counted = [areas for level in placed.levels if (areas := [area for area in level if _is_countable(area)])]
     spans = [range(min(pages), max(pages) + 1) for pages in ([area.page or 0 for area in areas] for areas in counted)]
     keys = [{key for area in areas if area.key for key in (area.key, area.key.whole)} for areas in counted]
     for areas, pages, level_keys in zip(counted, spans, keys, strict=True):
@@ -70,6 +70,10 @@ def _levels(placed: PlacedIndex) -> Iterator[_Level]:
             if is_near or is_same_site or set(other[0].level.map_pages) & set(areas[0].level.map_pages):
                 nearby |= other_keys
         yield _Level(placed, areas, pages, own, nearby)
+
+
+def _is_countable(area: PlacedArea) -> bool:
+    return bool(area.key and area.page and not area.key.is_hex)
 
 
 def _printed_but_missing(level: _Level) -> Iterator[tuple[Key, Opening]]:
@@ -89,13 +93,15 @@ def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]
     if not key.part and following in known:
         return None
     pages = [start.position.page + direction * count for count in range(MAX_PAGES_APART)]
-    neighbours = [following, following._replace(part=1)]
+    neighbours = [following, following.with_part(1)]
     if key.part and key.part + direction:
-        neighbours.insert(0, key._replace(part=key.part + direction))
+        neighbours.insert(0, key.with_part(key.part + direction))
     for neighbour in neighbours:
         if neighbour in known or (not key.part and neighbour.whole in known) or neighbour.number < 1:
             continue
-        is_inside = any(other.series == key.series and (other.number - key.number) * direction > 0 for other in known)
+        is_inside = any(
+            other.sequence == key.sequence and (other.number - key.number) * direction > 0 for other in known
+        )
         for option in level.placed.book.openings(neighbour, pages):
             is_alike = option.is_set_like(start) if is_inside and start.line.is_bold else option.is_written_like(start)
             if is_alike and level.placed.is_unclaimed(option) and not _is_in_another_list(level, option, start):
@@ -123,9 +129,9 @@ def _gaps(level: _Level) -> list[tuple[Key, tuple[PlacedArea, PlacedArea]]]:
     gaps = [
         (key, (by_key[low], by_key[high]))
         for low, high in pairwise(sorted(by_key))
-        if low.series == high.series and high.number - low.number - 1 <= MAX_GAP_KEYS
+        if low.sequence == high.sequence and high.number - low.number - 1 <= MAX_GAP_KEYS
         for key in map(low.step, range(1, high.number - low.number))
-        if key not in level.own_keys and not (key.series == LETTERS and str(key) in SKIPPED_LETTERS)
+        if key not in level.own_keys and not (key.alphabet == "capital" and str(key) in SKIPPED_LETTERS)
     ]
     return gaps if len(gaps) <= MAX_GAP_SHARE * (len(gaps) + len(by_key)) else []
 
@@ -157,8 +163,8 @@ def _map_labels(level: _Level) -> Iterator[Label]:
     pages = {*level.pages, *level.areas[0].level.map_pages}
     maps: dict[object, list[Label]] = {}
     for label in level.placed.book.marks.labels:
-        if label.position.page in pages:
-            style = (label.position.page, label.key.series, label.line.font, round(label.line.size))
+        if label.position.page in pages and not label.key.is_hex:
+            style = (label.position.page, label.key.sequence, label.line.font, round(label.line.size))
             maps.setdefault(style, []).append(label)
     for labels in maps.values():
         if len(keys & {label.key for label in labels}) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lorelake_core.books.disputes.names import are_keyed_apart, bare_name, fold
+from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
 from lorelake_core.books.disputes.placing import PlacedArea
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.books.survey.answers import WindowAnswer
 
 Dungeon = list[PlacedArea]  # a dungeon's areas within one window
@@ -76,11 +76,6 @@ def pair_sites(areas: Sequence[PlacedArea], sites: Sequence[CountedSite]) -> Pai
     return Pairing(pairs, left, unpaired)
 
 
-def has_key(area: PlacedArea, printed: str) -> bool:
-    """`Room 4`, `4.` and `4` are one key."""
-    return area.key == parse_key(printed) if area.key else fold(area.label) == fold(printed)
-
-
 def _same_name(dungeon: Dungeon, site: CountedSite) -> bool:
     name = dungeon[0].dungeon.name
     return bare_name(name) == bare_name(site.name) != "" and not are_keyed_apart(name, site.name)
@@ -89,8 +84,10 @@ def _same_name(dungeon: Dungeon, site: CountedSite) -> bool:
 def _same_start(dungeon: Dungeon, site: CountedSite) -> bool:
     """An unkeyed entrance often stands before the first key, and only one of the readings may count it."""
     first_keyed = next((area for area in dungeon if area.key), dungeon[0])
-    return any(has_key(area, site.first_key) and area.page in site.pages for area in (dungeon[0], first_keyed))
+    return any(
+        is_same_key(area.label, site.first_key) and area.page in site.pages for area in (dungeon[0], first_keyed)
+    )
 
 
 def _same_end(dungeon: Dungeon, site: CountedSite) -> bool:
-    return has_key(dungeon[-1], site.last_key) and dungeon[-1].page in site.pages
+    return is_same_key(dungeon[-1].label, site.last_key) and dungeon[-1].page in site.pages

@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from lorelake_core.books.census.marks import Opening, Position
 from lorelake_core.books.disputes.printed import PrintedBook
-from lorelake_core.books.layout.census_keys import Key, parse_key
-from lorelake_core.books.layout.census_marks import Opening, Position
+from lorelake_core.books.keys.key import Key, parse_keys
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
 
 Finding = Literal["printed", "elsewhere", "absent", "illegible"]
-_Claims = set[tuple[Position, Key]]
+_Claims = set[tuple[Position, str]]  # by spelling, so that claiming the numeral I also claims the letter
 
 
 @dataclass(slots=True, eq=False)
@@ -21,14 +21,11 @@ class PlacedArea:
     dungeon: SurveyDungeon
     level: SurveyLevel
     area: SurveyArea
+    key: Key | None
     finding: Finding = "absent"
     heading: Opening | None = None
     found_page: int | None = None
-    key: Key | None = field(init=False)
     named_openings: list[Opening] = field(default_factory=list)  # on its pages, with both its key and its name
-
-    def __post_init__(self) -> None:
-        self.key = parse_key(self.label)
 
     @property
     def label(self) -> str:
@@ -62,13 +59,13 @@ class PlacedIndex:
         return [area for level in self.levels for area in level]
 
     def is_unclaimed(self, opening: Opening) -> bool:
-        return (opening.position, opening.key) not in self.claimed
+        return (opening.position, str(opening.key)) not in self.claimed
 
 
 def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
     """Give each area its printed heading, the surest matches first. No heading serves two areas."""
     levels = [
-        [PlacedArea(dungeon, level, area) for area in level.areas]
+        [PlacedArea(dungeon, level, area, key) for area, key in zip(level.areas, _keys_of(level), strict=True)]
         for dungeon in (index.dungeons if index else ())
         for level in dungeon.levels
         if level.areas
@@ -91,6 +88,10 @@ def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
             if not area.heading:
                 _place_without_heading(book, level, number)
     return placed
+
+
+def _keys_of(level: SurveyLevel) -> list[Key | None]:
+    return parse_keys(area.source_label or area.key for area in level.areas)
 
 
 def _model_heading(book: PrintedBook, level: list[PlacedArea]) -> Opening | None:
@@ -156,7 +157,7 @@ def _likeliest(options: list[Opening], earlier: list[PlacedArea], model: Opening
 
 
 def _claim(placed: PlacedIndex, area: PlacedArea, heading: Opening) -> None:
-    placed.claimed.add((heading.position, heading.key))
+    placed.claimed.add((heading.position, str(heading.key)))
     area.heading, area.found_page = heading, heading.position.page
     area.finding = "printed" if area.found_page in area.area.source_pages else "elsewhere"
 

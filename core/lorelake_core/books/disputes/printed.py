@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lorelake_core.books.census.marks import Opening, Position, find_marks
 from lorelake_core.books.disputes.names import fold, holds_name
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census_keys import Key
-from lorelake_core.books.layout.census_marks import Opening, Position, find_marks
+from lorelake_core.books.keys.key import Key
 
 # A long name wraps, and a short one may follow its key on the next line.
 HEADING_LINES = 2

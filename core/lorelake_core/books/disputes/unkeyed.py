@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from lorelake_core.books.census.runs import MIN_PLACE_SHARE, place_words
 from lorelake_core.books.disputes.names import fold
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.documents.model import Line
-from lorelake_core.books.layout.census_runs import MIN_PLACE_SHARE, place_words
 from lorelake_core.dispute import Dispute
 
 MAX_QUOTED_HEADINGS = 3

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
+from lorelake_core.books.census.marks import Opening
+from lorelake_core.books.census.reader import HEADING_REACH_LINES
+from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
 from lorelake_core.books.disputes.names import fold, holds_name, is_the_town
-from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, has_key, pair_sites
+from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, pair_sites
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
-from lorelake_core.books.layout.census import HEADING_REACH_LINES
-from lorelake_core.books.layout.census_keys import parse_key
-from lorelake_core.books.layout.census_marks import Opening
-from lorelake_core.books.layout.census_runs import KEY_SEQUENCE, lines_before
+from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
 from lorelake_core.books.survey.answers import WindowAnswer
-from lorelake_core.books.survey.census import census_disputes
-from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute, Verdict
 
@@ -23,16 +21,15 @@ from lorelake_core.dispute import Dispute, Verdict
 MAX_HEADING_EXTRA_CHARS = 25
 
 
-def census_verdicts(placed: PlacedIndex, index: SurveyIndex | None, census: WindowAnswer) -> Iterator[Dispute]:
+def census_verdicts(placed: PlacedIndex, town_name: str, census: WindowAnswer) -> Iterator[Dispute]:
     """Each difference between the index and one window's census, with a verdict."""
     window = range(census.first_page, census.last_page + 1)
-    judge = _Judge(placed, [area for area in placed.areas if area.page in window], index.town.name if index else "")
+    judge = _Judge(placed, [area for area in placed.areas if area.page in window], town_name)
     sites = counted_sites(census)
     pairing = pair_sites(judge.areas, sites)
     is_offline = "grounds" in census.evidence
-    if index:
-        for dungeon, site in pairing.pairs:
-            yield from judge.compare(index, dungeon, site)
+    for dungeon, site in pairing.pairs:
+        yield from judge.compare(dungeon, site)
     for site in pairing.census_only:
         yield from judge.census_only(site)
     # The offline census reports only what it has evidence for, so its silence about a site is no dispute.
@@ -46,22 +43,18 @@ class _Judge:
     areas: list[PlacedArea]  # those of the window
     town_name: str
 
-    def compare(self, index: SurveyIndex, dungeon: Dungeon, site: CountedSite) -> Iterator[Dispute]:
+    def compare(self, dungeon: Dungeon, site: CountedSite) -> Iterator[Dispute]:
         levels = [list(areas) for _, areas in groupby(dungeon, lambda area: area.level.number)]
-        counted = site.levels
-        if len(counted) == len(levels):
-            counted = [twin | {"number": areas[0].level.number} for twin, areas in zip(counted, levels, strict=True)]
-        for finding in census_disputes(_index_of(index, levels), {"dungeons": [{"name": "site", "levels": counted}]}):
-            if finding.kind == "level_count":
-                yield from self._level_count(levels, site)
-                # Levels that are cut differently have different ranges too. Only the site's ends can be compared.
-                yield from self._ends(dungeon, site.first_key, site.last_key, site)
-                return
-            areas, twin = next(pair for pair in zip(levels, counted, strict=True) if pair[1]["number"] == finding.level)
-            yield from self._ends(areas, twin["first_key"], twin["last_key"], site)
+        if len(levels) == len(site.levels):
+            for areas, counted in zip(levels, site.levels, strict=True):
+                yield from self._ends(areas, counted["first_key"], counted["last_key"], site)
+        else:
+            yield from self._level_count(levels, site)
+            # Levels that are cut differently have different ranges too. Only the site's ends can be compared.
+            yield from self._ends(dungeon, site.first_key, site.last_key, site)
 
     def census_only(self, site: CountedSite) -> Iterator[Dispute]:
-        starts = [area for area in self.areas if has_key(area, site.first_key) and area.page in site.pages]
+        starts = [area for area in self.areas if is_same_key(area.label, site.first_key) and area.page in site.pages]
         if not starts or (site.grounds is None and all(map(self._opens_its_site, starts))):
             yield from self._site_missing(site)
         elif site.grounds is None:
@@ -96,7 +89,9 @@ class _Judge:
 
     def _site_missing(self, site: CountedSite) -> Iterator[Dispute]:
         book = self.placed.book
-        starts = list(filter(self.placed.is_unclaimed, book.openings(parse_key(site.first_key), site.pages)))
+        starts = list(
+            filter(self.placed.is_unclaimed, book.openings(parse_keys([site.first_key, site.last_key])[0], site.pages))
+        )
         page = starts[0].position.page if starts else site.pages[0]
         verdict: Verdict = "undecided"
         why = f"Check whether the list on {page_span(page, site.pages[-1] if site.grounds else page)} keys a place."
@@ -130,7 +125,7 @@ class _Judge:
 
     def _ends(self, areas: Dungeon, first_key: str, last_key: str, site: CountedSite) -> Iterator[Dispute]:
         for end, area, counted in (("starts", areas[0], first_key), ("ends", areas[-1], last_key)):
-            if has_key(area, counted):
+            if is_same_key(area.label, counted):
                 continue
             verdict, why, place = self._judge_end(area, counted, areas, site)
             if site.grounds is None or verdict == "overturned":
@@ -144,7 +139,7 @@ class _Judge:
             return "overturned", f"Page {end.page} prints no entry for {end.label}.", end.place()
         if end.finding == "illegible":
             return "undecided", f"Page {end.page} has no text to settle it.", end.place()
-        if any(has_key(area, counted) for area in areas):
+        if any(is_same_key(area.label, counted) for area in areas):
             return "upheld", f"Page {end.page} does print an entry for {end.label}.", end.place()
         place = end.place(key=canonical_slug(counted) or None)
         key = parse_key(counted)
@@ -152,7 +147,7 @@ class _Judge:
             if end.heading and opening.is_written_like(end.heading):
                 page = opening.position.page
                 return "overturned", f"Page {page} prints an entry for {counted}.", place | {"page": page}
-        if holder := next((area for area in self.areas if has_key(area, counted)), None):
+        if holder := next((area for area in self.areas if is_same_key(area.label, counted)), None):
             verdict: Verdict = "upheld" if self._is_bounded(end, areas) else "undecided"
             return verdict, f"The index has {counted} in {holder.site}.", end.place()
         is_absent = key is not None or not self.placed.book.mentions(counted, site.pages)
@@ -168,7 +163,7 @@ class _Judge:
     def _heads_sections(self, first: Opening, site: CountedSite) -> bool:
         """Whether most of a list's members have areas of the index under them, as lairs A to J have their rooms."""
         members = [first]
-        while members[-1].key != parse_key(site.last_key):
+        while not is_same_key(str(members[-1].key), site.last_key):
             options = self.placed.book.openings(members[-1].key.step(1), site.pages)
             later = [one for one in options if one.position > members[-1].position and one.is_written_like(first)]
             if not later:
@@ -216,17 +211,10 @@ class _Judge:
             yield line.text, line.size
 
 
-def _index_of(index: SurveyIndex, levels: list[Dungeon]) -> SurveyIndex:
-    """The index cut down to one dungeon's part of a window, under a name that is sure to be compared."""
-    cut = tuple(areas[0].level.model_copy(update={"areas": tuple(area.area for area in areas)}) for areas in levels)
-    dungeon = levels[0][0].dungeon.model_copy(update={"name": "site", "levels": cut})
-    return index.model_copy(update={"dungeons": (dungeon,)})
-
-
 def _spans(site: CountedSite, dungeon: Dungeon) -> bool:
     """Whether one of the census's ranges takes in all the dungeon's keys, as the tail of a longer sequence."""
     keys = [area.key for area in dungeon if area.key]
-    ranges = [(parse_key(level["first_key"]), parse_key(level["last_key"])) for level in site.levels]
+    ranges = [parse_keys([level["first_key"], level["last_key"]]) for level in site.levels]
     return bool(keys) and any(low and high and low < min(keys) and max(keys) <= high for low, high in ranges)
 
 

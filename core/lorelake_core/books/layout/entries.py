@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lorelake_core.books.layout.keys import Key
+from lorelake_core.books.keys.key import Key
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.names import wraps
 

@@ -58,7 +58,7 @@ def lead_title(book: Book, run: Run) -> str:
 
 def is_overland(book: Book, run: Run) -> bool:
     """Whether the run is headed like "Wilderness Encounters". Hexes are places, whatever heads them."""
-    return not run.is_hex_grid and {"overland", "other_list"} <= meanings(what_precedes(book, run)[0])
+    return not run.first.is_hex and {"overland", "other_list"} <= meanings(what_precedes(book, run)[0])
 
 
 def follows_dice_table(book: Book, run: Run, first_name: str) -> bool:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose
+from lorelake_core.books.keys.printed import (
+    is_lone_key,
+)
 from lorelake_core.books.layout.words import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
@@ -16,7 +19,6 @@ _LARGER = 1.12
 _LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
 _TITLE = 1.9
 _LONGEST_HEADING = 70
-_LABEL = re.compile(r"[(\[#]?([A-Z]{0,2}\d{1,4}(?:[.-]\d{1,2})?[A-Za-z]?|[A-Za-z])[.)\]]?")
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
 _DRAWING_SIGN = re.compile(r"[\u2500-\u259f#+]")  # several times as quick to look for
 _BARE_LEVEL = re.compile(rf"(?i)(?:{'|'.join(listed('level'))})\.? ?\d+:?")
@@ -161,7 +163,7 @@ class Book:
     def _find_map_lines(self) -> None:
         loose: dict[int, list[Line]] = defaultdict(list)
         for at, line in enumerate(self.lines):
-            if len(line.text) <= 7 and _LABEL.fullmatch(line.text):
+            if len(line.text) <= 7 and is_lone_key(line.text):
                 if self._is_folio(at):
                     self.drawn.add(at)
                 elif not self._heads_text(at):
@@ -183,7 +185,7 @@ class Book:
 
     def _heads_text(self, at: int) -> bool:
         """Whether a key that stands alone has its text beside it or straight below it."""
-        if at + 1 == len(self.lines) or _LABEL.fullmatch(self.lines[at + 1].text):
+        if at + 1 == len(self.lines) or is_lone_key(self.lines[at + 1].text):
             return False
         key, text = self.lines[at], self.lines[at + 1]
         if self.page_of[at] != self.page_of[at + 1]:

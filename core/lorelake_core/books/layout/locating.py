@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import is_same_key, parse_key
+from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
 from lorelake_core.books.layout.entries import Box, Start, cut_entries, ended_at
-from lorelake_core.books.layout.keys import Candidate, find_candidates, inline_candidates
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.sites import level_number
 from lorelake_core.books.layout.words import words_of
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
-from lorelake_core.books.survey.slugs import canonical_slug
 
 _Position = tuple[int, int]  # a line of the book, and a character of that line
 
@@ -118,18 +117,13 @@ def _is_next(earlier: Candidate, later: Candidate) -> bool:
 def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[Candidate]) -> dict[_Position, bool]:
     """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
     label = _label(area)
-    key = parse_key(label)
     lines = book.lines_on(page)
 
-    def is_its_key(printed: str) -> bool:
-        """`Room 4`, `4.` and `4` are one key."""
-        return parse_key(printed) == key if key else canonical_slug(printed) == canonical_slug(label)
-
     def with_key(among: list[Candidate]) -> dict[_Position, bool]:
-        return {found.position: True for found in among if any(is_its_key(one.label) for one in found.keys)}
+        return {found.position: True for found in among if any(is_same_key(one.label, label) for one in found.keys)}
 
     # A key such as `A` is no name: it would match any sentence that starts with the word.
-    name = words_of(area.name or ("" if key else label))
+    name = words_of(area.name or ("" if parse_key(label) else label))
     named = {(at, 0): False for at in lines if name and at not in book.drawn and _opens_with(book.lines[at].text, name)}
     return named | (with_key(candidates) or with_key(inline_candidates(book, lines.start, lines.stop)))
 

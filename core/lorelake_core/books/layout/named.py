@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
+from lorelake_core.books.keys.key import Key
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start
-from lorelake_core.books.layout.keys import Candidate, Key
 from lorelake_core.books.layout.lines import Book, Style
 from lorelake_core.books.layout.names import heading_text, tidy, wraps
 from lorelake_core.books.layout.runs import Run
@@ -36,7 +37,7 @@ def find_titles(book: Book, keyed: list[Candidate]) -> list[Candidate]:
         else:
             continue
         if (name := tidy(name)) and len(name.split()) <= _LONGEST_NAME_WORDS:
-            titles.append(Candidate(at, 0, (Key(name, "name", "", 1),), form, name, book.style(at)))
+            titles.append(Candidate(at, 0, (Key("name", "", 1, label=name),), form, name, book.style(at)))
     return titles
 
 

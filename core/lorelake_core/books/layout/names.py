@@ -2,7 +2,7 @@
 
 import re
 
-from lorelake_core.books.layout.keys import Candidate
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.lines import Book
 
 _LONGEST_NAME_WORDS = 8

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from lorelake_core.books.census.reader import read_census
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census import read_census
+from lorelake_core.books.layout.candidates import find_candidates
 from lorelake_core.books.layout.entries import cut_entries
 from lorelake_core.books.layout.explain import describe
-from lorelake_core.books.layout.keys import find_candidates
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.maps import place_maps
 from lorelake_core.books.layout.named import find_titles, named_runs

@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from lorelake_core.books.layout.keys import Candidate, Key, inline_candidates
+from lorelake_core.books.keys.key import Key
+from lorelake_core.books.layout.candidates import Candidate, inline_candidates
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.words import PLACE, meanings
 
@@ -48,14 +49,9 @@ class Run:
     def is_keyed(self) -> bool:
         return self.first.alphabet != "name"
 
-    @property
-    def is_hex_grid(self) -> bool:
-        """Hexes are keyed by column and row, as in 0304, so their keys ascend by leaps."""
-        return len(self.first.label) == 4 and self.first.label.isdigit()
-
     def is_sibling_of(self, other: "Run") -> bool:
         """A1, A2 and E1, E2 in one type style are two series of one key, as are 4, 5 and 4a, 4b."""
-        if self.first.suffix and self.first.series == other.first.series:
+        if self.first.part and self.first.series == other.first.series:
             return any(key.number == self.first.number for key in other.keys)
         is_lettered = self.first.series[:1].isalpha() and other.first.series[:1].isalpha()
         return is_lettered and self.members[0].style == other.members[0].style
@@ -72,7 +68,7 @@ def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
         if is_bare and _counts_creatures(book, candidate):
             counts.append(Run([candidate]))  # it can still fill a gap
         else:
-            groups[key.alphabet, key.series, candidate.style, is_bare, candidate.has_key_word].append(candidate)
+            groups[key.sequence, candidate.style, is_bare, candidate.has_key_word].append(candidate)
     runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
     return _adopt_strays(book, _interlock(runs) + counts) + _inline_runs(book)
 
@@ -114,9 +110,9 @@ def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate])
     """How poorly the candidate follows the run, or None if it cannot."""
     previous, last, key = run.members[-1], run.last, candidate.keys[0]
     pages = book.page_of[candidate.at] - book.page_of[previous.at]
-    if key.rank <= last.rank or pages > _FARTHEST_NEXT_KEY_PAGES:
+    if key <= last or pages > _FARTHEST_NEXT_KEY_PAGES:
         return None
-    if run.is_hex_grid:
+    if run.first.is_hex:
         return 0 if len(key.label) == len(last.label) else None
     skipped = max(0, key.number - last.number - 1)
     if skipped > _WIDEST_SKIP or (skipped and pages > 2):
@@ -133,13 +129,13 @@ def _join_scattered(book: Book, runs: list[Run]) -> list[Run]:
     """Join runs that are pieces of one sequence, as are boxes scattered over a map."""
     joined: list[Run] = []
     by_page: dict[int, list[Run]] = defaultdict(list)
-    for run in sorted(runs, key=lambda run: (run.first.rank, run.start)):
+    for run in sorted(runs, key=lambda run: (run.first, run.start)):
         pages = {book.page_of[member.at] for member in run.members}
         page = book.page_of[run.members[0].at]
         near = (host for other in (page - 1, page, page + 1) for host in by_page[other])
         hosts = (host for host in near if _is_piece_of(book, run, host))
         if host := min(hosts, key=lambda host: abs(host.end - run.start), default=None):
-            host.members = sorted(host.members + run.members, key=lambda member: member.keys[0].rank)
+            host.members = sorted(host.members + run.members, key=lambda member: member.keys[0])
         else:
             joined.append(host := run)
         for page in pages:
@@ -148,13 +144,13 @@ def _join_scattered(book: Book, runs: list[Run]) -> list[Run]:
 
 
 def _is_piece_of(book: Book, piece: Run, host: Run) -> bool:
-    if not host.first.rank < piece.first.rank or piece.first.number > host.last.number + 2:
+    if not host.first < piece.first or piece.first.number > host.last.number + 2:
         return False
     page = book.page_of[piece.members[0].at]
-    before = [member for member in host.members if member.keys[0].rank < piece.first.rank][-1]
+    before = [member for member in host.members if member.keys[0] < piece.first][-1]
     if abs(page - book.page_of[before.at]) > 1 or before.form != piece.members[0].form:
         return False
-    return {key.rank for key in host.keys}.isdisjoint(key.rank for key in piece.keys)
+    return set(host.keys).isdisjoint(piece.keys)
 
 
 def _interlock(runs: list[Run]) -> list[Run]:
@@ -169,14 +165,14 @@ def _interlock(runs: list[Run]) -> list[Run]:
             if len(other.members) <= 2 or other in joined or _sequence(other) != _sequence(run):
                 continue
             members = sorted(run.members + other.members, key=lambda member: member.at)
-            if all(a.keys[-1].rank < b.keys[0].rank for a, b in pairwise(members)):
+            if all(a.keys[-1] < b.keys[0] for a, b in pairwise(members)):
                 run.members = members
                 joined.add(other)
     return [run for run in runs if run not in joined]
 
 
-def _sequence(run: Run) -> tuple[str, str, str]:
-    return run.first.alphabet, run.first.series, run.members[0].form
+def _sequence(run: Run) -> object:
+    return run.first.sequence, run.members[0].form
 
 
 def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:
@@ -192,17 +188,17 @@ def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:
             if after.keys[0].number - due.number < 2:
                 continue
             for stray in strays[bisect_left(starts, before.at + 1) : bisect_left(starts, after.at)]:
-                is_same_sequence = (stray.first.alphabet, stray.first.series) == (due.alphabet, due.series)
+                is_same_sequence = stray.first.sequence == due.sequence
                 is_due = due.number < stray.first.number and stray.last.number < after.keys[0].number
                 if is_same_sequence and is_due and stray not in adopted and book.opens_paragraph(stray.start):
                     adopted.add(stray)
                     run.members += stray.members
                     due = stray.last
-        run.members.sort(key=lambda member: member.keys[0].rank)
+        run.members.sort(key=lambda member: member.keys[0])
         for stray in strays[max(bisect_left(starts, run.start) - 3, 0) : bisect_left(starts, run.end) + 4]:
             if stray not in adopted and _is_loose_end(book, stray, run):
                 adopted.add(stray)
-                run.members = sorted(run.members + stray.members, key=lambda member: member.keys[0].rank)
+                run.members = sorted(run.members + stray.members, key=lambda member: member.keys[0])
     return [run for run in runs if run not in adopted]
 
 
@@ -210,7 +206,7 @@ def _is_loose_end(book: Book, stray: Run, run: Run) -> bool:
     """A first or last key has no neighbour on one side to vouch for it, so it must also name a place."""
     before, after = (stray, run) if stray.start < run.start else (run, stray)
     return (
-        (stray.first.alphabet, stray.first.series) == (run.first.alphabet, run.first.series)
+        stray.first.sequence == run.first.sequence
         and after.first.number == before.last.number + 1
         and before.end < after.start
         and book.page_of[after.start] - book.page_of[before.end] <= 1

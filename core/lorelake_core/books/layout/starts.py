@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start
-from lorelake_core.books.layout.keys import Candidate
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.named import unkeyed_among
 from lorelake_core.books.layout.names import area_name

@@ -138,9 +138,9 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
 
     yield "it has names but no keys", not run.is_keyed
     yield "it has very few keys", {1: 3.0, 2: 1.3, 3: 0.3}.get(len(run.members), 0)
-    yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.is_hex_grid
+    yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.first.is_hex
     span = run.last.number - run.first.number + 1
-    yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.is_hex_grid)
+    yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.first.is_hex)
     opens = _share(member.column or book.opens_paragraph(member.at) for member in members)
     yield "its keys open no paragraph", _ramp(opens, 0.6, 0.2) * (1 - stands_out)
     is_terse = length < _LONG_ENTRY_CHARS
@@ -243,7 +243,7 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
             continue
         if previous and 0 <= book.page_of[run.start] - book.page_of[previous.end] <= 3:
             last, first = previous.members[-1], run.members[0]
-            is_same_sequence = (run.first.alphabet, run.first.series) == (previous.last.alphabet, previous.last.series)
+            is_same_sequence = run.first.sequence == previous.last.sequence
             follows_on = is_same_sequence and 0 < run.first.number - previous.last.number <= 2
             is_alike = (last.style, last.form) == (first.style, first.form) and book.stands_out(run.start)
             if follows_on and last.form == first.form and book.opens_paragraph(run.start):
@@ -257,7 +257,7 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
 def _divides_area(book: Book, run: Run, outer: Run) -> bool:
     """Whether the run is like 4a, 4b, with headings of their own, under area 4 of the outer run."""
     host = next((member for member in reversed(outer.members) if member.at < run.start), None)
-    if host is None or not run.first.suffix or not book.stands_out(run.start):
+    if host is None or not run.first.part or not book.stands_out(run.start):
         return False
     is_near = book.page_of[run.start] - book.page_of[host.at] <= 1
     return is_near and (host.keys[-1].series, host.keys[-1].number) == (run.first.series, run.first.number)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
+from lorelake_core.books.keys.printed import (
+    opens_with_number,
+)
 from lorelake_core.books.lore.bestiary import name_keys
 from lorelake_core.books.lore.paragraphs import Paragraph, body_size, paragraphs, section, shorten
 from lorelake_core.books.lore.titles import read_title
@@ -29,7 +32,6 @@ _SMALL_PRINT = re.compile(
 # The die roll or bullet that opens a row of a list.
 _ITEM_MARK = re.compile(r"^(?:\(?\d{1,3}(?:[-–]\d{1,3})?[.):]? +|[^\w\s\"'“‘„«(¿¡]+ *)")
 _RUN_IN_HEADING = re.compile(r"([^.:]{4,30})[.:] +(.+)")
-_KEY = re.compile(r"\(?[A-Z]?\d{1,2}[.):]")
 _SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
 
 
@@ -61,7 +63,7 @@ def _pitch(found: Sequence[Paragraph], size: float) -> str:
         if pitch := next(filter(_is_prose, texts), ""):
             return shorten(pitch, _PITCH_CHARS)
     for paragraph in found:
-        if _KEY.match(paragraph.text):
+        if opens_with_number(paragraph.text):
             break
         if _is_prose(paragraph.text):
             return shorten(paragraph.text, _PITCH_CHARS)
@@ -100,7 +102,7 @@ def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) 
 def _is_about(heading: str, subject: frozenset[str]) -> bool:
     """Both "Adventure Hooks" and "d6 Rumours in Orlane" are about hooks; "Hook Horror" and "Meat Hooks" are not."""
     keys = name_keys(heading)
-    if subject.isdisjoint(keys) or _KEY.match(heading):
+    if subject.isdisjoint(keys) or opens_with_number(heading):
         return False
     at = next(at for at, key in enumerate(keys) if key in subject)
     if keys[at] != "hook":

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Line, Page
+from lorelake_core.books.keys.printed import (
+    opens_with_number,
+)
 from lorelake_core.books.lore.bestiary import name_keys
 from lorelake_core.books.lore.creatures import LINKS
 from lorelake_core.books.lore.paragraphs import body_lines, join_lines
@@ -131,7 +134,7 @@ def _printed_type(lines: Sequence[Line]) -> str | None:
 
 
 def _heading_name(text: str) -> str:
-    if re.match(r"\(?[A-Z]?\d+[a-z]?[.):]", text):
+    if opens_with_number(text):
         return ""  # an area's heading
     name = _uninvert(_ASIDE.sub("", text).strip(" :.*#•"))
     parts = name.lstrip("0123456789d-– ").split() if name[:1].isdecimal() else name.split()

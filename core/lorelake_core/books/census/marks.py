@@ -4,14 +4,19 @@ This looks at the pages without the layout reader's help, so that it can be a wi
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
-from lorelake_core.books.layout.census_keys import KEY, KEY_WORD, Key, parse_key
+from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings
+from lorelake_core.books.keys.printed import (
+    INLINE_KEY,
+    KeyedLine,
+    cross_references,
+    parse_line,
+)
 
 # One entry rarely serves more rooms than this; a wider range is a row of a percentile table.
 MAX_RANGE_KEYS = 12
@@ -23,26 +28,10 @@ MIN_RUN_ON_KEYS = 4
 SIZE_TOLERANCE = 0.15
 OCR_SIZE_TOLERANCE = 0.4
 
-_THROUGH = r"[-–]|\s(?:to|bis|à|al?|–|-)\s"
-_AND = r",\s?(?:and\s|&\s)?|\s?[&/+]\s?|\s(?:and|und|et|y|e)\s"
-_KEYS = rf"(?P<first>{KEY})(?P<more>(?:(?:{_THROUGH}|{_AND}){KEY}(?![\w'’]))*)"
-_OPENING = re.compile(
-    rf"""(?![A-Za-z][a-z]++(?:\ [A-Z]?[a-z]|[,.']))    # most lines are prose, and fail fast here
-    [•▪■●◆►*]?\s*
-    (?P<before>{KEY_WORD}\s+\#?|[(\[\#]\s?|)           # `Room 4`, `(4`, `#4`
-    {_KEYS}                                            # `4`, `4 to 7`, `4, 5 and 6`
-    (?P<after>\s?[.:)\]]+(?!\d)|\s?[-–—](?!\d)\s?|\s|$)""",
-    re.VERBOSE,
-)
-_CROSS_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?#?{_KEYS})(?![\w'’%]|[.,]\d|\s?(?:x|ft|feet|m)\b)")
-_KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
-_FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{KEY})")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){4,}\s*\d*$")
 _LEADER_START = re.compile(r"[.…·_]\s?[.…·_]")  # much quicker to look for than the whole leader
-_MID_LINE_KEY = re.compile(r" (\d{1,2})([.)]) (?=[A-Z])")
 _END_OF_A_KEY = re.compile(r"[.)](?:(?<= \d.)|(?<= \d\d.)) [A-Z]")  # much quicker to look for than the whole key
 _LEADS_TO_A_KEY = re.compile(rf"\b(?:to|in|from|of|see)(?: {KEY_WORD})?$")
-_CIRCLED = re.compile("^[①-⑳Ⓐ-Ⓩ]")
 
 
 class Position(NamedTuple):
@@ -102,39 +91,24 @@ def find_marks(document: Document) -> Marks:
         _read_lines(page, marks)
         marks.openings.extend(_run_on_openings(page))
         for bookmark in page.bookmarks:
-            if found := _OPENING.match(bookmark):
-                marks.contents.extend(Mention(page.page, key, bookmark[found.end() :].strip()) for key in _keys(found))
-        for found in _cross_references(page.text):
-            text = " ".join(found["words"].split())
-            marks.references.extend(Mention(page.page, key, text) for key in _keys(found))
+            if found := parse_line(bookmark):
+                marks.contents.extend(Mention(page.page, key, found.rest) for key in _keys(found))
+        marks.references.extend(Mention(page.page, key, text) for text, key in cross_references(page.text))
     marks.openings.sort(key=lambda opening: (opening.position, opening.key))
     return marks
-
-
-def _cross_references(text: str) -> Iterator[re.Match[str]]:
-    """Looking for the key first, and then at the word before it, is several times as fast as trying every word."""
-    for key in _KEY_AFTER_A_WORD.finditer(text):
-        word_end = key.start() - 1
-        word_start = max(text.rfind(" ", 0, word_end), text.rfind("\n", 0, word_end)) + 1
-        if found := _CROSS_REFERENCE.match(text, word_start):
-            yield found
 
 
 def _read_lines(page: Page, marks: Marks) -> None:
     labels: list[Label] = []
     for number, line in enumerate(page.lines):
-        text = line.text
-        if text >= "①":  # by its first character
-            text = _CIRCLED.sub(lambda circled: f"({unicodedata.normalize('NFKC', circled.group())})", text)
-        found = _OPENING.match(text)
+        found = parse_line(line.text)
         if not found or line.role != "body":
             continue
-        position = Position(page.page, number)
-        title = text[found.end() :].strip()
-        form = (found["before"].strip().lower(), found["after"].strip()[:1].replace("–", "-").replace("—", "-"))
+        position, title = Position(page.page, number), found.rest
+        form = (found.word + found.bracket, found.mark[:1])
         if _LEADER_START.search(title) and _CONTENTS_LEADER.search(title):
             marks.contents.extend(Mention(page.page, key, _CONTENTS_LEADER.sub("", title)) for key in _keys(found))
-        elif _is_prose(found, title, page.lines, number):
+        elif _is_prose(found, page.lines, number):
             continue
         elif title := title or _text_beside(page.lines, number):
             is_ocr = page.text_origin == "ocr"
@@ -157,15 +131,19 @@ def _outside_tables(labels: list[Label]) -> list[Label]:
     return [label for label in labels if label.position not in stacked]
 
 
-def _is_prose(found: re.Match[str], title: str, lines: list[Line], number: int) -> bool:
+def _is_prose(found: KeyedLine, lines: list[Line], number: int) -> bool:
     """Whether the line opens like a key only by chance."""
-    line = lines[number]
+    line, title = lines[number], found.rest
+    if title and not line.text.removesuffix(title).endswith((" ", *found.mark[-1:], "–", "—")):
+        return True  # `4, which`
+    if title[:1].isdigit() and not line.text.removesuffix(title).endswith(" "):
+        return True  # `10:30`
     if number and lines[number - 1].block == line.block and _LEADS_TO_A_KEY.search(lines[number - 1].text[-20:]):
         return True  # a cross-reference that wrapped: `leads to area / 4. The door is locked`
-    if not title or found["after"].strip() or title[0].isupper():
+    if not title or found.mark or title[0].isupper():
         return False
     # `Area 4 contains`, or `A goblin` with no typeface of its own for the capital
-    return found["before"][:1].isalpha() or (found["first"].isalpha() and line.lead_chars > len("A "))
+    return bool(found.word) or (found.first.isalpha() and line.lead_chars > len("A "))
 
 
 def _run_on_openings(page: Page) -> Iterator[Opening]:
@@ -173,12 +151,14 @@ def _run_on_openings(page: Page) -> Iterator[Opening]:
     if len(_END_OF_A_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
         return
     for _, paragraph in groupby(enumerate(page.lines), lambda numbered: numbered[1].block):
-        hits = [(number, line, found) for number, line in paragraph for found in _MID_LINE_KEY.finditer(line.text)]
-        numbers = [int(found[1]) for _, _, found in hits]
+        hits = [(number, line, found) for number, line in paragraph for found in INLINE_KEY.finditer(line.text, 1)]
+        numbers = [int(found["number"]) for _, _, found in hits]
         if len(numbers) >= MIN_RUN_ON_KEYS and all(0 < later - earlier <= 2 for earlier, later in pairwise(numbers)):
             for number, line, found in hits:
-                key, title = Key("", int(found[1])), line.text[found.end() :]
-                yield Opening(Position(page.page, number), key, ("", found[2]), title, line, page.text_origin == "ocr")
+                key, title = key_readings(found["number"])[0], line.text[found.end() :]
+                yield Opening(
+                    Position(page.page, number), key, ("", found["mark"]), title, line, page.text_origin == "ocr"
+                )
 
 
 def _text_beside(lines: list[Line], number: int) -> str:
@@ -193,19 +173,7 @@ def _text_beside(lines: list[Line], number: int) -> str:
     return text.text if (is_beside or is_below) and has_words else ""
 
 
-def _keys(found: re.Match[str]) -> Iterator[Key]:
-    """Each key of `4`, `4 to 7` or `4, 5 and 6`."""
-    last = parse_key(found["first"])
-    if last is None:
-        return
-    yield last
-    for further in _FURTHER_KEY.finditer(found["more"]) if found["more"] else ():
-        key = parse_key(further["key"])
-        if key is None or key.series != last.series or key <= last:
-            return
-        if further["through"]:
-            if key.number - last.number >= MAX_RANGE_KEYS:
-                return
-            yield from (last.step(count) for count in range(1, key.number - last.number))
-        yield key
-        last = key
+def _keys(found: KeyedLine) -> list[Key]:
+    """Every key that the line can open with. Small letters number steps and options, so they are left out."""
+    readings = [keys for keys in found.readings if len(keys) <= MAX_RANGE_KEYS] or [key_readings(found.first)]
+    return [key for keys in readings for key in keys if key.alphabet != "small"]

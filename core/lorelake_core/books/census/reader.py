@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from lorelake_core.books.census.marks import Opening, find_marks
+from lorelake_core.books.census.runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census_marks import Opening, find_marks
-from lorelake_core.books.layout.census_runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
 from lorelake_core.books.survey.answers import WindowAnswer
 
 # A site's or level's heading stands above a few paragraphs of introduction at most.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
+from lorelake_core.books.census.marks import Marks, Opening, Position
 from lorelake_core.books.documents.model import Document, Line
-from lorelake_core.books.layout.census_marks import Marks, Opening, Position
 from lorelake_core.text.word_splitting import per_word
 
 KEY_SEQUENCE = "key_sequence"
@@ -59,7 +59,7 @@ class KeyRun:
 def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
     """The book's lists of keyed places, in page order. Lists for which nothing speaks are left out."""
     runs = []
-    for openings in _chain(_unscatter(marks.openings)):
+    for openings in _chain(_unscatter([opening for opening in marks.openings if not opening.key.is_hex])):
         if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
             continue
         entries = list(_entry_samples(document, openings))
@@ -105,7 +105,7 @@ def _unscatter(openings: list[Opening]) -> Iterator[Opening]:
         page = list(on_page)
         slots: defaultdict[object, list[int]] = defaultdict(list)
         for slot, opening in enumerate(page):
-            slots[opening.form, opening.key.series, opening.line.is_bold].append(slot)
+            slots[opening.form, opening.key.sequence, opening.line.is_bold].append(slot)
         for alike in slots.values():
             ordered = sorted((page[slot] for slot in alike), key=lambda opening: opening.key)
             # A single step back is one list ending and the next beginning.
@@ -121,7 +121,7 @@ def _chain(openings: Iterable[Opening]) -> list[list[Opening]]:
     runs = []
     open_runs: defaultdict[object, list[list[Opening]]] = defaultdict(list)
     for opening in openings:
-        alike = open_runs[opening.form, opening.key.series]
+        alike = open_runs[opening.form, opening.key.sequence]
         alike[:] = [run for run in alike if opening.position.page - run[-1].position.page <= MAX_PAGES_APART]
         continued = (
             number

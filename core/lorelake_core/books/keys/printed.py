@@ -1,0 +1,140 @@
+"""Finds keys in printed text: opening a line, inside one, after a name, alone, or in a cross-reference.
+
+This reports what could be a key. Whether it is one, the layout reader and the census each judge for themselves.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings
+
+MAX_RANGE_KEYS = 20
+
+_KEY = r"""(?:
+    [A-Z]{1,2}-?\d{1,3}[a-z]?         # H12, B-3, C10a
+  | (?:\d{1,2}|[A-Z])\.\d{1,2}[a-z]?  # 1.8, A.3
+  | \d{1,4}[A-Za-z]?                  # 5, 301, 4a
+  | [IVX]{2,6}                        # XIV
+  | [A-Za-z]
+)(?![\w'’%])"""
+_THROUGH = r"\s?[-–]\s?|\s(?:to|through|bis|à|a|al)\s"
+_AND = r"\.?\s?[,&/+]\s?(?:and\s|&\s)?|\.?\s(?:and|et|und|y|e)\s"
+# `4`, `4 to 7` or `4, 5 and 6`
+_KEYS = rf"(?P<first>{_KEY})(?P<more>(?:(?:{_THROUGH}|{_AND})(?=[A-Z]?\d|[A-Z][.:,)]){_KEY})*)"
+_FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_KEY})", re.VERBOSE)
+_LEVEL_AND_ROOM = re.compile(r"[A-Z]?\d{1,2}[-–]\d{1,2}[A-Za-z]?")
+
+_OPENING = re.compile(
+    rf"""(?![A-Za-z][a-z]++[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
+    [•▪■●◆►▸*]?\s?
+    (?:(?P<word>{KEY_WORD})\s)?
+    (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?
+    {_KEYS}
+    (?P<mark>[)\]][.:]?|\s?[.:][)]?|,(?=\s[A-Z])|)
+    (?P<dash>\s?[-–—|·•](?=\s|[A-Z])|)\s*""",
+    re.VERBOSE,
+)
+_SAME_MARKS = str.maketrans(",–—", ".--", " ")
+_AFTER_NAME = re.compile(rf"(?P<name>[A-Z].{{2,50}}?)\s[(\[](?:(?i:area|room)\s)?(?P<key>{_KEY})[)\]][.:]?$", re.X)
+_ALONE = re.compile(rf"[(\[\#]?(?:{_KEY}|{_LEVEL_AND_ROOM.pattern})[.)\]]?", re.VERBOSE)
+_REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?\#?{_KEYS})(?![.,]\d|\s?(?:x|ft|feet|m)\b)", re.VERBOSE)
+_KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
+
+# A number and its mark anywhere in a line, for keys that are set as one paragraph: `1. Bay. 2. Brig.`
+INLINE_KEY = re.compile(r"(?<![^\s,;])\(?(?P<number>\d{1,2})(?P<mark>[.):])\s?(?=[A-ZÀ-Þ])")
+
+
+class KeyedLine(NamedTuple):
+    """A line that opens with a key, in its parts. `Room (4): Cellar` has word `room`, bracket `(` and mark `):`."""
+
+    word: str
+    bracket: str
+    first: str  # the first key, as printed
+    more: str  # any further keys, as in ` to 7`
+    mark: str
+    rest: str
+
+    @property
+    def readings(self) -> list[tuple[Key, ...]]:
+        """Each way to read the keys. `1-2` is a range or level 1's room 2, and `I` a numeral or a letter."""
+        readings = [_listed_keys(key, self.more) for key in key_readings(self.first)]
+        if self.more and _LEVEL_AND_ROOM.fullmatch(self.first + self.more):
+            readings.append(key_readings(self.first + self.more))
+        return [keys for keys in readings if keys]
+
+
+def parse_line(text: str) -> KeyedLine | None:
+    """Split a line that opens like a key; None for any other."""
+    text = text if text.isascii() else _uncircled(text)
+    if not (found := _OPENING.match(text)):
+        return None
+    word, bracket = (found["word"] or "").lower(), (found["open"] or "").strip()
+    mark = (found["mark"] + found["dash"]).translate(_SAME_MARKS)
+    return KeyedLine(word, bracket, found["first"], found["more"], mark, text[found.end() :])
+
+
+def opens_with_number(text: str) -> bool:
+    """Whether the text opens with a numbered key and a mark, as in `4.` or `(B2)`."""
+    line = parse_line(text)
+    return bool(line and line.mark and not line.first.isalpha())
+
+
+def key_after_name(text: str) -> tuple[str, tuple[Key, ...]]:
+    """The name and each reading of the key in a heading such as `Cellar (4)`. Both are empty for any other."""
+    found = _AFTER_NAME.match(text)
+    return (found["name"], key_readings(found["key"])) if found else ("", ())
+
+
+def is_lone_key(text: str) -> bool:
+    """Whether the text is a key and nothing else, as a label on a map is."""
+    return bool(_ALONE.fullmatch(text))
+
+
+def cross_references(text: str) -> Iterator[tuple[str, Key]]:
+    """Each phrase such as `areas 4 to 7`, once with each key that it can mean."""
+    # Finding the key first, and then the word before it, is several times as fast as trying every word.
+    for start in _KEY_AFTER_A_WORD.finditer(text):
+        word_end = start.start() - 1
+        word_start = max(text.rfind(" ", 0, word_end), text.rfind("\n", 0, word_end)) + 1
+        if found := _REFERENCE.match(text, word_start):
+            readings = KeyedLine("", "", found["first"], found["more"], "", "").readings
+            for keys in readings or [key_readings(found["first"])]:
+                yield from ((" ".join(found["words"].split()), key) for key in keys)
+
+
+def _uncircled(text: str) -> str:
+    """Rewrite a circled first character as `(key)`."""
+    first = text[0]
+    if "\u2460" <= first <= "\u24ff" or "\u2776" <= first <= "\u2793" or "\U0001f110" <= first <= "\U0001f189":
+        number = unicodedata.numeric(first, None)
+        letter = unicodedata.name(first, "?")[-1]
+        return f"({letter if number is None else int(number)}) {text[1:].lstrip()}"
+    return text
+
+
+def _listed_keys(first: Key, more: str) -> tuple[Key, ...]:
+    """The keys of `5`, `5, 6 and 9` or `94 to 97`; none if they do not ascend."""
+    keys = [first]
+    for found in _FURTHER_KEY.finditer(more):
+        last = keys[-1]
+        key = next((key for key in key_readings(found["key"]) if key.alphabet == first.alphabet), None)
+        if key is None:
+            return ()
+        if key.series and key.series != first.series:
+            continue  # "1.8 / 2.8": one room under a second name
+        count = key.number - last.number
+        if (count, key.part) <= (0, last.part) or (found["through"] and count > MAX_RANGE_KEYS):
+            return ()
+        if found["through"]:
+            keys += [_labelled_like(first, last.step(step)) for step in range(1, count)]
+        keys.append(key if key.series == first.series else _labelled_like(first, last.step(count)))
+    return tuple(keys)
+
+
+def _labelled_like(first: Key, key: Key) -> Key:
+    """Label a key that a range only implies: B-4 in `B-3 to B-5`."""
+    label = re.sub(r"\d+[A-Za-z]?$", str(key.number), first.label) if key.alphabet == "number" else str(key)
+    return replace(key, label=label)

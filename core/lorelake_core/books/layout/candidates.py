@@ -1,0 +1,82 @@
+"""Step 2: every line that opens with something that could be an area's key."""
+
+import re
+from dataclasses import dataclass
+
+from lorelake_core.books.keys.key import Key, key_readings
+from lorelake_core.books.keys.printed import (
+    INLINE_KEY,
+    KeyedLine,
+    key_after_name,
+    parse_line,
+)
+from lorelake_core.books.layout.lines import Book, Style
+
+# OCR takes these letters for digits.
+_MISREAD_NUMBER = re.compile(r"[\dlI|OS]{1,2}(?=[.,:]\s+[A-Z])")
+_MISREAD_DIGITS = str.maketrans("lI|OS", "11105")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    at: int  # its line
+    column: int  # where in the line it starts; 0 but in a key set as one paragraph
+    keys: tuple[Key, ...]  # several when they share one entry
+    form: str  # the print round the key, such as "room_:" or "(_)"
+    rest: str  # what follows the key on its line
+    style: Style
+
+    @property
+    def has_key_word(self) -> bool:
+        return "_" in self.form and self.form[0].isalpha()
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.at, self.column
+
+
+def find_candidates(book: Book) -> list[Candidate]:
+    """Candidates in reading order. A line that can be read two ways, as `1-2` or `I` can, gives one for each."""
+    found: list[Candidate] = []
+    for at, line in enumerate(book.lines):
+        if at in book.drawn:
+            continue
+        text = line.text
+        if book.is_scanned(at) and (misread := _MISREAD_NUMBER.match(text)) and not misread[0].isdigit():
+            if misread[0] in ("I", "O", "S") and (head := parse_line(text)):  # these may be letters after all
+                found += _at_line_start(book, at, head)
+            text = misread[0].translate(_MISREAD_DIGITS) + text[misread.end() :]
+        if head := parse_line(text):
+            found += _at_line_start(book, at, head)
+        elif text[-1] in ")]" and book.stands_out(at):
+            name, keys = key_after_name(text)
+            found += [Candidate(at, 0, (key,), "..(_)", name, book.style(at)) for key in keys]
+    return found
+
+
+def inline_candidates(book: Book, start: int, end: int) -> list[Candidate]:
+    """Numbers anywhere in these lines, for a key that is set as one running paragraph."""
+    found = []
+    for at in range(start, end):
+        text = book.lines[at].text
+        for match in INLINE_KEY.finditer(text):
+            keys = key_readings(match["number"])
+            found.append(Candidate(at, match.start(), keys, "inline", text[match.end() :], book.style(start)))
+    return found
+
+
+def _at_line_start(book: Book, at: int, head: KeyedLine) -> list[Candidate]:
+    rest = head.rest or (book.lines[at + 1].text if book.shares_row(at, at + 1) else "")
+    if not head.mark and not _may_go_unmarked(book, at, head, rest):
+        return []
+    form = f"{head.word}{head.bracket}_{head.mark}"
+    return [Candidate(at, 0, keys, form, rest, book.style(at)) for keys in head.readings]
+
+
+def _may_go_unmarked(book: Book, at: int, head: KeyedLine, rest: str) -> bool:
+    """A key with no dot or bracket must be told from a count ("4 orcs"), an article, or "Area 4 contains"."""
+    if rest[:1].islower():
+        return book.is_larger(at) and head.first.isdigit()
+    if not head.first.isalpha() or head.word:
+        return True
+    return not rest or (head.first.isupper() and (book.stands_out(at) or book.opens_paragraph(at)))
