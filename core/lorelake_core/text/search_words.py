@@ -1,52 +1,17 @@
 """Words as search compares them: without case, accents or plural endings. Stored text and queries fold alike."""
 
 import re
-import unicodedata
 
-from lorelake_core.text.word_splitting import ACCENT, letter_or_digit_runs, per_word
-
-_WITHOUT_DECOMPOSITION = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th"}
-
-_IRREGULAR_PLURALS = {
-    "children": "child",
-    "cyclopes": "cyclops",
-    "dice": "die",
-    "feet": "foot",
-    "fungi": "fungus",
-    "geese": "goose",
-    "hooves": "hoof",
-    "knives": "knife",
-    "larvae": "larva",
-    "leaves": "leaf",
-    "lice": "louse",
-    "loaves": "loaf",
-    "magi": "magus",
-    "mice": "mouse",
-    "octopi": "octopus",
-    "oxen": "ox",
-    "pegasi": "pegasus",
-    "sarcophagi": "sarcophagus",
-    "staves": "staff",
-    "succubi": "succubus",
-    "teeth": "tooth",
-    "thieves": "thief",
-    "wives": "wife",
-}
-# Applied once a final s is gone. Singular and plural need only meet, so "zombie" may become "zomby".
-_ENDINGS = (
-    ("ie", re.compile(r"(?<=\w\w)ie$"), "y"),  # mummies
-    ("ve", re.compile(r"(?<=[lr])ve$"), "f"),  # wolves, dwarves
-    ("e", re.compile(r"(ch|sh|[osxz])e$"), r"\1"),  # torches, heroes, boxes
-    ("men", re.compile(r"(?<!^o)men$"), "man"),  # lizardmen, but not an omen
-    ("x", re.compile(r"(?<=au)x$"), ""),  # tombeaux
-)
+from lorelake_core.text.folding import LETTER_SPELLINGS, fold
+from lorelake_core.text.plurals import IRREGULAR_PLURALS, STEM_ENDINGS, stem
+from lorelake_core.text.word_splitting import letter_or_digit_runs
 
 PASSAGE_CHARS = 160
 _PASSAGE_LEAD_CHARS = 40
 
 
 def fold_words(text: str) -> list[str]:
-    return list(map(_fold_plural, letter_or_digit_runs(_fold_letters(text))))
+    return list(map(stem, letter_or_digit_runs(fold(text))))
 
 
 def padded(text: str) -> str:
@@ -71,27 +36,7 @@ def passage(text: str, wanted: set[str]) -> str:
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
-def _fold_letters(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    text = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    for letter, spelling in _WITHOUT_DECOMPOSITION.items():
-        text = text.replace(letter, spelling)
-    return text
-
-
-@per_word
-def _fold_plural(word: str) -> str:
-    word = _IRREGULAR_PLURALS.get(word, word)
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
-        word = word[:-1]
-    for letters, ending, replacement in _ENDINGS:
-        if word.endswith(letters):
-            word = ending.sub(replacement, word)
-    return word
-
-
 def folding_rules() -> dict[str, object]:
     """The tables behind `fold_words`, for the report's search to fold words alike in a browser."""
-    endings = [(ending.pattern, replacement.replace("\\", "$")) for _, ending, replacement in _ENDINGS]
-    return {"letters": _WITHOUT_DECOMPOSITION, "plurals": _IRREGULAR_PLURALS, "endings": endings}
+    endings = [(ending.pattern, replacement.replace("\\", "$")) for ending, replacement in STEM_ENDINGS]
+    return {"letters": LETTER_SPELLINGS, "plurals": IRREGULAR_PLURALS, "endings": endings}

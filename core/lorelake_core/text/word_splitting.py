@@ -1,18 +1,12 @@
 """Quick ways to go through every word of a book."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
 _Answer = TypeVar("_Answer")
 
 MOST_WORDS_REMEMBERED = 100_000
-ACCENT = re.compile("[\u0300-\u036f]")
-
-
-def without_accents(text: str) -> str:
-    return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def per_word(function: Callable[[str], _Answer]) -> Callable[[str], _Answer]:

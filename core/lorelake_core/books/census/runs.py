@@ -9,6 +9,7 @@ from statistics import median
 
 from lorelake_core.books.census.marks import Marks, Opening, Position
 from lorelake_core.books.documents.model import Document, Line
+from lorelake_core.text.folding import fold
 from lorelake_core.text.word_splitting import per_word
 
 KEY_SEQUENCE = "key_sequence"
@@ -165,8 +166,8 @@ def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
     labelled = {label.key for label in marks.labels if label.position.page in nearby}
     if len(keys & labelled) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
         yield "map_labels"
-    listed = {(one.key, one.text.casefold()[: len("Pit")]) for one in marks.contents if one.key in keys}
-    titles = {(opening.key, opening.title.casefold()[: len("Pit")]) for opening in openings}
+    listed = {(one.key, fold(one.text)[: len("Pit")]) for one in marks.contents if one.key in keys}
+    titles = {(opening.key, fold(opening.title)[: len("Pit")]) for opening in openings}
     if len(titles & listed) >= MIN_ECHO_SHARE * len(titles):
         yield "contents"
     referenced = {mention.key for mention in marks.references if first_page <= mention.page <= last_page}

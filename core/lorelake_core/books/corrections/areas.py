@@ -5,11 +5,11 @@ from typing import NamedTuple
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas, is_headed_by
 from lorelake_core.books.corrections.headings import cut_entry, line_with, printed_name, search_heading
-from lorelake_core.books.disputes.names import fold
 from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.words import area_kind
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction, StaleError
+from lorelake_core.text.folding import fold_phrase
 
 
 class _Slot(NamedTuple):
@@ -109,7 +109,9 @@ def _destination(draft: Draft, area: Area, correction: Correction) -> Dungeon:
     if correction.dungeon:
         return find_dungeon(draft, correction.dungeon)
     if name := correction.new_dungeon:
-        return next((dungeon for dungeon in draft.dungeons if fold(dungeon.name) == fold(name)), Dungeon(name))
+        return next(
+            (dungeon for dungeon in draft.dungeons if fold_phrase(dungeon.name) == fold_phrase(name)), Dungeon(name)
+        )
     if area in draft.areas:
         return draft.home_of(area)[0]
     near = draft.dungeons

@@ -2,9 +2,10 @@
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.corrections.headings import key_marks, line_with, lines_reading
-from lorelake_core.books.disputes.names import bare_name, fold
+from lorelake_core.books.disputes.names import bare_name
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
+from lorelake_core.text.folding import fold_phrase
 
 # Readers differ by a few areas. A dungeon this many times larger or smaller has been joined to another, or split.
 MAX_SIZE_RATIO = 1.5
@@ -15,7 +16,7 @@ def area_ref(draft: Draft, area: Area) -> AreaRef:
     if area.at is not None:
         heading = draft.book.lines[area.at].text
         occurrence = lines_reading(draft.book, draft.book.page_of[area.at], heading).index(area.at) + 1
-    name = area.first_name if fold(area.first_name) not in fold(heading) or area.is_added else None
+    name = area.first_name if fold_phrase(area.first_name) not in fold_phrase(heading) or area.is_added else None
     return AreaRef(key=area.first_label, page=area.page, name=name or None, heading=heading, occurrence=occurrence)
 
 
@@ -39,7 +40,11 @@ def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
     keyed = [area for area in draft.areas if is_same_key(ref.key, area.first_label) or is_same_key(ref.key, area.label)]
     on_page = [area for area in keyed if ref.page in (None, area.page)]
     if ref.heading is None:
-        return [area for area in on_page if not ref.name or fold(ref.name) in (fold(area.first_name), fold(area.name))]
+        return [
+            area
+            for area in on_page
+            if not ref.name or fold_phrase(ref.name) in (fold_phrase(area.first_name), fold_phrase(area.name))
+        ]
     if ref.page and (at := line_with(draft.book, ref.page, ref.heading, ref.occurrence)) is not None:
         headed = [area for area in draft.areas if is_headed_by(draft, area, at, ref.key)]
         if headed:
@@ -57,8 +62,10 @@ def is_headed_by(draft: Draft, area: Area, at: int, key: str) -> bool:
 
 def _is_namesake(draft: Draft, area: Area, ref: AreaRef) -> bool:
     """For an area with the right key that does not stand at the heading. Its name has to vouch for it."""
-    name = fold(area.first_name)
-    is_named = bool(name) and (name == fold(ref.name) if ref.name else f" {name} " in f" {fold(ref.heading or '')} ")
+    name = fold_phrase(area.first_name)
+    is_named = bool(name) and (
+        name == fold_phrase(ref.name) if ref.name else f" {name} " in f" {fold_phrase(ref.heading or '')} "
+    )
     if area.at is not None:
         is_twin = draft.book.lines[area.at].text == ref.heading
         return is_named and area.page == ref.page and not is_twin
@@ -70,7 +77,7 @@ def _is_namesake(draft: Draft, area: Area, ref: AreaRef) -> bool:
 def find_dungeon(draft: Draft, ref: DungeonRef) -> Dungeon:
     ends = [fitting_areas(draft, end) for end in (ref.first, ref.last) if end]
     if not ends:
-        named = [dungeon for dungeon in draft.dungeons if fold(dungeon.name) == fold(ref.name)]
+        named = [dungeon for dungeon in draft.dungeons if fold_phrase(dungeon.name) == fold_phrase(ref.name)]
         named = named or [dungeon for dungeon in draft.dungeons if bare_name(dungeon.name) == bare_name(ref.name)]
         if len(named) != 1:
             raise StaleError(f'{len(named) or "No"} dungeons are called "{ref.name}".')

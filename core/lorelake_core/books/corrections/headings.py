@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lorelake_core.books.corrections.draft import Area, Draft
-from lorelake_core.books.disputes.names import fold
 from lorelake_core.books.keys.key import key_readings, parse_key
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
@@ -12,6 +11,7 @@ from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.corrections.model import StaleError
+from lorelake_core.text.folding import fold_phrase
 
 _OPENING_CHARS = 20  # enough to find an entry's start in other text
 _MAX_LINES_QUOTED = 3
@@ -25,8 +25,8 @@ def line_with(book: Book, page: int, heading: str, occurrence: int = 1) -> int |
     """The line that is this heading, else the only one that holds it."""
     if same := lines_reading(book, page, heading):
         return same[occurrence - 1] if occurrence <= len(same) else None
-    words = fold(heading)
-    holders = [at for at in book.lines_on(page) if words and f" {words} " in f" {fold(book.lines[at].text)} "]
+    words = fold_phrase(heading)
+    holders = [at for at in book.lines_on(page) if words and f" {words} " in f" {fold_phrase(book.lines[at].text)} "]
     return holders[0] if len(holders) == 1 and occurrence == 1 else None
 
 
@@ -45,7 +45,7 @@ def search_heading(
     draft: Draft, area: Area, pages: Iterable[int], after: Area | None, before: Area | None
 ) -> int | None:
     """The line with the area's name, or with its key written as its neighbours' are. Rows of tables have keys too."""
-    book, name = draft.book, fold(area.name or ("" if parse_key(area.label) else area.label))
+    book, name = draft.book, fold_phrase(area.name or ("" if parse_key(area.label) else area.label))
     models = [(one.at, one.first_label) for one in (after, before) if one and one.at is not None]
     forms = {_form(mark) for at, label in models for mark in key_marks(book.lines[at].text, label)[:1]}
     low = after.at if after and after.at is not None else None
@@ -54,7 +54,7 @@ def search_heading(
 
     def fit(at: int) -> tuple[bool, ...] | None:
         text = book.lines[at].text
-        marks, words = key_marks(text, area.label), fold(text)
+        marks, words = key_marks(text, area.label), fold_phrase(text)
         is_named = bool(name) and f" {name} " in f" {words} "
         opens = any(not mark.start() for mark in marks)
         is_written_alike = any(_form(mark) in forms and (not mark.start() or any(_form(mark))) for mark in marks) and (

@@ -8,11 +8,11 @@ from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place
 from lorelake_core.books.corrections.finding import area_ref, dungeon_ref
 from lorelake_core.books.corrections.headings import line_with
 from lorelake_core.books.corrections.remedies import Row, missing_keys, suggested_fix
-from lorelake_core.books.disputes.names import fold
 from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.corrections.file import validated
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction
 from lorelake_core.errors import InputError
+from lorelake_core.text.folding import fold_phrase
 
 Request = dict[str, Any]  # an entry's keys, with areas and dungeons as they are typed
 
@@ -71,7 +71,7 @@ def _area_called(draft: Draft, text: str) -> Area:
     found = (
         [area for area, place in places.items() if text == str(place)]
         or [area for area, place in places.items() if text == place.key or is_same_key(text, area.label)]
-        or [area for area in places if fold(text) == fold(area.name) != ""]
+        or [area for area in places if fold_phrase(text) == fold_phrase(area.name) != ""]
     )
     if not found and site and not site.rpartition("/")[2].isdigit():
         areas = _dungeon_called(draft, site).areas
@@ -87,8 +87,8 @@ def _dungeon_called(draft: Draft, text: str) -> Dungeon:
     ids = draft.dungeon_ids()
     found = (
         [dungeon for dungeon in ids if text == ids[dungeon]]
-        or [dungeon for dungeon in ids if fold(text) == fold(dungeon.name)]
-        or [dungeon for dungeon in ids if fold(text) and fold(text) in fold(dungeon.name)]
+        or [dungeon for dungeon in ids if fold_phrase(text) == fold_phrase(dungeon.name)]
+        or [dungeon for dungeon in ids if fold_phrase(text) and fold_phrase(text) in fold_phrase(dungeon.name)]
     )
     if len(found) != 1:
         choices = _listed([ids[dungeon] for dungeon in found or ids])

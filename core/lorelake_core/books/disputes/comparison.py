@@ -14,6 +14,7 @@ from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.layout.explain import WeighedList
 from lorelake_core.dispute import Dispute
+from lorelake_core.text.folding import fold
 
 # A level's areas by their printed headings. Those without one cannot be compared.
 _Level = dict[Opening, PlacedArea]
@@ -49,8 +50,8 @@ def _by_heading(areas: Iterable[PlacedArea]) -> _Level:
 
 def _is_held_without_headings(placed: PlacedIndex, areas: Iterable[PlacedArea]) -> bool:
     """A model may give keys in a form of its own, such as `Crypt 1`, and still have the places."""
-    held = {(area.page, area.area.name.casefold()) for area in placed.areas if area.area.name and not area.heading}
-    found = [(area.page, area.area.name.casefold()) in held for area in areas]
+    held = {(area.page, fold(area.area.name)) for area in placed.areas if area.area.name and not area.heading}
+    found = [(area.page, fold(area.area.name)) in held for area in areas]
     return 2 * sum(found) > len(found)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from lorelake_core.text.word_splitting import letter_or_digit_runs, without_accents
+from lorelake_core.text.folding import fold_phrase
 
 # A name this short turns up by chance inside longer words: `Pit` in `hospital`.
 MAX_SHORT_NAME_CHARS = 4
@@ -13,14 +13,9 @@ _SETTLEMENT = re.compile(r"^(?:hamlet|village|town|city|map) of | (?:village|tow
 _ARTICLES = frozenset({"the", "a", "an", "der", "die", "das", "le", "la", "les", "l", "el", "los", "las", "il", "lo"})
 
 
-def fold(text: str) -> str:
-    """Lower-case words without accents or punctuation. Unlike a slug, this keeps every script."""
-    return " ".join(letter_or_digit_runs(without_accents(text).casefold()))
-
-
 def bare_name(name: str) -> str:
     """A folded name without its key or article: `A. The Orc Lair` gives `orc lair`."""
-    words = fold(_SITE_KEY.sub("", name)).split()
+    words = fold_phrase(_SITE_KEY.sub("", name)).split()
     return " ".join(words[1:] if len(words) > 1 and words[0] in _ARTICLES else words)
 
 
@@ -36,7 +31,7 @@ def holds_name(folded_text: str, name: str) -> bool:
 def are_keyed_apart(name: str, other: str) -> bool:
     """`A. Orc Lair` and `B. Orc Lair` are two sites, whatever follows their keys."""
     key, other_key = _SITE_KEY.match(name), _SITE_KEY.match(other)
-    return bool(key and other_key and fold(key.group()) != fold(other_key.group()))
+    return bool(key and other_key and fold_phrase(key.group()) != fold_phrase(other_key.group()))
 
 
 def is_the_town(name: str, town_name: str) -> bool:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from lorelake_core.books.census.marks import Opening, Position, find_marks
-from lorelake_core.books.disputes.names import fold, holds_name
+from lorelake_core.books.disputes.names import holds_name
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import Key
+from lorelake_core.text.folding import fold_phrase
 
 # A long name wraps, and a short one may follow its key on the next line.
 HEADING_LINES = 2
@@ -41,7 +42,7 @@ class PrintedBook:
 
     def folded(self, page: int) -> str:
         if page not in self._folded_pages:
-            self._folded_pages[page] = fold(self.document.pages[page - 1].text)
+            self._folded_pages[page] = fold_phrase(self.document.pages[page - 1].text)
         return self._folded_pages[page]
 
     def mentions(self, name: str, pages: Iterable[int]) -> bool:
@@ -50,7 +51,7 @@ class PrintedBook:
     def heads(self, position: Position, name: str) -> bool:
         """Whether the name stands at the head of the entry that starts here."""
         lines = self.document.pages[position.page - 1].lines[position.line : position.line + HEADING_LINES]
-        return holds_name(fold(" ".join(line.text for line in lines)), name)
+        return holds_name(fold_phrase(" ".join(line.text for line in lines)), name)
 
 
 def page_span(first: int, last: int) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from lorelake_core.books.census.runs import MIN_PLACE_SHARE, place_words
-from lorelake_core.books.disputes.names import fold
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.documents.model import Line
 from lorelake_core.dispute import Dispute
+from lorelake_core.text.folding import fold_phrase
 
 MAX_QUOTED_HEADINGS = 3
 
@@ -42,7 +42,7 @@ def unkeyed_site_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
 
 def _doubt(lines: list[Line], areas: list[PlacedArea]) -> str:
     """Why the areas may not be the site's places; empty if they are one unbroken list that speaks of rooms."""
-    leads = [fold(line.text[: line.lead_chars]) for line in lines]
+    leads = [fold_phrase(line.text[: line.lead_chars]) for line in lines]
     starts = sorted({start for area in areas if (start := _find_heading(lines, leads, area)) is not None})
     styles = Counter(_style(lines[start]) for start in starts)
     if len(starts) < len(areas) or len(styles) > 1:
@@ -60,7 +60,7 @@ def _doubt(lines: list[Line], areas: list[PlacedArea]) -> str:
 
 def _find_heading(lines: list[Line], leads: list[str], area: PlacedArea) -> int | None:
     """The most prominent line that opens with the area's name, or with its first half if the name wraps."""
-    name = fold(area.label)
+    name = fold_phrase(area.label)
     matches = [
         number
         for number, lead in enumerate(leads)

@@ -8,7 +8,7 @@ from typing import Any
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.reader import HEADING_REACH_LINES
 from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
-from lorelake_core.books.disputes.names import fold, holds_name, is_the_town
+from lorelake_core.books.disputes.names import holds_name, is_the_town
 from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, pair_sites
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
@@ -16,6 +16,7 @@ from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute, Verdict
+from lorelake_core.text.folding import fold_phrase
 
 # A heading may add a key or a subtitle to a site's name; a longer line that holds the name is prose.
 MAX_HEADING_EXTRA_CHARS = 25
@@ -199,7 +200,7 @@ class _Judge:
             keyed = (other for other in self.areas[self.areas.index(area) :] if other.heading)
             area = next(keyed, area)
         longest = len(name) + MAX_HEADING_EXTRA_CHARS
-        return any(len(text) <= longest and holds_name(fold(text), name) for text, _ in self._lines_above(area))
+        return any(len(text) <= longest and holds_name(fold_phrase(text), name) for text, _ in self._lines_above(area))
 
     def _lines_above(self, area: PlacedArea) -> Iterator[tuple[str, float]]:
         if area.heading is None:

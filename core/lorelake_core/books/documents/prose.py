@@ -1,52 +1,41 @@
-"""Joins printed lines back into running text."""
+"""Joins a book's printed lines back into paragraphs."""
 
-import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from lorelake_core.books.documents.model import Document
-
-_BROKEN_WORD = re.compile(r"([\w'’-]*\w)-$")
-_FIRST_LETTERS = re.compile(r"[^\W\d_]*")
-_PUNCTUATION = ".,;:!?()[]\"'“”‘’«»*"
-# "two- or three-headed", "Ein- und Ausgang": the hyphen waits for a later word.
-_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw"})
-SHORTEST_COMPOUND_PART = 3
+from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.text.line_joining import LineJoiner
 
 
-class Prose:
-    """Joins lines of one book. The book's own spelling tells "cel-lar" from "snake-man" at the end of a line."""
+class Paragraph(NamedTuple):
+    text: str
+    first_line: Line
+
+
+def body_lines(page: Page) -> list[Line]:
+    """The page's lines without running heads and watermarks."""
+    return [line for line in page.lines if line.role == "body" and line.text]
+
+
+class Prose(LineJoiner):
+    """Builds paragraphs from any of one book's lines."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        super().__init__([page.text for page in document.pages])
 
-    def join(self, lines: Sequence[str]) -> str:
-        """One paragraph's lines as one line."""
-        return "".join([*map(self._ended, lines, lines[1:]), *lines[-1:]])
+    def paragraphs(self, lines: Iterable[tuple[int, Line]], *, runs_on: bool = False) -> list[Paragraph]:
+        """A paragraph for each block of these (page, line) pairs.
 
-    def _ended(self, text: str, following: str) -> str:
-        broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION)) if text.endswith("-") else None
-        if broken is None or following.partition(" ")[0].rstrip(".") in _CONJUNCTIONS:
-            return text + " "
-        rest = _FIRST_LETTERS.findall(following)[0]
-        return text if self._is_compound(broken[1], rest) else text[:-1]
+        With `runs_on`, a block that opens in lower case continues the one before, as at the top of a column.
+        """
+        groups: list[list[Line]] = []
+        previous = None
+        for page, line in lines:
+            if not groups or ((page, line.block) != previous and not (runs_on and line.text[0].islower())):
+                groups.append([])
+            groups[-1].append(line)
+            previous = page, line.block
+        return [Paragraph(self.join([line.text for line in group]), group[0]) for group in groups]
 
-    def _is_compound(self, start: str, rest: str) -> bool:
-        if not rest or start[-1].isdigit() or (rest[0].isupper() and not start.isupper()):
-            return True
-        if (start + rest).lower() in self._words:
-            return False
-        if f"{start}-{rest}".lower() in self._words:
-            return True
-        # German nouns are capitalised, and their compounds take no hyphen.
-        return start.islower() and all(
-            len(part) >= SHORTEST_COMPOUND_PART and part in self._words for part in (start, rest)
-        )
-
-    @cached_property
-    def _words(self) -> set[str]:
-        """Every word of the book, but for those broken over two lines."""
-        tokens: set[str] = set()
-        for page in self._document.pages:
-            tokens.update(page.text.lower().replace("-\n", "\0").split())
-        return {token.strip(_PUNCTUATION) for token in tokens}
+    def paragraphs_on(self, pages: Iterable[Page]) -> list[Paragraph]:
+        return self.paragraphs((page.page, line) for page in pages for line in body_lines(page))

@@ -5,6 +5,7 @@ import re
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.layout.words import meanings
+from lorelake_core.text.folding import fold
 
 DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
 _RUN_IN_TITLE = re.compile(r"[^:.]{3,30}(?=:)")
@@ -39,7 +40,7 @@ def is_under_town_heading(book: Book, run: Run, town: str) -> bool:
             found = meanings(line.text)
             if "site" in found or "storey" in found:
                 return False
-            if "town" in found or (town and town.casefold() in line.text.casefold()):
+            if "town" in found or (town and fold(town) in fold(line.text)):
                 return True
     return False
 
@@ -67,7 +68,7 @@ def follows_dice_table(book: Book, run: Run, first_name: str) -> bool:
         return False
     for at in range(book.lines_on(book.page_of[run.start] - 1).start, run.start):
         text = book.lines[at].text
-        is_first_row = text[0] == "1" and text[1:].lstrip(".:) ").casefold().startswith(first_name.casefold())
+        is_first_row = text[0] == "1" and fold(text[1:].lstrip(".:) ")).startswith(fold(first_name))
         if is_first_row and DIE.search(book.opening(max(at - 3, 0), at)):
             return True
     return False

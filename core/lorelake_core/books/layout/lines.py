@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
-from lorelake_core.books.documents.prose import Prose
+from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import (
     is_lone_key,
 )
@@ -58,7 +58,7 @@ class Book:
         self.document = document
         self.lines: list[Line] = []
         self.page_of: list[int] = []
-        bodies = [[line for line in page.lines if line.role == "body" and line.text] for page in document.pages]
+        bodies = list(map(body_lines, document.pages))
         self._plain = _plain_pages(bodies)
         for page, body in enumerate(bodies, 1):
             self.lines += body
@@ -138,15 +138,8 @@ class Book:
 
     def prose(self, places: list[int]) -> str:
         """These lines as text: one paragraph a line, with broken words mended."""
-        paragraphs: list[list[str]] = []
-        previous = None
-        for at in places:
-            paragraph = (self.page_of[at], self.lines[at].block)
-            if paragraph != previous and not (paragraphs and self.lines[at].text[0].islower()):
-                paragraphs.append([])
-            paragraphs[-1].append(self.lines[at].text)
-            previous = paragraph
-        return "\n".join(map(self._prose.join, paragraphs))
+        paragraphs = self._prose.paragraphs(((self.page_of[at], self.lines[at]) for at in places), runs_on=True)
+        return "\n".join(paragraph.text for paragraph in paragraphs)
 
     def _body_styles(self) -> dict[int, Style]:
         chars: dict[int, dict[tuple[str, float, bool], int]] = defaultdict(lambda: defaultdict(int))

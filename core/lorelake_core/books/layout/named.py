@@ -13,6 +13,7 @@ from lorelake_core.books.layout.names import heading_text, tidy, wraps
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.layout.sites import level_number
 from lorelake_core.books.layout.words import PLACE, main_meanings, meanings, word_meanings, words_of
+from lorelake_core.text.folding import fold
 
 _RUN_IN = re.compile(r"([A-ZÀ-Þ][^.:!?(]{2,40})(?:\([^)]*\))?[.:]")
 _FEWEST_PLACES = 3
@@ -152,5 +153,5 @@ def _is_entry(book: Book, title: Candidate) -> bool:
 def _without_repeats(titles: list[Candidate]) -> list[Candidate]:
     first: dict[str, Candidate] = {}
     for title in titles:
-        first.setdefault(title.rest.casefold(), title)
+        first.setdefault(fold(title.rest), title)
     return list(first.values())

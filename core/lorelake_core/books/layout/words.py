@@ -5,7 +5,8 @@ from collections import defaultdict
 from importlib.resources import files
 
 from lorelake_core.books.survey.index import AreaKind
-from lorelake_core.text.word_splitting import letter_runs, per_word, without_accents
+from lorelake_core.text.folding import fold
+from lorelake_core.text.word_splitting import letter_runs, per_word
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
     files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
@@ -38,7 +39,7 @@ ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in
 
 def words_of(text: str) -> list[str]:
     """The words of a text, in lower case and without accents."""
-    return letter_runs(without_accents(text).casefold())
+    return letter_runs(fold(text))
 
 
 @per_word

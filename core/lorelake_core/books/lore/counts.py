@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lorelake_core.books.lore.creatures import plain
 from lorelake_core.books.lore.vocabulary import AMOUNTS, NUMBERS, token_key, tokens_of, words
+from lorelake_core.text.folding import fold
 
 _ARTICLES, _FILLERS, _GROUPS = words("article"), words("filler"), words("group")
 _LABELS, _UNITS = words("label"), words("unit")
@@ -34,7 +34,7 @@ class Passage:
         return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))
 
     def is_plural(self, at: int) -> bool:
-        return 0 <= at < len(self.keys) and plain(self.tokens[at]) != self.keys[at]
+        return 0 <= at < len(self.keys) and fold(self.tokens[at]) != self.keys[at]
 
     def is_title(self, at: int) -> bool:
         return self.key(at).isalpha() and self.tokens[at].istitle()
@@ -43,7 +43,7 @@ class Passage:
         key = self.key(at)
         if key.isdecimal():
             return int(key) if len(key) <= _MOST_DIGITS else None
-        return (NUMBERS[self.language].get(plain(self.tokens[at])) or AMOUNTS.get(key)) if key else None
+        return (NUMBERS[self.language].get(fold(self.tokens[at])) or AMOUNTS.get(key)) if key else None
 
     def is_dice(self, at: int) -> bool:
         dice, die, sides = self.key(at).replace("w", "d").partition("d")  # German dice are "2W6"

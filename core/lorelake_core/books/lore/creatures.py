@@ -8,21 +8,15 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word, without_accents
+from lorelake_core.text.folding import fold
+from lorelake_core.text.plurals import singular
+from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
 # The main word of "Hound of Chaos" stands before one of these.
 LINKS = frozenset({"of", "de", "du", "des", "del", "di", "der", "von"})
 
-_IRREGULAR = {"mice": "mouse", "lice": "louse", "geese": "goose", "oxen": "ox", "children": "child", "larvae": "larva"}
-_IRREGULAR |= {"cyclopes": "cyclops", "automata": "automaton", "heroes": "hero", "knives": "knife"}
-_NOT_PLURALS = frozenset({"chaos", "specimen", "omen", "abdomen", "species", "lens", "atlas"})
-# (plural ending, singular ending); the first that fits is used. An ending that maps to itself is no plural.
-_ENGLISH_ENDINGS = (
-    ("ss", "ss"), ("us", "us"), ("is", "is"), ("lves", "lf"), ("rves", "rf"), ("ieves", "ief"), ("men", "man"),
-    ("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""),
-)  # fmt: skip
 # Every way in which a listed word might form its plural, as (singular ending, plural ending).
 _PLURALS = {
     "en": (
@@ -66,7 +60,9 @@ def singular_slug(name: str) -> str:
     words = plain_words(name)
     main = main_word_at(words)
     # "Chaos Beasts" changes its last word only, but "araignées géantes" changes both.
-    return "-".join(singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words))
+    return "-".join(
+        creature_singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words)
+    )
 
 
 def singular_name(name: str) -> str:
@@ -77,8 +73,8 @@ def singular_name(name: str) -> str:
         word = found[0]
         if word in ("s", "S") and name[found.start() - 1] in "'’":
             return word
-        one = next(singulars, plain(word))
-        if one == plain(word):
+        one = next(singulars, fold(word))
+        if one == fold(word):
             return word
         one = _listed_spellings().get(one, one)
         return one.capitalize() if word.istitle() else one
@@ -92,16 +88,11 @@ def singular_name(name: str) -> str:
 def _listed_spellings() -> dict[str, str]:
     """English comes last and so wins: a `demon` is no `démon`."""
     creatures = sorted(listed_creatures(), key=lambda creature: creature.language == "en")
-    return {plain(word): word for creature in creatures for word in _WORD.findall(creature.name)}
-
-
-def plain(text: str) -> str:
-    """In lower case and without accents."""
-    return text.lower() if text.isascii() else without_accents(text).casefold()
+    return {fold(word): word for creature in creatures for word in _WORD.findall(creature.name)}
 
 
 def plain_words(text: str) -> list[str]:
-    return letter_or_digit_runs(plain(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
+    return letter_or_digit_runs(fold(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
 
 
 def main_word_at(words: list[str]) -> int:
@@ -109,15 +100,13 @@ def main_word_at(words: list[str]) -> int:
 
 
 @per_word
-def singular(word: str) -> str:
+def creature_singular(word: str) -> str:
     """Of one plain word."""
     forms = _listed_forms()
     if known := forms.get(word):
         return known
-    for many, one in _ENGLISH_ENDINGS if word.endswith(("s", "men")) else ():
-        if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
-            stem = word.removesuffix(many) + one
-            return forms.get(stem, stem)
+    if (one := singular(word)) != word or word.endswith("s"):
+        return forms.get(one, one)
     for cut in range(3, len(word) - 5):  # a German compound changes as its last part does: "Riesenratten"
         if known := forms.get(word[cut:]):
             return word[:cut] + known
@@ -130,7 +119,7 @@ def _listed_forms() -> dict[str, str]:
     words = [(word, creature.language) for creature in listed_creatures() for word in plain_words(creature.name)]
     # Reversed, so that the first language to claim a plural keeps it.
     forms = {plural: word for word, language in reversed(words) for plural in _plurals(word, language)}
-    return forms | _IRREGULAR | {word: word for word, _ in words}
+    return forms | {word: word for word, _ in words}
 
 
 def _plurals(word: str, language: str) -> Iterator[str]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
+from lorelake_core.books.documents.prose import Paragraph, Prose
 from lorelake_core.books.keys.printed import (
     opens_with_number,
 )
 from lorelake_core.books.lore.bestiary import name_keys
-from lorelake_core.books.lore.paragraphs import Paragraph, body_size, paragraphs, section, shorten
+from lorelake_core.books.lore.sections import body_size, is_heading, section, shorten
 from lorelake_core.books.lore.titles import read_title
 from lorelake_core.books.lore.towns import Town, read_town
 from lorelake_core.books.lore.vocabulary import language_of, words
@@ -47,8 +48,9 @@ def read_front_matter(document: Document) -> FrontMatter:
     """Everything is quoted from the book, and is empty where the book does not say."""
     pages = document.pages[:_FRONT_PAGES]
     size = body_size(pages)
-    opening = list(paragraphs(pages[:_PITCH_PAGES]))
-    found = opening + list(paragraphs(pages[_PITCH_PAGES:]))
+    prose = Prose(document)
+    opening = prose.paragraphs_on(pages[:_PITCH_PAGES])
+    found = opening + prose.paragraphs_on(pages[_PITCH_PAGES:])
     return FrontMatter(
         title=read_title(document),
         description=_pitch(opening, size),
@@ -92,7 +94,7 @@ def rumours(found: Sequence[Paragraph], size: float) -> set[str]:
 def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) -> Iterator[list[str]]:
     """The paragraphs under each heading on this subject."""
     for at, paragraph in enumerate(found):
-        if len(paragraph.text) < 30 or paragraph.is_heading(size):
+        if len(paragraph.text) < 30 or is_heading(paragraph, size):
             if _is_about(paragraph.text, subject):
                 yield [part.text for part in islice(section(found, at, size), 2 * _MOST_HOOKS)]
         elif (run_in := _RUN_IN_HEADING.match(paragraph.text)) and _is_about(run_in[1], subject):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
+from lorelake_core.books.documents.prose import Prose
 from lorelake_core.books.lore.bestiary import Known, built_in
 from lorelake_core.books.lore.coinages import rostered_names
 from lorelake_core.books.lore.counts import Passage
@@ -12,7 +13,7 @@ from lorelake_core.books.lore.creatures import singular_name, singular_slug
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
-from lorelake_core.books.lore.paragraphs import body_size, paragraphs
+from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
 from lorelake_core.books.lore.vocabulary import language_of, words
 
@@ -31,7 +32,7 @@ class Monster(NamedTuple):
 def monster_names(document: Document) -> list[str]:
     """The creatures that the book gives statistics for or sets against the party, each once."""
     language, text = language_of(document), _running_text(document)
-    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document.pages)}
+    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document)}
     names |= {singular_slug(name): name for name in cited_names(text)}
     names |= {singular_slug(name): name for name in rostered_names(document.pages, text) if language == "en"}
     bestiary = built_in(language).extended(under=[Known(name, None) for name in names.values()])
@@ -64,7 +65,7 @@ def _full_name(mentions: list[Mention]) -> str:
 
 def _running_text(document: Document) -> str:
     """Without the licence, and without rumours, which may be false."""
-    found = list(paragraphs(document.pages))
+    found = Prose(document).paragraphs_on(document.pages)
     hearsay = rumours(found, body_size(document.pages))
     return "\n".join(text for text, _ in found if text not in hearsay and _LICENCE_TERM not in text.lower())
 
@@ -76,7 +77,7 @@ class Roster:
         language = language_of(document)
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
         added = [Known(*creature) for creature in own if creature.creature_type != IGNORE]
-        blocks = find_stat_blocks(document.pages) if prints_types(document.pages) else ()
+        blocks = find_stat_blocks(document) if prints_types(document.pages) else ()
         printed = [Known(*block) for block in blocks if block.creature_type]
         types = built_in(language).extended(over=[*printed, *added])
         if added:

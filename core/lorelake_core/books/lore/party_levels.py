@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.lore.creatures import plain
+from lorelake_core.text.folding import fold
 
 Levels = tuple[int, int]
 
@@ -48,8 +48,8 @@ def party_levels(text: str) -> Levels | None:
     """The first range that this text pitches itself for."""
     lowered = text.lower()
     for word in _LEVEL_WORD.finditer(lowered):
-        before = " ".join(plain(lowered[max(0, word.start() - _REACH) : word.end()]).split())[: -len(word[0])]
-        after = re.sub(r"\s+", " ", plain(lowered[word.end() : word.end() + _REACH]))
+        before = " ".join(fold(lowered[max(0, word.start() - _REACH) : word.end()]).split())[: -len(word[0])]
+        after = re.sub(r"\s+", " ", fold(lowered[word.end() : word.end() + _REACH]))
         if numbers := _BEFORE.search(before):
             before = before[: numbers.start()]
         elif numbers := _AFTER.match(after):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lorelake_core.books.documents.model import Line, Page
+from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import (
     opens_with_number,
 )
 from lorelake_core.books.lore.bestiary import name_keys
 from lorelake_core.books.lore.creatures import LINKS
-from lorelake_core.books.lore.paragraphs import body_lines, join_lines
 from lorelake_core.books.lore.vocabulary import NUMBERS, token_key, words
 
 # A statistic is a label beside a number. Every game has one for toughness or armour, and prints it with others.
@@ -76,9 +76,10 @@ def cited_names(text: str) -> Iterator[str]:
             yield name
 
 
-def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
+def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
     # One list for the book, since a heading can end one page and its statistics open the next.
-    lines = [line for page in pages for line in body_lines(page)]
+    lines = [line for page in document.pages for line in body_lines(page)]
+    prose = Prose(document)
     last_statistics = -_LINES_OF_A_BLOCK
     awaits_statistics = False
     for at in [at for at, line in enumerate(lines) if _DIGIT_OR_ALIGNMENT.search(line.text)]:
@@ -91,12 +92,12 @@ def find_stat_blocks(pages: Sequence[Page]) -> Iterator[StatBlock]:
                 yield StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]))
         elif first := _STATISTIC.search(text):
             if _opens_a_block(lines, at):
-                block = _named_block(lines, at, first.start(), last_statistics)
+                block = _named_block(prose, lines, at, first.start(), last_statistics)
                 if block and not awaits_statistics:
                     yield block
                 awaits_statistics = False
             last_statistics = at
-            for found in _NEXT_IN_A_RUN.finditer(join_lines(lines[max(0, at - 1) : at + 1])):
+            for found in _NEXT_IN_A_RUN.finditer(prose.join([line.text for line in lines[max(0, at - 1) : at + 1]])):
                 if name := _checked(found[1].split()):
                     yield StatBlock(name, None)
 
@@ -107,11 +108,11 @@ def _opens_a_block(lines: list[Line], at: int) -> bool:
     return len(labels) >= _FEWEST_STATISTICS and any(map(_VITAL_LABEL.fullmatch, labels))
 
 
-def _named_block(lines: list[Line], at: int, column: int, last_statistics: int) -> StatBlock | None:
+def _named_block(prose: Prose, lines: list[Line], at: int, column: int, last_statistics: int) -> StatBlock | None:
     lead = lines[at].text[:column]
     runs_on = at - 1 > last_statistics and at > 0 and lines[at - 1].block == lines[at].block
     if _NAME_WORD.search(lead) or (runs_on and (lead.strip() == "(" or lines[at - 1].text.endswith(("(", ":")))):
-        before = join_lines([*lines[at - runs_on : at], lines[at]._replace(text=lead)])
+        before = prose.join([lines[at - 1].text, lead]) if runs_on else lead
         name = _inline_name(lead if _is_run_in(lines[at]) else before)
         return StatBlock(name, None) if name else None
     above = lines[max(0, last_statistics + 1, at - _MOST_LINES_TO_HEADING) : at]

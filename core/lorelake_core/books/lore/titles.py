@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.books.documents.prose import body_lines
 from lorelake_core.books.lore.bestiary import name_keys
-from lorelake_core.books.lore.paragraphs import body_lines, body_size
+from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import words
+from lorelake_core.text.folding import fold_phrase
 
 _GENERIC = words("generic") | words("filler")
 _CONNECTIVES = frozenset(
@@ -71,7 +73,7 @@ def _has_siblings(line: Line, groups: list[list[Line]], page: Page) -> bool:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return fold_phrase(text).replace(" ", "")
 
 
 def _echoes(document: Document) -> set[str]:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log2
 
+from lorelake_core.books.documents.prose import Paragraph
 from lorelake_core.books.lore.bestiary import name_keys
 from lorelake_core.books.lore.counts import Passage
-from lorelake_core.books.lore.creatures import plain
-from lorelake_core.books.lore.paragraphs import Paragraph, section, shorten
+from lorelake_core.books.lore.sections import is_heading, section, shorten
 from lorelake_core.books.lore.vocabulary import token_key, words
+from lorelake_core.text.folding import fold
 
 _SETTLEMENTS, _RUINED, _SERVICES = words("settlement"), words("ruined"), words("service")
 _FILLERS, _ARTICLES = words("filler"), words("article") | {"the"}
@@ -34,7 +35,7 @@ class Town:
 def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     """Of the places that these paragraphs call a settlement, the one named soonest and most."""
     text = "\n".join(paragraph.text for paragraph in found)
-    plain_texts = [plain(paragraph.text) for paragraph in found]
+    plain_texts = [fold(paragraph.text) for paragraph in found]
     used = list(filter("\n".join(plain_texts).__contains__, _SETTLEMENTS))
     telling = (part.text for part, its in zip(found, plain_texts, strict=True) if any(map(its.__contains__, used)))
     introductions = Counter(_settlement_names(Passage("\n".join(telling), language)))
@@ -112,7 +113,7 @@ def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
     for at, paragraph in enumerate(found):
         if name not in paragraph.text.lower():
             continue
-        if paragraph.is_heading(size):
+        if is_heading(paragraph, size):
             if any(key in _SETTLEMENTS for key in name_keys(paragraph.text)) or paragraph.text.lower() == name:
                 under_heading += [part.text for part in section(found, at, size)]
             continue

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.lore.creatures import plain, singular
+from lorelake_core.books.lore.creatures import creature_singular
+from lorelake_core.text.folding import fold
 from lorelake_core.text.word_splitting import per_word
 
 _FILE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
@@ -34,8 +35,8 @@ def tokens_of(text: str) -> list[str]:
 
 @per_word
 def token_key(token: str) -> str:
-    """The form in which tokens are compared: plain and singular."""
-    return singular(plain(token).replace("’", "'"))
+    """The form in which tokens are compared: plain and creature_singular."""
+    return creature_singular(fold(token).replace("’", "'"))
 
 
 @cache

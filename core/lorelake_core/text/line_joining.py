@@ -1,0 +1,50 @@
+"""Joins printed lines back into running text."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+_BROKEN_WORD = re.compile(r"([\w'’-]*\w)-$")
+_FIRST_LETTERS = re.compile(r"[^\W\d_]*")
+_PUNCTUATION = ".,;:!?()[]\"'“”‘’«»*"
+# "two- or three-headed", "Ein- und Ausgang": the hyphen waits for a later word.
+_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw"})
+_SHORTEST_COMPOUND_PART = 3
+
+
+class LineJoiner:
+    """Joins lines of one book. The book's own spelling tells "cel-lar" from "snake-man" at the end of a line."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+
+    def join(self, lines: Sequence[str]) -> str:
+        """One paragraph's lines as one line."""
+        return "".join([*map(self._with_ending, lines, lines[1:]), *lines[-1:]])
+
+    def _with_ending(self, text: str, following: str) -> str:
+        broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION)) if text.endswith("-") else None
+        if broken is None or following.partition(" ")[0].rstrip(".") in _CONJUNCTIONS:
+            return text + " "
+        rest = _FIRST_LETTERS.findall(following)[0]
+        return text if self._is_compound(broken[1], rest) else text[:-1]
+
+    def _is_compound(self, start: str, rest: str) -> bool:
+        if not rest or start[-1].isdigit() or (rest[0].isupper() and not start.isupper()):
+            return True
+        if (start + rest).lower() in self._words:
+            return False
+        if f"{start}-{rest}".lower() in self._words:
+            return True
+        # German nouns are capitalised, and their compounds take no hyphen.
+        return start.islower() and all(
+            len(part) >= _SHORTEST_COMPOUND_PART and part in self._words for part in (start, rest)
+        )
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Every word of the book, but for those broken over two lines."""
+        tokens: set[str] = set()
+        for text in self._texts:
+            tokens.update(text.lower().replace("-\n", "\0").split())
+        return {token.strip(_PUNCTUATION) for token in tokens}
