@@ -9,8 +9,8 @@ from statistics import median
 
 from lorelake_core.books.census.marks import Marks, Opening, Position
 from lorelake_core.books.documents.model import Document, Line
+from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.text.folding import fold
-from lorelake_core.text.word_splitting import per_word
 
 KEY_SEQUENCE = "key_sequence"
 
@@ -33,20 +33,6 @@ TABLE_TITLE = re.compile(
     r"\b\d?[dw](?:4|6|8|10|12|20|66|100)\b|\b(?:roll|rumou?r|random|wandering|table|tabelle|gerücht|rumeur|licen[cs]e)",
     re.IGNORECASE,
 )
-# The parts of a building or a cave, in English, German, French, Spanish and Italian.
-_PLACE_WORDS = frozenset(
-    """
-    room chamber hall hallway door doorway trapdoor wall floor ceiling stair staircase stairway corridor passage
-    passageway tunnel cave cavern entrance alcove pillar shaft
-    raum räume raumes kammer halle tür türen wand wände boden decke treppe gang höhle eingang
-    salle pièce chambre porte mur plafond couloir escalier caverne grotte entrée
-    sala habitación cámara puerta pared paredes suelo techo pasillo escalera cueva
-    stanza stanze porta parete pareti pavimento soffitto corridoio scala grotta
-    """.split()  # noqa: SIM905
-)
-_PLACE_FORMS = {form: word for word in _PLACE_WORDS for form in (word, f"{word}s")}
-_COMPOUNDS = ("raum", "kammer", "keller", "zimmer", "saal", "halle", "tür", "höhle")  # Bierkeller, Waffenkammer
-_PUNCTUATION = '.,:;!?()"“”'
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,17 +65,6 @@ def is_unsupported(document: Document, marks: Marks, openings: list[Opening]) ->
         return False
     share = _share_of_places(list(_entry_samples(document, openings)))
     return share < (MIN_PLACE_SHARE if _has_table_title(document, openings[0].position) else SCANT_PLACE_SHARE)
-
-
-def place_words(text: str) -> list[str]:
-    """The words in the text that name a part of a building or a cave."""
-    return list(filter(None, map(_place_word, text.split())))
-
-
-@per_word
-def _place_word(token: str) -> str:
-    word = token.lower().strip(_PUNCTUATION)
-    return word if word.endswith(_COMPOUNDS) else _PLACE_FORMS.get(word, "")
 
 
 def lines_before(document: Document, position: Position, count: int) -> list[Line]:
@@ -155,7 +130,7 @@ def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]
 
 
 def _share_of_places(entries: list[str]) -> float:
-    return sum(any(map(_place_word, entry.split())) for entry in entries) / len(entries)
+    return sum(bool(structure_words(entry)) for entry in entries) / len(entries)
 
 
 def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:

@@ -7,7 +7,7 @@ from lorelake_core.books.corrections.finding import find_area, find_dungeon, fit
 from lorelake_core.books.corrections.headings import cut_entry, line_with, printed_name, search_heading
 from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry
-from lorelake_core.books.layout.words import area_kind
+from lorelake_core.books.vocabulary.meanings import area_kind
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction, StaleError
 from lorelake_core.text.folding import fold_phrase
 

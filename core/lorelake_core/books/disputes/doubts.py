@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
-from lorelake_core.books.census.runs import MIN_KEYS, find_echoes, is_unsupported, place_words
+from lorelake_core.books.census.runs import MIN_KEYS, find_echoes, is_unsupported
 from lorelake_core.books.disputes.placing import PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.disputes.unkeyed import unkeyed_site_disputes
@@ -12,6 +12,7 @@ from lorelake_core.books.documents.ocr import OCR_REMEDY
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
 from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.dispute import Dispute
 
 # Of a page's words, room descriptions give 2 to 5 in a hundred to doors, walls and stairs; other prose under one.
@@ -114,7 +115,7 @@ def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
         # One such page alone is a site's introduction, or the town's inn.
         pages = sorted(page for page in rooms if page - 1 in rooms or page + 1 in rooms)
     elif _is_an_adventure(document):
-        pages = sorted(rooms) or [max(document.pages, key=lambda page: len(place_words(page.text))).page]
+        pages = sorted(rooms) or [max(document.pages, key=lambda page: len(structure_words(page.text))).page]
     if pages:
         yield Dispute(
             kind="rooms_without_areas",
@@ -128,13 +129,13 @@ def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
 
 
 def _describes_rooms(page: Page) -> bool:
-    words = place_words(page.text)
+    words = structure_words(page.text)
     return len(set(words)) >= ROOM_PAGE_DISTINCT_WORDS and len(words) >= ROOM_PAGE_SHARE * len(page.text.split())
 
 
 def _is_an_adventure(document: Document) -> bool:
     text = "\n".join(page.text for page in document.pages)
-    return len(place_words(text)) >= max(ROOM_PAGE_DISTINCT_WORDS, ADVENTURE_SHARE * len(text.split()))
+    return len(structure_words(text)) >= max(ROOM_PAGE_DISTINCT_WORDS, ADVENTURE_SHARE * len(text.split()))
 
 
 def _spans(pages: Iterable[int]) -> str:

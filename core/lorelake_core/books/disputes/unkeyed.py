@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from lorelake_core.books.census.runs import MIN_PLACE_SHARE, place_words
+from lorelake_core.books.census.runs import MIN_PLACE_SHARE
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
 from lorelake_core.books.disputes.printed import page_span
 from lorelake_core.books.documents.model import Line
+from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.dispute import Dispute
 from lorelake_core.text.folding import fold_phrase
 
@@ -53,7 +54,7 @@ def _doubt(lines: list[Line], areas: list[PlacedArea]) -> str:
         quoted = ", ".join(f'"{line.text[: line.lead_chars].strip()}"' for line in left_out[:MAX_QUOTED_HEADINGS])
         return f"others in the same style were left out: {quoted}"
     entries = [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
-    if sum(any(place_words(line.text) for line in entry) for entry in entries) < MIN_PLACE_SHARE * len(entries):
+    if sum(any(structure_words(line.text) for line in entry) for entry in entries) < MIN_PLACE_SHARE * len(entries):
         return "most of their entries say nothing of rooms"
     return ""
 

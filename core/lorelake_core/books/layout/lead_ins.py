@@ -4,7 +4,7 @@ import re
 
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.runs import Run
-from lorelake_core.books.layout.words import meanings
+from lorelake_core.books.vocabulary.meanings import meanings
 from lorelake_core.text.folding import fold
 
 DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")

@@ -11,7 +11,7 @@ from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import (
     is_lone_key,
 )
-from lorelake_core.books.layout.words import listed
+from lorelake_core.books.vocabulary.meanings import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
 _BODY_TYPE_REACH_PAGES = 1

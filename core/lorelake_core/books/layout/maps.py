@@ -2,7 +2,7 @@
 
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.sites import Level, Site
-from lorelake_core.books.layout.words import meanings
+from lorelake_core.books.vocabulary.meanings import meanings
 
 _NEARLY_BLANK_CHARS = 400
 _FEWEST_LABELS = 3

@@ -12,7 +12,7 @@ from lorelake_core.books.layout.lines import Book, Style
 from lorelake_core.books.layout.names import heading_text, tidy, wraps
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.layout.sites import level_number
-from lorelake_core.books.layout.words import PLACE, main_meanings, meanings, word_meanings, words_of
+from lorelake_core.books.vocabulary.meanings import PLACE, main_meanings, meanings, word_meanings, words_of
 from lorelake_core.text.folding import fold
 
 _RUN_IN = re.compile(r"([A-ZÀ-Þ][^.:!?(]{2,40})(?:\([^)]*\))?[.:]")

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.layout.candidates import Candidate, inline_candidates
 from lorelake_core.books.layout.lines import Book
-from lorelake_core.books.layout.words import PLACE, meanings
+from lorelake_core.books.vocabulary.meanings import PLACE, meanings
 
 _WIDEST_SKIP = 4  # keys that a book may leave out in a row, or that OCR may lose
 _FARTHEST_NEXT_KEY_PAGES = 8

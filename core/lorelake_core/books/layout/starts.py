@@ -10,7 +10,7 @@ from lorelake_core.books.layout.named import unkeyed_among
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.layout.weighing import OVERLAND, Verdict
-from lorelake_core.books.layout.words import main_meanings, meanings
+from lorelake_core.books.vocabulary.meanings import main_meanings, meanings
 
 _MOST_SITES_IN_A_LIST = 30
 _OPENING_LINES = 6

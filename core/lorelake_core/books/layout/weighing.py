@@ -19,7 +19,7 @@ from lorelake_core.books.layout.lead_ins import (
 from lorelake_core.books.layout.lines import Book
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.books.layout.runs import Run
-from lorelake_core.books.layout.words import PLACE, meanings
+from lorelake_core.books.vocabulary.meanings import PLACE, meanings
 
 _OUTSHONE = "a far better list nearby is set in another way"
 _INSIDE = "it stands inside an entry of another list"

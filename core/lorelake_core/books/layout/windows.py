@@ -3,8 +3,8 @@
 from typing import Any
 
 from lorelake_core.books.layout.sites import Site
-from lorelake_core.books.layout.words import area_kind
 from lorelake_core.books.survey.slugs import canonical_slug
+from lorelake_core.books.vocabulary.meanings import area_kind
 
 
 def _level_numbers(site: Site) -> list[int]:

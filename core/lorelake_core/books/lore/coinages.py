@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from lorelake_core.books.documents.model import Page
 from lorelake_core.books.lore.bestiary import Known, name_keys
 from lorelake_core.books.lore.counts import Passage
-from lorelake_core.books.lore.vocabulary import words
+from lorelake_core.books.lore.vocabulary import PLACES, words
 
 Found = tuple[int, int, Known]
 
 _MAKERS, _HERDS, _ASSAULTS, _QUALIFIERS = words("maker"), words("herd"), words("assault"), words("qualifier")
 _NO_CREATURES = words("filler") | words("generic") | words("party") | words("unit") | words("group") | words("fight")
-_GOODS = words("object") | words("treasure") | words("place")
+_GOODS = words("object") | words("treasure") | PLACES
 _THINGS = words("thing") | _GOODS
 _ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
 _FEWEST_ROSTER_MENTIONS = 3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lorelake_core.books.lore.bestiary import TYPE_CHANGERS, Bestiary, Known
 from lorelake_core.books.lore.coinages import with_coinages
 from lorelake_core.books.lore.counts import Amount, Passage, amount_of
-from lorelake_core.books.lore.vocabulary import words
+from lorelake_core.books.lore.vocabulary import PLACES, words
 
 _QUALIFIERS = words("qualifier") | TYPE_CHANGERS.keys()
 _TRAILING_QUALIFIERS, _RANKS, _PEOPLES = words("trailing_qualifier"), words("rank"), words("people")
@@ -17,7 +17,7 @@ _THINGS, _LIKENESSES, _FIGHTS, _FILLERS = (
     words("filler"),
 )
 _OPENERS = words("article") | {"the"}
-_MAKERS, _PLACES, _SIZES = words("maker"), words("place"), words("size")
+_MAKERS, _SIZES = words("maker"), words("size")
 _LIVING_TYPES = frozenset({"human", "humanoid", "beast", "giant", "fiend", "fey", "aberration", "monstrosity", "ooze"})
 _MOST_QUALIFIERS = 2
 _FIGHT_REACH = 6  # tokens either side: about a clause
@@ -68,7 +68,7 @@ def _ends_a_noun_phrase(passage: Passage, end: int) -> bool:
     following = passage.key(end)
     if not following.isalpha():
         return following not in ("-", "'s")
-    if following in _OPENERS or following in _PLACES:
+    if following in _OPENERS or following in PLACES:
         return False
     return following in _FILLERS or following in _FIGHTS or passage.tokens[end].endswith(("s", "ing", "ed"))
 
@@ -135,7 +135,7 @@ def _is_row_label(passage: Passage, first: int, start: int) -> bool:
     while passage.is_title(end) and end < start + _MOST_QUALIFIERS + 1:
         end += 1
     is_numbered = passage.key(first - 1) == "." and passage.key(first - 2).isdecimal()
-    is_closed = passage.key(end) in ("-", "–", "—", ":", ".") and passage.key(end - 1) not in _PLACES
+    is_closed = passage.key(end) in ("-", "–", "—", ":", ".") and passage.key(end - 1) not in PLACES
     return is_numbered and is_closed and (end == start + 1 or passage.key(start) in _QUALIFIERS)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.lore.creatures import creature_singular
+from lorelake_core.books.vocabulary.meanings import listed
 from lorelake_core.text.folding import fold
 from lorelake_core.text.word_splitting import per_word
 
@@ -42,6 +43,10 @@ def token_key(token: str) -> str:
 @cache
 def words(meaning: str) -> frozenset[str]:
     return frozenset(map(token_key, _FILE["words"][meaning].split()))
+
+
+# After an everyday word, these show that it names a place and no creature: "the guard room".
+PLACES = frozenset(token_key(word.lstrip("-")) for word in listed("room") + listed("outpost"))
 
 
 def language_of(document: Document) -> str:

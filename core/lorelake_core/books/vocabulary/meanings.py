@@ -1,4 +1,4 @@
-"""Tells what the words of a heading or an entry mean, by the lists in vocabulary.toml."""
+"""Tells what the words of a heading or an entry mean, by the lists in meanings.toml."""
 
 import tomllib
 from collections import defaultdict
@@ -6,15 +6,17 @@ from importlib.resources import files
 
 from lorelake_core.books.survey.index import AreaKind
 from lorelake_core.text.folding import fold
+from lorelake_core.text.plurals import stem
 from lorelake_core.text.word_splitting import letter_runs, per_word
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
-    files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
+    files(__package__).joinpath("meanings.toml").read_text(encoding="utf-8")
 )
 _KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
 PLACE = frozenset({*_KINDS, "entrance"})
 
 _SHORTEST_COMPOUND_PART = 3
+_PUNCTUATION = '.,:;!?()"“”'
 
 
 def listed(meaning: str) -> list[str]:
@@ -22,17 +24,19 @@ def listed(meaning: str) -> list[str]:
     return [word for words in _LISTS[meaning].values() for word in words.split()]
 
 
-def _index() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    whole, endings = defaultdict(set), defaultdict(set)
+def _index() -> tuple[dict[str, set[str]], ...]:
+    """The meanings of each whole word, of each stem, and of each ending of a compound."""
+    whole, stems, endings = defaultdict(set), defaultdict(set), defaultdict(set)
     for meaning in _LISTS:
         for word in listed(meaning):
             whole[word.lstrip("-")].add(meaning)
+            stems[stem(word.lstrip("-"))].add(meaning)
             if word.startswith("-"):
                 endings[word[1:]].add(meaning)
-    return dict(whole), dict(endings)
+    return dict(whole), dict(stems), dict(endings)
 
 
-_WHOLE_WORDS, _ENDINGS = _index()
+_WHOLE_WORDS, _STEMS, _ENDINGS = _index()
 _ALL_ENDINGS = tuple(_ENDINGS)
 ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in enumerate(words.split(), 1)}
 
@@ -46,7 +50,7 @@ def words_of(text: str) -> list[str]:
 def word_meanings(word: str) -> frozenset[str]:
     found = set(_WHOLE_WORDS.get(word, ()))
     if word.endswith("s"):
-        found.update(_WHOLE_WORDS.get(word[:-1], ()))
+        found.update(_STEMS.get(stem(word), ()))
     if not found and word.endswith(_ALL_ENDINGS):
         for ending, its_meanings in _ENDINGS.items():
             if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_COMPOUND_PART:
@@ -57,6 +61,19 @@ def word_meanings(word: str) -> frozenset[str]:
 def meanings(text: str) -> frozenset[str]:
     """The lists that any word of the text is in."""
     return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
+
+
+def structure_words(text: str) -> list[str]:
+    """The stem of each word in the text that names a part of a building or a cave."""
+    return list(filter(None, map(_structure_word, text.split())))
+
+
+@per_word
+def _structure_word(token: str) -> str:
+    word = fold(token).strip(_PUNCTUATION)
+    # Only `structure` counts as the end of a compound: "Bierkeller" is a room, but "Kreatur" is no door.
+    is_part = "structure" in word_meanings(word) or not _STEMS.get(stem(word), set()).isdisjoint(("corridor", "door"))
+    return stem(word) if is_part else ""
 
 
 def main_meanings(name: str) -> frozenset[str]:
