@@ -3,7 +3,6 @@ from jsonschema import validate
 
 from lorelake_core.books.census.marks import find_marks
 from lorelake_core.books.census.reader import read_census
-from lorelake_core.books.keys.key import parse_key
 from lorelake_core.books.survey.schemas import CENSUS_SCHEMA
 from support.keyed_books import NAMES, PROSE, entries, map_labels
 from support.pdfs import At, Sheet, heading
@@ -19,19 +18,6 @@ def ranges(answer):
 
 
 @pytest.mark.parametrize(
-    ("label", "key"),
-    [("5.", "5"), ("Room 4A", "4a"), ("(b)", "B"), ("#12", "12"), ("①", "1"), ("C-10", "C10"), ("1.8", "1.8")],
-)
-def test_a_key_is_the_same_however_it_is_dressed(label, key):
-    assert str(parse_key(label)) == key
-
-
-@pytest.mark.parametrize("label", ["Jail Area", "", "—", "Room"])
-def test_a_name_is_not_a_key(label):
-    assert parse_key(label) is None
-
-
-@pytest.mark.parametrize(
     ("line", "keys"),
     [
         ("94 to 97. Cells", ["94", "95", "96", "97"]),
@@ -41,6 +27,10 @@ def test_a_name_is_not_a_key(label):
         ("A - Gate", ["A"]),
         ("B Pit trap", ["B"]),
         ("A goblin sleeps here.", []),
+        ("IV. Chapel", ["IV"]),
+        ("a) Flee", []),
+        ("10:30 The bell rings.", []),
+        ("4, which is locked.", []),
         ("2d6 rats", []),
         ("Area 4 contains a trap.", []),
         ("The stair in the corner of this room leads down to area\n4. The door is locked.", []),

@@ -1,6 +1,9 @@
 import pytest
 
+from lorelake_core.books.disputes.books import judge
+from lorelake_core.books.layout.reader import read_layout
 from support.answers import area, dungeon, level, survey_of
+from support.books import NAMES, rooms
 from support.keyed_books import PROSE, areas_on, brief, dispute_reading, entries, map_labels
 from support.pdfs import Sheet, heading, run_in
 
@@ -109,3 +112,26 @@ def test_a_short_name_inside_a_longer_word_is_not_printed(printed):
     document = printed([*entries(1, 2, 3), "The wounded go to the hospital."])
     disputes = dispute_reading(document, keep(*areas_on(1, 1, 2, 3), area("4", "Pit")))
     assert brief(disputes) == [("entry_not_printed", "4", 1, "overturned")]
+
+
+ROMAN = ["I", "II", "III", "IV", "V", "VI"]
+
+
+def test_roman_keys_read_rightly_are_quiet(printed):
+    document = printed([heading("The Keep", 18), *rooms(ROMAN)])
+    judged = judge(document, read_layout(document))
+    assert [one.source_label for one in judged.index.dungeons[0].levels[0].areas] == ROMAN
+    assert judged.disputes == []
+
+
+@pytest.mark.parametrize("dropped", ["I", "IV", "V"])
+def test_a_missed_roman_key_is_found(printed, dropped):
+    survey = keep(*(area(key, name, 1) for key, name in zip(ROMAN, NAMES, strict=False) if key != dropped))
+    disputes = dispute_reading(printed(rooms(ROMAN)), survey)
+    assert brief(disputes) == [("entry_missing", dropped.lower(), 1, "overturned")]
+
+
+def test_hexes_need_not_count_by_ones(printed):
+    hexes = ["0102", "0104", "0304", "0305"]
+    survey = keep(*(area(key, name, 1) for key, name in zip(hexes, NAMES, strict=False)))
+    assert dispute_reading(printed(rooms(hexes)), survey) == []

@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_core.books.disputes.judging import judge
+from lorelake_core.books.disputes.books import judge
 from lorelake_core.books.survey.answers import WindowAnswer
 from support.answers import area, census_of, dungeon, level, survey_of, within
 from support.keyed_books import PROSE, areas_on, brief, dispute_reading, entries

@@ -1,13 +1,13 @@
 import pytest
 
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from support.pdfs import At, Sheet, build_pdf
 
 ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows the way. Keller und Tür."
 
 
 def prose(document, last_page):
-    book = Book(document)
+    book = BookLines(document)
     return book.prose([at for page in range(1, last_page + 1) for at in book.lines_on(page)])
 
 

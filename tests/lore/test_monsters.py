@@ -107,3 +107,8 @@ def test_an_entry_says_how_many(book, entry, count):
 )
 def test_a_creature_has_one_slug(name, slug):
     assert singular_slug(name) == slug
+
+
+def test_a_compound_broken_at_its_hyphen_keeps_it(book):
+    document = book(["A snake-man skeleton guards the door.", "In the tomb lie two snake-\nman skeletons."])
+    assert monster_names(document) == ["Snake-man skeleton"]

@@ -1,5 +1,6 @@
 import pytest
 
+from lorelake_core.text.plurals import singular, stem
 from lorelake_core.text.search_words import PASSAGE_CHARS, fold_words, passage
 
 
@@ -41,3 +42,18 @@ def test_the_passage_is_where_most_words_meet_and_keeps_their_spelling():
     found = passage(f"A wolf. {filler}Two Wolves guard\nthe Höhle. {filler}", set(fold_words("wolf hohle")))
     assert "Two Wolves guard the Höhle." in found
     assert found[0] == found[-1] == "…" and len(found) <= PASSAGE_CHARS + 2
+
+
+@pytest.mark.parametrize(
+    ("plural", "one", "stemmed"),
+    [
+        ("wolves", "wolf", "wolf"),
+        ("wives", "wife", "wife"),
+        ("bosses", "boss", "boss"),
+        ("horses", "horse", "hors"),
+        ("lizardmen", "lizardman", "lizardman"),
+        ("chaos", "chaos", "chao"),
+    ],
+)
+def test_a_singular_is_a_word_and_a_stem_need_not_be(plural, one, stemmed):
+    assert (singular(plural), stem(plural)) == (one, stemmed)

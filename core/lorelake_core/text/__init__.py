@@ -1,1 +1,1 @@
-"""Text that books and maps alike need: decoded from files, split into words, and made fit to show."""
+"""Text handling that books and maps share: decoding, folding, plurals, line joining and display."""

@@ -1,4 +1,4 @@
-"""Users' text and file names, made fit for a one-line message or a row."""
+"""Makes users' text and file names safe for a one-line message or a row."""
 
 import os
 import re
@@ -21,4 +21,5 @@ def display_name(path: Path) -> str:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
+    """The error to raise for a file that cannot be opened."""
     return InputError(f"{display_name(path)} cannot be opened ({error.strerror}). Check its path and permissions.")

@@ -1,4 +1,4 @@
-"""Joins printed lines back into running text."""
+"""Joins printed lines into running text, rejoining words that were broken at a hyphen."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _SHORTEST_COMPOUND_PART = 3
 
 
 class LineJoiner:
-    """Joins lines of one book. The book's own spelling tells "cel-lar" from "snake-man" at the end of a line."""
+    """Joins lines of one work, whose own spelling in `texts` tells "cel-/lar" from "snake-/man"."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
@@ -23,6 +23,7 @@ class LineJoiner:
         return "".join([*map(self._with_ending, lines, lines[1:]), *lines[-1:]])
 
     def _with_ending(self, text: str, following: str) -> str:
+        """The line as it joins the next: with a space, with its hyphen, or without it."""
         broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION)) if text.endswith("-") else None
         if broken is None or following.partition(" ")[0].rstrip(".") in _CONJUNCTIONS:
             return text + " "
@@ -43,7 +44,7 @@ class LineJoiner:
 
     @cached_property
     def _words(self) -> set[str]:
-        """Every word of the book, but for those broken over two lines."""
+        """Every word of the work, except those broken over two lines."""
         tokens: set[str] = set()
         for text in self._texts:
             tokens.update(text.lower().replace("-\n", "\0").split())

@@ -30,7 +30,7 @@ _EXCEPTIONS = {"automata": "automaton", "heroes": "hero"} | {
 
 
 def singular(word: str) -> str:
-    """The singular, spelt as a person would: `wolves` gives `wolf`, and `zombie` stays."""
+    """The singular, spelt as a person would: `wolves` gives `wolf`, and `horses` gives `horse`."""
     if known := IRREGULAR_PLURALS.get(word) or _EXCEPTIONS.get(word):
         return known
     if _has_plural_s(word) and not word.endswith("is"):

@@ -11,6 +11,7 @@ _PASSAGE_LEAD_CHARS = 40
 
 
 def fold_words(text: str) -> list[str]:
+    """The text's words, folded and stemmed."""
     return list(map(stem, letter_or_digit_runs(fold(text))))
 
 
@@ -37,6 +38,6 @@ def passage(text: str, wanted: set[str]) -> str:
 
 
 def folding_rules() -> dict[str, object]:
-    """The tables behind `fold_words`, for the report's search to fold words alike in a browser."""
+    """The tables behind `fold_words`, so that the report's search can fold words the same way in a browser."""
     endings = [(ending.pattern, replacement.replace("\\", "$")) for ending, replacement in STEM_ENDINGS]
     return {"letters": LETTER_SPELLINGS, "plurals": IRREGULAR_PLURALS, "endings": endings}

@@ -1,4 +1,4 @@
-"""Quick ways to go through every word of a book."""
+"""Fast ways to split text into words, and to cache a function of one word."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ MOST_WORDS_REMEMBERED = 100_000
 
 
 def per_word(function: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
-    """Remembers a function of one word. A hit is a bare dictionary look-up, and so quicker than `lru_cache`."""
+    """Cache a function of one word. A hit is a bare dictionary look-up, and so quicker than `lru_cache`."""
 
     class Answers(dict[str, _Answer]):
         def __missing__(self, word: str) -> _Answer:
@@ -23,7 +23,7 @@ def per_word(function: Callable[[str], _Answer]) -> Callable[[str], _Answer]:
 
 
 def _splitter(letter: str) -> Callable[[str], list[str]]:
-    """Finds every run of this class of characters, several times as fast as `re.findall`."""
+    """Make a function that finds every run of this class of characters, several times as fast as `re.findall`."""
     other_beyond_ascii = re.compile(rf"[^\x00-\x7f](?<!{letter})")
     spaces = bytes(code if code > 0x7F or re.match(letter, chr(code)) else ord(" ") for code in range(256))
 

@@ -1,6 +1,6 @@
-"""Every place where a book prints a key: opening a line, on a map, in its contents, or in a cross-reference.
+"""Finds every place where a book prints a key: opening a line, on a map, in the contents or in a reference.
 
-This looks at the pages without the layout reader's help, so that it can be a witness against any reader.
+It uses none of the layout reader's judgement, so it can check any reader.
 """
 
 import re
@@ -11,12 +11,7 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings
-from lorelake_core.books.keys.printed import (
-    INLINE_KEY,
-    KeyedLine,
-    cross_references,
-    parse_line,
-)
+from lorelake_core.books.keys.printed import INLINE_KEY, KeyedLine, cross_references, parse_line
 
 # One entry rarely serves more rooms than this; a wider range is a row of a percentile table.
 MAX_RANGE_KEYS = 12
@@ -70,6 +65,8 @@ class Label(NamedTuple):
 
 
 class Mention(NamedTuple):
+    """A key in the contents or in a cross-reference, with the words around it."""
+
     page: int
     key: Key
     text: str
@@ -86,6 +83,7 @@ class Marks:
 
 
 def find_marks(document: Document) -> Marks:
+    """Collect the openings, map labels, contents entries and cross-references of a book."""
     marks = Marks()
     for page in document.pages:
         _read_lines(page, marks)
@@ -99,6 +97,7 @@ def find_marks(document: Document) -> Marks:
 
 
 def _read_lines(page: Page, marks: Marks) -> None:
+    """Add each line that opens with a key to the contents, the openings or the labels."""
     labels: list[Label] = []
     for number, line in enumerate(page.lines):
         found = parse_line(line.text)
@@ -119,7 +118,7 @@ def _read_lines(page: Page, marks: Marks) -> None:
 
 
 def _outside_tables(labels: list[Label]) -> list[Label]:
-    """Numbers stacked one right under another are a table's column. A map's are scattered."""
+    """Drop labels that are stacked one under another, as in a table's column. A map's are scattered."""
     by_height = sorted(labels, key=lambda label: label.line.y0)
     stacked: set[Position] = set()
     for number, upper in enumerate(by_height):
@@ -162,7 +161,7 @@ def _run_on_openings(page: Page) -> Iterator[Opening]:
 
 
 def _text_beside(lines: list[Line], number: int) -> str:
-    """The words that a key on a line of its own stands at the head of, if any."""
+    """The text beside or below a key that has a line to itself; empty if there is none."""
     if number + 1 == len(lines):
         return ""
     key, text = lines[number], lines[number + 1]

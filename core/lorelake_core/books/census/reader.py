@@ -1,4 +1,4 @@
-"""The layout reader's census: a second reading of which sites a book keys, that never sees the survey."""
+"""Builds the census answers: each site's name, its levels, and their first and last keys."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ _LEVEL_HEADING = re.compile(r"(?:dungeon\s)?(?:level|floor|ebene|niveau|étage|n
 
 
 @dataclass(slots=True)
-class _Site:
+class _CensusSite:
     name: str
     grounds: list[str] = field(default_factory=list)
     levels: dict[int, list[Opening]] = field(default_factory=dict)
@@ -34,15 +34,15 @@ def read_census(document: Document, windows: Iterable[tuple[int, int]]) -> list[
     return [_answer(sites, first_page, last_page) for first_page, last_page in windows]
 
 
-def _group_into_sites(document: Document, runs: list[KeyRun]) -> list[_Site]:
-    """Each run is a site, unless a heading makes it a further level of the site before."""
-    sites: list[_Site] = []
+def _group_into_sites(document: Document, runs: list[KeyRun]) -> list[_CensusSite]:
+    """Make each run a site, unless a heading makes it the next level of the site before."""
+    sites: list[_CensusSite] = []
     last: Opening | None = None
     for run in runs:
         level = _level_above(document, run.openings[0], since=last) or 1
         last = run.openings[-1]
         if not sites or level != max(sites[-1].levels) + 1:
-            sites.append(_Site(_heading_above(document, run.openings[0])))
+            sites.append(_CensusSite(_heading_above(document, run.openings[0])))
         site = sites[-1]
         site.grounds.extend(ground for ground in run.grounds if ground not in site.grounds)
         site.levels[level] = [run.openings[0]]
@@ -66,6 +66,7 @@ def _level_above(document: Document, opening: Opening, since: Opening | None) ->
 
 
 def _heading_above(document: Document, opening: Opening) -> str:
+    """The nearest larger heading that names neither a level nor a table; empty if there is none."""
     for line in lines_before(document, opening.position, HEADING_REACH_LINES):
         is_large = line.size >= MIN_HEADING_SCALE * opening.line.size
         if is_large and sum(map(str.isalpha, line.text)) > 1 and not _names_a_part(line.text):
@@ -77,7 +78,7 @@ def _names_a_part(heading: str) -> bool:
     return bool(_LEVEL_HEADING.match(heading) or TABLE_TITLE.search(heading))
 
 
-def _answer(sites: list[_Site], first_page: int, last_page: int) -> WindowAnswer:
+def _answer(sites: list[_CensusSite], first_page: int, last_page: int) -> WindowAnswer:
     dungeons, details = [], []
     grounds: set[str] = set()
     for site in sites:

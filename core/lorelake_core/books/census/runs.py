@@ -1,4 +1,4 @@
-"""The plain key sequence: lines that count upwards, and what else in the book vouches for them."""
+"""Chains openings that count upwards into runs, and keeps the runs that have evidence of keying a place."""
 
 import re
 from collections import defaultdict
@@ -24,8 +24,8 @@ ENTRY_SAMPLE_LINES = 12
 MIN_ENTRY_CHARS = 70
 MIN_PLACE_SHARE = 0.5
 SCANT_PLACE_SHARE = 0.25
-# The share of a list's keys that a map or the contents must repeat to vouch for it.
-MIN_ECHO_SHARE = 0.6
+# The share of a list's keys that a map or the contents must repeat to count as evidence.
+MIN_REPEATED_SHARE = 0.6
 MIN_REFERENCED_KEYS = 2
 MAX_TITLE_CHARS = 40
 
@@ -44,24 +44,24 @@ class KeyRun:
 
 
 def find_key_runs(document: Document, marks: Marks) -> list[KeyRun]:
-    """The book's lists of keyed places, in page order. Lists for which nothing speaks are left out."""
+    """The book's lists of keyed places, in page order. Lists with no evidence are left out."""
     runs = []
-    for openings in _chain(_unscatter([opening for opening in marks.openings if not opening.key.is_hex])):
+    for openings in _chain(_in_key_order([opening for opening in marks.openings if not opening.key.is_hex])):
         if len(openings) < MIN_KEYS or _has_table_title(document, openings[0].position):
             continue
         entries = list(_entry_samples(document, openings))
         share_of_places = _share_of_places(entries)
-        echoes = list(find_echoes(openings, marks))
+        repeats = list(repeating_evidence(openings, marks))
         if median(map(len, entries)) >= MIN_ENTRY_CHARS and share_of_places >= MIN_PLACE_SHARE:
-            runs.append(KeyRun(openings, [KEY_SEQUENCE, *echoes]))
-        elif echoes and share_of_places:
-            runs.append(KeyRun(openings, echoes))
+            runs.append(KeyRun(openings, [KEY_SEQUENCE, *repeats]))
+        elif repeats and share_of_places:
+            runs.append(KeyRun(openings, repeats))
     return runs
 
 
 def is_unsupported(document: Document, marks: Marks, openings: list[Opening]) -> bool:
     """Whether nothing but their counting upwards suggests that these lines key a place."""
-    if any(find_echoes(openings, marks)):
+    if any(repeating_evidence(openings, marks)):
         return False
     share = _share_of_places(list(_entry_samples(document, openings)))
     return share < (MIN_PLACE_SHARE if _has_table_title(document, openings[0].position) else SCANT_PLACE_SHARE)
@@ -75,8 +75,8 @@ def lines_before(document: Document, position: Position, count: int) -> list[Lin
     return [line for line in reversed(lines[-2 * count :]) if line.role == "body"][:count]
 
 
-def _unscatter(openings: list[Opening]) -> Iterator[Opening]:
-    """Entries that are placed round a map come in no order, but together they make one unbroken sequence."""
+def _in_key_order(openings: list[Opening]) -> Iterator[Opening]:
+    """Sort a page's openings by key where they form one unbroken sequence, as entries around a map do."""
     for _, on_page in groupby(openings, lambda opening: opening.position.page):
         page = list(on_page)
         slots: defaultdict[object, list[int]] = defaultdict(list)
@@ -115,12 +115,13 @@ def _chain(openings: Iterable[Opening]) -> list[list[Opening]]:
 
 
 def _has_table_title(document: Document, first: Position) -> bool:
-    """A table's title stands right above its first row, or above its column heads."""
+    """Whether one of the two lines above is a table's title. Column heads may come between."""
     above = [line.text for line in lines_before(document, first, count=2)]
     return any(TABLE_TITLE.search(text) for text in above if len(text) <= MAX_TITLE_CHARS or text.endswith(":"))
 
 
 def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]:
+    """The first lines of each entry, as one text each."""
     positions = sorted({opening.position for opening in openings})
     for (page, start), following in zip(positions, [*positions[1:], None], strict=True):
         end = start + ENTRY_SAMPLE_LINES
@@ -133,17 +134,17 @@ def _share_of_places(entries: list[str]) -> float:
     return sum(bool(structure_words(entry)) for entry in entries) / len(entries)
 
 
-def find_echoes(openings: list[Opening], marks: Marks) -> Iterator[str]:
+def repeating_evidence(openings: list[Opening], marks: Marks) -> Iterator[str]:
     """The kinds of evidence, apart from the list itself, that repeat its keys."""
     keys = {opening.key for opening in openings}
     first_page, last_page = openings[0].position.page, openings[-1].position.page
     nearby = range(first_page - 1, last_page + 2)
     labelled = {label.key for label in marks.labels if label.position.page in nearby}
-    if len(keys & labelled) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
+    if len(keys & labelled) >= max(MIN_KEYS, MIN_REPEATED_SHARE * len(keys)):
         yield "map_labels"
     listed = {(one.key, fold(one.text)[: len("Pit")]) for one in marks.contents if one.key in keys}
     titles = {(opening.key, fold(opening.title)[: len("Pit")]) for opening in openings}
-    if len(titles & listed) >= MIN_ECHO_SHARE * len(titles):
+    if len(titles & listed) >= MIN_REPEATED_SHARE * len(titles):
         yield "contents"
     referenced = {mention.key for mention in marks.references if first_page <= mention.page <= last_page}
     if len(keys & referenced) >= MIN_REFERENCED_KEYS:

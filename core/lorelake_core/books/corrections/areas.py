@@ -25,7 +25,7 @@ def add_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
     _check_page(draft, ref.page)
     area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), Entry(None, ""), is_added=True)
     slot = _slot(draft, area, correction)
-    pages = area.pages or _pages_round(draft, slot)
+    pages = area.pages or _pages_around(draft, slot)
     printed = (line_with(draft.book, page, ref.heading, ref.occurrence) for page in pages if ref.heading)
     area.at = next((at for at in printed if at is not None), None)
     for other in draft.areas:
@@ -89,6 +89,7 @@ def _check_page(draft: Draft, page: int | None) -> None:
 
 
 def _slot(draft: Draft, area: Area, correction: Correction) -> _Slot:
+    """Where the correction puts the area: beside a named neighbour, else in key order in its dungeon and level."""
     neighbours = correction.given("after", "before")
     for side, ref in neighbours.items():
         found = fitting_areas(draft, ref)
@@ -128,7 +129,7 @@ def _spans(areas: list[Area], page: int | None) -> bool:
 
 
 def _in_order(dungeon: Dungeon, level: Level, area: Area) -> _Slot:
-    """By its key where keys can be counted, else as it is printed."""
+    """The area's slot in a level: by its key where keys can be counted, else by where it is printed."""
     others = [other for other in level.areas if other is not area]
     key, *parsed = parse_keys(one.label for one in (area, *others))
     keys = {
@@ -150,8 +151,8 @@ def _between(dungeon: Dungeon, level: Level, areas: list[Area], place: int) -> _
     return _Slot(dungeon, level, areas[place - 1] if place else None, areas[place] if place < len(areas) else None)
 
 
-def _pages_round(draft: Draft, slot: _Slot) -> range:
-    """Where the order of the key puts an entry, with a page of slack at an open end."""
+def _pages_around(draft: Draft, slot: _Slot) -> range:
+    """The pages between the slot's neighbours, with one more at an open end."""
     last = len(draft.book.document.pages)
     pages = [page for area in (slot.after, slot.before) if area for page in area.pages]
     if not pages:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
 from lorelake_core.books.survey.slugs import unique_slugs
@@ -23,7 +23,7 @@ class Area:
     at: int | None = None  # its heading, as a line of the book
     is_added: bool = False
     is_relocated: bool = False
-    # As they were before any renaming, so that undoing one correction does not strand the next.
+    # As they were before any renaming, so that undoing one correction does not make the next one stale.
     first_label: str = field(init=False)
     first_name: str = field(init=False)
 
@@ -53,6 +53,8 @@ class Dungeon:
 
 
 class Place(NamedTuple):
+    """The three parts of an `area_id`."""
+
     dungeon_id: str
     level: int
     key: str
@@ -62,8 +64,10 @@ class Place(NamedTuple):
 
 
 class Draft:
+    """A book's index while corrections are applied to it."""
+
     def __init__(self, document: Document, index: SurveyIndex | None, entries: Mapping[str, Entry]) -> None:
-        self.book = Book(document)
+        self.book = BookLines(document)
         self.fields: dict[str, Any] = {}  # columns of `modules` that were set
         self.as_read: dict[Place, Area] = {}  # also those since dropped
         self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}
@@ -100,6 +104,7 @@ class Draft:
         self.home_of(area)[1].areas.remove(area)
 
     def prune(self, dungeon: Dungeon) -> None:
+        """Remove the dungeon's empty levels, and the dungeon if none is left."""
         dungeon.levels = [level for level in dungeon.levels if level.areas]
         if not dungeon.levels:
             self.dungeons.remove(dungeon)

@@ -1,4 +1,4 @@
-"""Finds the area or dungeon that a correction names, in whichever reader's index. In doubt it finds none."""
+"""Finds the area or dungeon that a correction names, in any reader's index. In doubt it finds none."""
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.corrections.headings import key_marks, line_with, lines_reading
@@ -12,6 +12,7 @@ MAX_SIZE_RATIO = 1.5
 
 
 def area_ref(draft: Draft, area: Area) -> AreaRef:
+    """Describe an area by what is printed, so that it can be found in another reader's index."""
     heading, occurrence = "", 1
     if area.at is not None:
         heading = draft.book.lines[area.at].text
@@ -37,6 +38,7 @@ def find_area(draft: Draft, ref: AreaRef) -> Area:
 
 
 def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
+    """Every area that the reference could mean."""
     keyed = [area for area in draft.areas if is_same_key(ref.key, area.first_label) or is_same_key(ref.key, area.label)]
     on_page = [area for area in keyed if ref.page in (None, area.page)]
     if ref.heading is None:
@@ -49,19 +51,19 @@ def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
         headed = [area for area in draft.areas if is_headed_by(draft, area, at, ref.key)]
         if headed:
             return [area for area in headed if area in keyed] or headed
-    return [area for area in keyed if _is_namesake(draft, area, ref)]
+    return [area for area in keyed if _has_same_name(draft, area, ref)]
 
 
 def is_headed_by(draft: Draft, area: Area, at: int, key: str) -> bool:
-    """Whatever its reader calls it. But a line such as `5 and 6. Cells` opens two areas."""
+    """Whether line `at` is the area's heading, whatever its key. But `5 and 6. Cells` opens two separate areas."""
     if area.at != at:
         return False
     keys, text = (key, area.first_label), draft.book.lines[at].text
     return is_same_key(*keys) or not all(parse_key(one) and key_marks(text, one) for one in keys)
 
 
-def _is_namesake(draft: Draft, area: Area, ref: AreaRef) -> bool:
-    """For an area with the right key that does not stand at the heading. Its name has to vouch for it."""
+def _has_same_name(draft: Draft, area: Area, ref: AreaRef) -> bool:
+    """Whether an area that has the right key, but not the reference's heading, is still the same by name and page."""
     name = fold_phrase(area.first_name)
     is_named = bool(name) and (
         name == fold_phrase(ref.name) if ref.name else f" {name} " in f" {fold_phrase(ref.heading or '')} "

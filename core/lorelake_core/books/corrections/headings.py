@@ -7,7 +7,7 @@ from lorelake_core.books.corrections.draft import Area, Draft
 from lorelake_core.books.keys.key import key_readings, parse_key
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.corrections.model import StaleError
@@ -17,11 +17,12 @@ _OPENING_CHARS = 20  # enough to find an entry's start in other text
 _MAX_LINES_QUOTED = 3
 
 
-def lines_reading(book: Book, page: int, text: str) -> list[int]:
+def lines_reading(book: BookLines, page: int, text: str) -> list[int]:
+    """The lines of a page that have exactly this text."""
     return [at for at in book.lines_on(page) if book.lines[at].text.split() == text.split()]
 
 
-def line_with(book: Book, page: int, heading: str, occurrence: int = 1) -> int | None:
+def line_with(book: BookLines, page: int, heading: str, occurrence: int = 1) -> int | None:
     """The line that is this heading, else the only one that holds it."""
     if same := lines_reading(book, page, heading):
         return same[occurrence - 1] if occurrence <= len(same) else None
@@ -70,7 +71,7 @@ def search_heading(
             return None
         return is_named, is_written_alike, is_set_alike, opens, is_between, book.stands_out(at)
 
-    lines = (at for page in pages for at in book.lines_on(page) if at not in book.drawn)
+    lines = (at for page in pages for at in book.lines_on(page) if at not in book.map_lines)
     fits = {at: score for at in lines if at not in claimed and (score := fit(at))}
     best = [at for at, score in fits.items() if score == max(fits.values())]
     if len(best) > 1:
@@ -79,7 +80,7 @@ def search_heading(
     return best[0] if best else None
 
 
-def printed_name(book: Book, at: int, label: str) -> str:
+def printed_name(book: BookLines, at: int, label: str) -> str:
     text = book.lines[at].text
     marks, keys = key_marks(text, label), key_readings(label)
     if not (marks and keys):
@@ -88,7 +89,7 @@ def printed_name(book: Book, at: int, label: str) -> str:
 
 
 def cut_entry(draft: Draft, area: Area, at: int) -> None:
-    """Gives the area the entry that opens at this line, and takes that text from the entry that had run on into it."""
+    """Give the area the entry that opens at this line, and take that text from the entry that ran on into it."""
     book = draft.book
     marks = key_marks(book.lines[at].text, area.label)
     column = marks[0].start() if marks and any(_form(marks[0])) and book.lines[at].text[marks[0].end() :] else 0
@@ -102,13 +103,13 @@ def cut_entry(draft: Draft, area: Area, at: int) -> None:
         _end_before(book, other, at, [*openings, found.text])
 
 
-def _end_before(book: Book, area: Area, at: int, openings: Sequence[str]) -> None:
+def _end_before(book: BookLines, area: Area, at: int, openings: Sequence[str]) -> None:
     ends = (area.entry.text.find(opening[:_OPENING_CHARS], 1) for opening in openings)
     if end := next((end for end in ends if end > 0), None):
         area.entry = area.entry._replace(text=area.entry.text[:end].rstrip())
         area.pages = tuple(page for page in area.pages if page <= book.page_of[max(at - 1, area.at or 0)])
 
 
-def _column(book: Book, area: Area) -> int:
+def _column(book: BookLines, area: Area) -> int:
     """Where in its line the entry starts."""
     return 0 if area.at is None else max(book.lines[area.at].text.find(area.entry.text[:_OPENING_CHARS]), 0)

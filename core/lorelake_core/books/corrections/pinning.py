@@ -1,4 +1,4 @@
-"""Turns a correction as a user asks for it, by today's ids and names, into one that names what is printed."""
+"""Turns a user's request, given by today's ids and names, into a correction that names what is printed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -20,7 +20,7 @@ _MAX_CHOICES_LISTED = 8
 
 
 def pin(draft: Draft, request: Request) -> Correction:
-    """Also applies it to the draft. Raises InputError if it cannot be."""
+    """Make a correction of the request, and apply it to the draft. Raises InputError if it does not fit."""
     is_new = request["action"] == "add-area"
     refs: dict[str, Any] = {}
     for name in {"area", "after", "before"} & request.keys() - ({"area"} if is_new else set()):
@@ -57,7 +57,7 @@ def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
 
 
 def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
-    """They tell its dungeon and level better than a name and a number, which are the reader's own."""
+    """References to the areas on either side. They outlast a change of reader; names and level numbers do not."""
     areas = draft.home_of(area)[1].areas
     place = areas.index(area)
     sides = {"after": areas[:place][-1:], "before": areas[place + 1 :][:1]}
@@ -65,7 +65,7 @@ def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
 
 
 def _area_called(draft: Draft, text: str) -> Area:
-    """By `dungeon/level/key`, `dungeon/key`, its key or its name."""
+    """Find an area by `dungeon/level/key`, `dungeon/key`, its key or its name."""
     places = draft.places()
     site, _, key = text.rpartition("/")
     found = (
@@ -102,7 +102,7 @@ def _listed(choices: list[Any]) -> str:
 
 
 def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterator[Request]:
-    """What the dispute's fix comes to, each to be pinned before the next is asked for.
+    """The requests that carry out a dispute's fix. Apply each before taking the next.
 
     `hints` are the `name`, `page` and `heading` that the user gave.
     """

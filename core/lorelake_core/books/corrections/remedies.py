@@ -35,6 +35,7 @@ def missing_keys(dispute: Row) -> list[str]:
 
 
 def suggested_fix(dispute: Row) -> Fix | None:
+    """The edit that would settle the dispute, if there is one."""
     kind, key = dispute["kind"], dispute["key"]
     if keys := missing_keys(dispute):
         return Fix("add-area", f"Add area{'s' * (len(keys) > 1)} {', '.join(keys)}")
@@ -52,7 +53,7 @@ def suggested_fix(dispute: Row) -> Fix | None:
 
 
 def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
-    """For an open dispute, its fix if it has one, and then its acceptance. No text of a book's is in a command."""
+    """The commands for an open dispute: its fix, if any, then its acceptance. They hold no text from the book."""
     if dispute["status"] != "open":
         return []
     target = shlex.quote(dispute["dispute_id"]) + (f" --lake {shlex.quote(lake)}" if lake else "")

@@ -1,4 +1,4 @@
-"""What corrections make of disputes. A settled dispute keeps its row and its id, and follows its area."""
+"""Updates disputes after corrections. A settled dispute keeps its row and its id, and follows its area."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,9 +14,11 @@ _PLACE_COLUMNS = ("dungeon_id", "level", "key")
 
 
 def settle_book(disputes: Iterable[Row], draft: Draft) -> list[Row]:
-    """Disputes are about the reading as it came. Those whose fault the draft no longer has are `corrected`."""
+    """Move each dispute to where its area now is, and mark it `corrected` if the draft no longer has its fault."""
     book = _CorrectedBook(draft)
-    return [row | book.whereabouts(row) | ({"status": "corrected"} if book.has_mended(row) else {}) for row in disputes]
+    return [
+        row | book.current_place(row) | ({"status": "corrected"} if book.has_fixed(row) else {}) for row in disputes
+    ]
 
 
 class _CorrectedBook:
@@ -35,21 +37,23 @@ class _CorrectedBook:
     def _area(self, dispute: Row) -> Area | None:
         return self.draft.as_read.get(Place(*(dispute[name] for name in _PLACE_COLUMNS)))
 
-    def whereabouts(self, dispute: Row) -> Row:
+    def current_place(self, dispute: Row) -> Row:
+        """The dispute's place columns and message, updated for renamed and moved areas."""
         area = self._area(dispute)
         kept = [one for one in self._read_in(dispute) if one in self.places]
         if not kept:
             return {}
         earlier = [one for one in kept if (one.page or 0) <= (dispute["page"] or 0)]
-        witness = area if area in self.places else earlier[-1] if earlier and dispute["key"] else kept[0]
-        place = self.places[witness]._asdict() | ({} if witness is area else {"key": dispute["key"]})
+        anchor = area if area in self.places else earlier[-1] if earlier and dispute["key"] else kept[0]
+        place = self.places[anchor]._asdict() | ({} if anchor is area else {"key": dispute["key"]})
         columns = {name: value for name, value in place.items() if dispute[name] is not None}
-        old_name, name = self.draft.names_as_read[dispute["dungeon_id"]], self.draft.home_of(witness)[0].name
+        old_name, name = self.draft.names_as_read[dispute["dungeon_id"]], self.draft.home_of(anchor)[0].name
         if old_name and name and dispute["message"].startswith(old_name) and dispute["kind"] != "sites_run_together":
             columns["message"] = name + dispute["message"].removeprefix(old_name)
         return columns
 
-    def has_mended(self, dispute: Row) -> bool:
+    def has_fixed(self, dispute: Row) -> bool:
+        """Whether the corrections have removed the fault that the dispute reports."""
         kind, area, read = dispute["kind"], self._area(dispute), self._read_in(dispute)
         kept = [one for one in read if one in self.places]
         homes = {self.draft.home_of(one)[0] for one in kept}

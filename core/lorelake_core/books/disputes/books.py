@@ -1,21 +1,43 @@
-"""Every dispute about one book."""
+"""Runs every check on one book's index."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from lorelake_core.books.disputes.comparison import layout_comparison
-from lorelake_core.books.disputes.doubts import layout_doubts
+from lorelake_core.books.disputes.census_verdicts import census_verdicts
 from lorelake_core.books.disputes.entries import entry_disputes
-from lorelake_core.books.disputes.merging import merge_reading
-from lorelake_core.books.disputes.missing import missing_key_disputes
-from lorelake_core.books.disputes.placing import PlacedIndex, place_index
-from lorelake_core.books.disputes.printed import PrintedBook
-from lorelake_core.books.disputes.verdicts import census_verdicts
+from lorelake_core.books.disputes.layout_comparison import layout_comparison
+from lorelake_core.books.disputes.layout_doubts import layout_doubts
+from lorelake_core.books.disputes.missing_keys import missing_key_disputes
+from lorelake_core.books.disputes.placing import PlacedIndex, PrintedBook, place_index
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.explain import weighed_lists
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyIndex
+from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
+from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
 from lorelake_core.dispute import Dispute
+
+
+@dataclass(frozen=True)
+class JudgedBook:
+    """One reader's answers about a book, merged and checked."""
+
+    survey: dict[str, Any]  # merged, not yet normalized
+    index: SurveyIndex | None  # None if the book keys no site
+    disputes: list[Dispute]
+
+    @property
+    def open_messages(self) -> tuple[str, ...]:
+        return tuple(dispute.message for dispute in self.disputes if dispute.status == "open")
+
+
+def judge(
+    document: Document, answers: Sequence[WindowAnswer], layout_answers: Sequence[WindowAnswer] = ()
+) -> JudgedBook:
+    """Merge one reader's answers, and check the index against its census, the pages and the layout reading."""
+    survey, census, index = _merge(answers, len(document.pages))
+    return JudgedBook(survey, index, book_disputes(document, index, census, answers, layout_answers))
 
 
 def book_disputes(
@@ -34,17 +56,31 @@ def book_disputes(
     placed = place_index(book, index)
     disputes = _own_disputes(placed, index, census, answers)
     if layout_answers and not _is_layout(answers):
-        other = merge_reading(layout_answers, len(document.pages))
-        layout = place_index(book, other.index)
-        doubts = _own_disputes(layout, other.index, other.census, layout_answers)
+        _, layout_census, layout_index = _merge(layout_answers, len(document.pages))
+        layout = place_index(book, layout_index)
+        doubts = _own_disputes(layout, layout_index, layout_census, layout_answers)
         town_name = index.town.name if index else ""
         disputes.extend(layout_comparison(placed, town_name, layout, doubts, weighed_lists(layout_answers)))
     return _without_repeats(disputes)
 
 
+def _merge(
+    answers: Sequence[WindowAnswer], page_count: int
+) -> tuple[dict[str, Any], dict[str, Any], SurveyIndex | None]:
+    """Join one reader's windows into its survey, its census and its index."""
+    in_order = sorted(answers, key=lambda answer: answer.first_page)
+    survey = merge_survey_answers([answer.answer for answer in in_order if answer.reading == "survey"])
+    census = merge_census_answers([answer.answer for answer in in_order if answer.reading == "census"])
+    try:
+        return survey, census, normalize_survey(survey, page_count)
+    except ExtractionError:
+        return survey, census, None
+
+
 def _own_disputes(
     placed: PlacedIndex, index: SurveyIndex | None, census: dict[str, Any], answers: Sequence[WindowAnswer]
 ) -> list[Dispute]:
+    """The disputes that need no other reader: against the pages and the reading's own census."""
     disputes = [*entry_disputes(placed), *missing_key_disputes(placed)]
     windows = [answer for answer in answers if answer.reading == "census"]
     for window in windows or [WindowAnswer("", "census", 1, len(placed.book.all_pages), census)]:
@@ -59,9 +95,10 @@ def _is_layout(answers: Sequence[WindowAnswer]) -> bool:
 
 
 def _without_repeats(disputes: list[Dispute]) -> list[Dispute]:
-    """Several checks can find one fault. The first to name it has the most direct evidence, and speaks for all.
+    """Keep one dispute for each fault, sorted by page.
 
-    But a difference that was explained never hides one that is open.
+    The first check to find a fault has the most direct evidence, so it wins, unless it is explained and a later one is
+    open.
     """
     kept: dict[object, Dispute] = {}
     for dispute in disputes:

@@ -4,26 +4,28 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
-from lorelake_core.books.disputes.printed import PrintedBook
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, PrintedBook
 from lorelake_core.books.keys.key import Key
 from lorelake_core.dispute import Dispute
 
 
 def entry_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
+    """Dispute areas that are not printed or are on another page, and sites that are wrongly joined or split."""
     for level in placed.levels:
         absent = [area for area in level if area.finding == "absent"]
         if len(absent) > 1 and 2 * len(absent) > len(level):
             yield _level_not_printed(level, absent)
         else:
-            yield from (_entry_not_printed(placed.book, area) for area in absent if _should_show(placed.book, area))
+            yield from (
+                _entry_not_printed(placed.book, area) for area in absent if _is_certainly_absent(placed.book, area)
+            )
         yield from (_wrong_page(area) for area in level if area.finding == "elsewhere")
         yield from _restarts(level)
     yield from _split_sites(placed.levels)
 
 
-def _should_show(book: PrintedBook, area: PlacedArea) -> bool:
-    """OCR misreads a few headings in any book, so one that it did not find is no sign of an invention."""
+def _is_certainly_absent(book: PrintedBook, area: PlacedArea) -> bool:
+    """Whether none of the area's pages was read by OCR, which misreads a few headings in any book."""
     return not any(map(book.is_ocr, area.area.source_pages))
 
 
@@ -72,7 +74,7 @@ def _wrong_page(area: PlacedArea) -> Dispute:
 
 
 def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
-    """One repeated key is a misprint. Keys that count again from the start belong to another site or level."""
+    """Dispute keys that count again from 1 within a level. One repeated key is only a misprint."""
     seen: set[Key] = set()
     for area, following in pairwise(level):
         if area.key is None or area.page is None:
@@ -92,7 +94,7 @@ def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
 
 
 def _split_sites(levels: list[list[PlacedArea]]) -> Iterator[Dispute]:
-    """Windows join by slug, so a site whose name has none, or that one window calls `A. Orc Lair`, comes out twice."""
+    """Dispute a site that is in the index twice, as when one window calls it `A. Orc Lair` and one `Orc Lair`."""
     for earlier, later in pairwise(levels):
         last, first = earlier[-1], later[0]
         is_same_name = bare_name(first.dungeon.name) == bare_name(last.dungeon.name) != ""

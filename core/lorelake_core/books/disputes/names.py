@@ -1,4 +1,4 @@
-"""Comparing names as a person would, in any script."""
+"""Compares the names of sites as a person would, in any script."""
 
 import re
 
@@ -29,12 +29,12 @@ def holds_name(folded_text: str, name: str) -> bool:
 
 
 def are_keyed_apart(name: str, other: str) -> bool:
-    """`A. Orc Lair` and `B. Orc Lair` are two sites, whatever follows their keys."""
+    """Whether two names have different keys, as `A. Orc Lair` and `B. Orc Lair` do."""
     key, other_key = _SITE_KEY.match(name), _SITE_KEY.match(other)
     return bool(key and other_key and fold_phrase(key.group()) != fold_phrase(other_key.group()))
 
 
 def is_the_town(name: str, town_name: str) -> bool:
-    """`Village of Ashby` is the town of Ashby; `Crypts beneath Ashby` is not."""
+    """Whether a site's name is the town's: `Village of Ashby` is Ashby, but `Crypts beneath Ashby` is not."""
     town = bare_name(town_name)
     return bool(town) and _SETTLEMENT.sub("", bare_name(name)) == _SETTLEMENT.sub("", town)

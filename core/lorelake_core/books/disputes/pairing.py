@@ -36,6 +36,8 @@ class CountedSite:
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
+    """The dungeons and census sites that match, and those left over on each side."""
+
     pairs: list[tuple[Dungeon, CountedSite]]
     survey_only: list[Dungeon]
     census_only: list[CountedSite]
@@ -82,7 +84,7 @@ def _same_name(dungeon: Dungeon, site: CountedSite) -> bool:
 
 
 def _same_start(dungeon: Dungeon, site: CountedSite) -> bool:
-    """An unkeyed entrance often stands before the first key, and only one of the readings may count it."""
+    """Whether both start at one key, allowing for an unkeyed entrance that only the index counts."""
     first_keyed = next((area for area in dungeon if area.key), dungeon[0])
     return any(
         is_same_key(area.label, site.first_key) and area.page in site.pages for area in (dungeon[0], first_keyed)

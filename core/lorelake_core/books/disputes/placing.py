@@ -1,17 +1,64 @@
-"""Finding each area of an index on the pages, which every other check builds on."""
+"""Finds each area of an index on the printed pages. Every other check builds on this."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from lorelake_core.books.census.marks import Opening, Position
-from lorelake_core.books.disputes.printed import PrintedBook
+from lorelake_core.books.census.marks import Opening, Position, find_marks
+from lorelake_core.books.disputes.names import holds_name
+from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import Key, parse_keys
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
+from lorelake_core.text.folding import fold_phrase
+
+# A long name wraps, and a short one may follow its key on the next line.
+HEADING_LINES = 2
+# A page with less text than this is a picture with a caption, which can prove nothing absent.
+MIN_LEGIBLE_CHARS = 40
 
 Finding = Literal["printed", "elsewhere", "absent", "illegible"]
 _Claims = set[tuple[Position, str]]  # by spelling, so that claiming the numeral I also claims the letter
+
+
+class PrintedBook:
+    """A document, with its printed keys ready to be looked up."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.marks = find_marks(document)
+        self._openings: defaultdict[tuple[Key, int], list[Opening]] = defaultdict(list)
+        for opening in self.marks.openings:
+            self._openings[opening.key, opening.position.page].append(opening)
+        self._folded_pages: dict[int, str] = {}
+
+    @property
+    def all_pages(self) -> range:
+        return range(1, len(self.document.pages) + 1)
+
+    def openings(self, key: Key | None, pages: Iterable[int]) -> list[Opening]:
+        """The lines on these pages that open with the key."""
+        return [opening for page in pages for opening in self._openings.get((key, page), ())] if key else []
+
+    def is_legible(self, page: int) -> bool:
+        return len(self.document.pages[page - 1].text) >= MIN_LEGIBLE_CHARS
+
+    def is_ocr(self, page: int) -> bool:
+        return self.document.pages[page - 1].text_origin == "ocr"
+
+    def folded(self, page: int) -> str:
+        if page not in self._folded_pages:
+            self._folded_pages[page] = fold_phrase(self.document.pages[page - 1].text)
+        return self._folded_pages[page]
+
+    def mentions(self, name: str, pages: Iterable[int]) -> bool:
+        return any(holds_name(self.folded(page), name) for page in pages)
+
+    def heads(self, position: Position, name: str) -> bool:
+        """Whether the name stands at the head of the entry that starts here."""
+        lines = self.document.pages[position.page - 1].lines[position.line : position.line + HEADING_LINES]
+        return holds_name(fold_phrase(" ".join(line.text for line in lines)), name)
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +97,8 @@ class PlacedArea:
 
 @dataclass(frozen=True, slots=True)
 class PlacedIndex:
+    """An index whose areas have been looked for on the pages."""
+
     book: PrintedBook
     levels: list[list[PlacedArea]]  # in the index's order, without levels that have no area
     claimed: _Claims
@@ -74,15 +123,15 @@ def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
     for area in placed.areas:
         options = book.openings(area.key, area.area.source_pages)
         area.named_openings = [option for option in options if book.heads(option.position, area.area.name)]
-    models = [_model_heading(book, level) for level in levels]
+    typicals = [_typical_heading(book, level) for level in levels]
     for match in (_by_key_and_name, _by_key_and_style, _on_another_page, _by_key_alone):
-        for level, model in zip(levels, models, strict=True):
+        for level, typical in zip(levels, typicals, strict=True):
             for number, area in enumerate(level):
                 if area.heading or not (
-                    options := list(filter(placed.is_unclaimed, match(book, level, number, model)))
+                    options := list(filter(placed.is_unclaimed, match(book, level, number, typical)))
                 ):
                     continue
-                _claim(placed, area, _likeliest(options, level[:number], model))
+                _claim(placed, area, _likeliest(options, level[:number], typical))
     for level in levels:
         for number, area in enumerate(level):
             if not area.heading:
@@ -94,7 +143,7 @@ def _keys_of(level: SurveyLevel) -> list[Key | None]:
     return parse_keys(area.source_label or area.key for area in level.areas)
 
 
-def _model_heading(book: PrintedBook, level: list[PlacedArea]) -> Opening | None:
+def _typical_heading(book: PrintedBook, level: list[PlacedArea]) -> Opening | None:
     """A heading in the style that most of the level's keys are printed in."""
     votes: Counter[object] = Counter()
     examples: dict[object, Opening] = {}
@@ -110,19 +159,21 @@ def _by_key_and_name(book: PrintedBook, level: list[PlacedArea], number: int, _:
     return level[number].named_openings
 
 
-def _by_key_and_style(book: PrintedBook, level: list[PlacedArea], number: int, model: Opening | None) -> list[Opening]:
+def _by_key_and_style(
+    book: PrintedBook, level: list[PlacedArea], number: int, typical: Opening | None
+) -> list[Opening]:
     area = level[number]
-    if model is None or _named_on_another_page(book, level, number, model):
+    if typical is None or _named_on_another_page(book, level, number, typical):
         return []
-    return [option for option in book.openings(area.key, area.area.source_pages) if option.is_written_like(model)]
+    return [option for option in book.openings(area.key, area.area.source_pages) if option.is_written_like(typical)]
 
 
-def _on_another_page(book: PrintedBook, level: list[PlacedArea], number: int, model: Opening | None) -> list[Opening]:
-    if model is None or not any(map(book.is_legible, level[number].area.source_pages or book.all_pages)):
+def _on_another_page(book: PrintedBook, level: list[PlacedArea], number: int, typical: Opening | None) -> list[Opening]:
+    if typical is None or not any(map(book.is_legible, level[number].area.source_pages or book.all_pages)):
         return []
     between = book.openings(level[number].key, _pages_between_neighbours(book, level, number))
-    alike = [option for option in between if option.is_written_like(model)]
-    return _named_on_another_page(book, level, number, model) or alike
+    alike = [option for option in between if option.is_written_like(typical)]
+    return _named_on_another_page(book, level, number, typical) or alike
 
 
 def _by_key_alone(book: PrintedBook, level: list[PlacedArea], number: int, _: Opening | None) -> list[Opening]:
@@ -131,10 +182,10 @@ def _by_key_alone(book: PrintedBook, level: list[PlacedArea], number: int, _: Op
     return [option for option in options if option.form != ("", "") or option.line.lead_chars < len(option.line.text)]
 
 
-def _named_on_another_page(book: PrintedBook, level: list[PlacedArea], number: int, model: Opening) -> list[Opening]:
+def _named_on_another_page(book: PrintedBook, level: list[PlacedArea], number: int, typical: Opening) -> list[Opening]:
     area = level[number]
     options = book.openings(area.key, _pages_between_neighbours(book, level, number)) if area.area.name else []
-    return [option for option in options if option.is_set_like(model) and book.heads(option.position, area.area.name)]
+    return [option for option in options if option.is_set_like(typical) and book.heads(option.position, area.area.name)]
 
 
 def _pages_between_neighbours(book: PrintedBook, level: list[PlacedArea], number: int) -> range:
@@ -148,12 +199,14 @@ def _pages_between_neighbours(book: PrintedBook, level: list[PlacedArea], number
     return range(min(first, last), max(first, last) + 1)
 
 
-def _likeliest(options: list[Opening], earlier: list[PlacedArea], model: Opening | None) -> Opening:
-    """The first option after the level's last heading, preferring the level's own style."""
+def _likeliest(options: list[Opening], earlier: list[PlacedArea], typical: Opening | None) -> Opening:
+    """The best of several openings: in the level's own style, and after its last heading."""
     if len(options) == 1:
         return options[0]
     last = next((area.heading.position for area in reversed(earlier) if area.heading), Position(0, 0))
-    return min(options, key=lambda one: (not (model and one.is_written_like(model)), one.position < last, one.position))
+    return min(
+        options, key=lambda one: (not (typical and one.is_written_like(typical)), one.position < last, one.position)
+    )
 
 
 def _claim(placed: PlacedIndex, area: PlacedArea, heading: Opening) -> None:
@@ -163,7 +216,7 @@ def _claim(placed: PlacedIndex, area: PlacedArea, heading: Opening) -> None:
 
 
 def _place_without_heading(book: PrintedBook, level: list[PlacedArea], number: int) -> None:
-    """An unkeyed area, a key drawn as a picture and a key in mid-line have no opening, but are printed all the same."""
+    """Look in the page's text for an area that opens no line: unkeyed, keyed by a picture, or keyed in mid-line."""
     area = level[number]
     pages = area.area.source_pages
     name = area.area.name if area.key else area.label
@@ -183,3 +236,7 @@ def _prints_key(text: str, label: str) -> bool:
         rf"^[^\W\d]+ {key}\s?(?:$|[.:(–-])",  # Tower A
     ]
     return bool(re.search("|".join(forms), text, re.MULTILINE))
+
+
+def page_span(first: int, last: int) -> str:
+    return f"page {first}" if first == last else f"pages {first} to {last}"

@@ -135,6 +135,6 @@ def _listed_keys(first: Key, more: str) -> tuple[Key, ...]:
 
 
 def _labelled_like(first: Key, key: Key) -> Key:
-    """Label a key that a range only implies: B-4 in `B-3 to B-5`."""
+    """Label a key that a range only implies: B-4 in `B-3 to 5`."""
     label = re.sub(r"\d+[A-Za-z]?$", str(key.number), first.label) if key.alphabet == "number" else str(key)
     return replace(key, label=label)

@@ -4,13 +4,8 @@ import re
 from dataclasses import dataclass
 
 from lorelake_core.books.keys.key import Key, key_readings
-from lorelake_core.books.keys.printed import (
-    INLINE_KEY,
-    KeyedLine,
-    key_after_name,
-    parse_line,
-)
-from lorelake_core.books.layout.lines import Book, Style
+from lorelake_core.books.keys.printed import INLINE_KEY, KeyedLine, key_after_name, parse_line
+from lorelake_core.books.layout.lines import BookLines, Style
 
 # OCR takes these letters for digits.
 _MISREAD_NUMBER = re.compile(r"[\dlI|OS]{1,2}(?=[.,:]\s+[A-Z])")
@@ -19,10 +14,12 @@ _MISREAD_DIGITS = str.maketrans("lI|OS", "11105")
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    at: int  # its line
-    column: int  # where in the line it starts; 0 but in a key set as one paragraph
+    """A line that may open an area's entry."""
+
+    at: int  # the index of its line
+    column: int  # where in the line it starts; 0 unless the keys are set as one paragraph
     keys: tuple[Key, ...]  # several when they share one entry
-    form: str  # the print round the key, such as "room_:" or "(_)"
+    form: str  # what is printed around the key, such as "room_:" or "(_)"
     rest: str  # what follows the key on its line
     style: Style
 
@@ -35,11 +32,11 @@ class Candidate:
         return self.at, self.column
 
 
-def find_candidates(book: Book) -> list[Candidate]:
+def find_candidates(book: BookLines) -> list[Candidate]:
     """Candidates in reading order. A line that can be read two ways, as `1-2` or `I` can, gives one for each."""
     found: list[Candidate] = []
     for at, line in enumerate(book.lines):
-        if at in book.drawn:
+        if at in book.map_lines:
             continue
         text = line.text
         if book.is_scanned(at) and (misread := _MISREAD_NUMBER.match(text)) and not misread[0].isdigit():
@@ -54,7 +51,7 @@ def find_candidates(book: Book) -> list[Candidate]:
     return found
 
 
-def inline_candidates(book: Book, start: int, end: int) -> list[Candidate]:
+def inline_candidates(book: BookLines, start: int, end: int) -> list[Candidate]:
     """Numbers anywhere in these lines, for a key that is set as one running paragraph."""
     found = []
     for at in range(start, end):
@@ -65,7 +62,7 @@ def inline_candidates(book: Book, start: int, end: int) -> list[Candidate]:
     return found
 
 
-def _at_line_start(book: Book, at: int, head: KeyedLine) -> list[Candidate]:
+def _at_line_start(book: BookLines, at: int, head: KeyedLine) -> list[Candidate]:
     rest = head.rest or (book.lines[at + 1].text if book.shares_row(at, at + 1) else "")
     if not head.mark and not _may_go_unmarked(book, at, head, rest):
         return []
@@ -73,8 +70,8 @@ def _at_line_start(book: Book, at: int, head: KeyedLine) -> list[Candidate]:
     return [Candidate(at, 0, keys, form, rest, book.style(at)) for keys in head.readings]
 
 
-def _may_go_unmarked(book: Book, at: int, head: KeyedLine, rest: str) -> bool:
-    """A key with no dot or bracket must be told from a count ("4 orcs"), an article, or "Area 4 contains"."""
+def _may_go_unmarked(book: BookLines, at: int, head: KeyedLine, rest: str) -> bool:
+    """Whether a key with no dot or bracket is more than a count ("4 orcs"), an article or "Area 4 contains"."""
     if rest[:1].islower():
         return book.is_larger(at) and head.first.isdigit()
     if not head.first.isalpha() or head.word:

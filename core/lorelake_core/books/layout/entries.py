@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lorelake_core.books.keys.key import Key
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps
 
 Box = tuple[float, float, float, float]
@@ -21,11 +21,13 @@ class Start(NamedTuple):
     name: str
     key: Key | None  # None for a place that has only a name
     list_number: int  # areas of one list share it
-    site_name: str = ""  # of the site that it opens, where an entry of another list names that site
+    site_name: str = ""  # set if this area opens a site that an entry of another list names
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Area:
+    """An area as the layout reader cut it: its lines from `at` up to `end`, its heading's box and its text."""
+
     at: int
     end: int
     key: Key | None
@@ -45,15 +47,15 @@ class Area:
         return self.key.label if self.key else self.name
 
 
-def cut_entries(book: Book, starts: list[Start]) -> list[Area]:
-    """An area for each start, in the same order."""
+def cut_entries(book: BookLines, starts: list[Start]) -> list[Area]:
+    """Cut an area for each start, in the same order."""
     positions = sorted({(start.at, start.column) for start in starts})
     areas = []
     for start in starts:
         following = bisect_right(positions, (start.at, start.column))
         next_at, next_column = positions[following] if following < len(positions) else (len(book.lines), 0)
         end = _section_end(book, start.at, next_at + (next_column > 0))
-        places = [start.at, *(at for at in range(start.at + 1, end) if at not in book.drawn)]
+        places = [start.at, *(at for at in range(start.at + 1, end) if at not in book.map_lines)]
         text = book.prose(places)
         if next_column and places[-1] == next_at:
             text = text[: next_column - len(book.lines[next_at].text)]
@@ -64,18 +66,18 @@ def cut_entries(book: Book, starts: list[Start]) -> list[Area]:
     return areas
 
 
-def ended_at(book: Book, area: Area, heading: int) -> Area:
-    """Without the next site's or level's heading and all after it, which in plain type looked like the entry's own."""
+def ended_at(book: BookLines, area: Area, heading: int) -> Area:
+    """Cut the area short at the next site's or level's heading, which in plain type looks like its own text."""
     if not area.at < heading < area.end:
         return area
-    places = [area.at, *(at for at in range(area.at + 1, heading) if at not in book.drawn)]
+    places = [area.at, *(at for at in range(area.at + 1, heading) if at not in book.map_lines)]
     whole = book.prose(places)
     text = whole[max(whole.find(area.text[:20]), 0) :].strip()  # the entry may begin in the middle of its line
     return replace(area, end=heading, pages=sorted({book.page_of[at] for at in places}), text=text)
 
 
-def _section_end(book: Book, start: int, limit: int) -> int:
-    """The first heading that is of the entry's rank or above; smaller ones, such as "Treasure", belong to it."""
+def _section_end(book: BookLines, start: int, limit: int) -> int:
+    """The line of the next heading of the entry's rank or above. Smaller ones, such as "Treasure", are its own."""
     limit = min(limit, book.lines_on(book.page_of[start] + _LONGEST_ENTRY_PAGES).start)
     size, is_heading = book.lines[start].size, book.is_larger(start)
     first_text = start + 1 + (wraps(book, start) or len(book.lines[start].text) <= 4)
@@ -88,7 +90,7 @@ def _section_end(book: Book, start: int, limit: int) -> int:
     return limit
 
 
-def _heading_box(book: Book, start: Start) -> Box:
+def _heading_box(book: BookLines, start: Start) -> Box:
     line = book.lines[start.at]
     x0, y0, x1, y1 = line.x0, line.y0, line.x1, line.y1
     if book.shares_row(start.at, start.at + 1) and len(line.text) <= 7:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.weighing import CLOSE_CALL_WITHIN, TAKEN_FROM, WEIGHTS, Verdict
 from lorelake_core.books.survey.answers import WindowAnswer
 
@@ -13,6 +13,8 @@ _OPENING_CHARS = 60
 
 @dataclass(frozen=True, slots=True)
 class WeighedList:
+    """One list that the layout reader scored, as `survey --explain` shows it."""
+
     first_page: int
     last_page: int
     keys: list[str]
@@ -28,7 +30,7 @@ def weighed_lists(answers: Iterable[WindowAnswer]) -> list[WeighedList]:
     return [WeighedList(**weighed) for answer in answers for weighed in answer.evidence.get("lists", ())]
 
 
-def describe(book: Book, verdict: Verdict) -> dict[str, Any]:
+def describe(book: BookLines, verdict: Verdict) -> dict[str, Any]:
     """A verdict as plain JSON, for an answer's evidence."""
     run = verdict.run
     points = {sign: round(WEIGHTS[sign] * strength, 1) for sign, strength in verdict.signs.items()}

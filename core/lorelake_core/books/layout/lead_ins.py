@@ -2,7 +2,7 @@
 
 import re
 
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.vocabulary.meanings import meanings
 from lorelake_core.text.folding import fold
@@ -13,7 +13,7 @@ _LONGEST_LEAD_LINES = 10
 _LONGEST_SENTENCE_LINES = 5
 
 
-def what_precedes(book: Book, run: Run) -> tuple[str, str]:
+def what_precedes(book: BookLines, run: Run) -> tuple[str, str]:
     """The heading that the run stands under, if that is near, and the lines just before its first key."""
     at = run.members[0].at
     headings = book.headings_between(max(at - 12, 0), at)
@@ -28,7 +28,7 @@ def what_precedes(book: Book, run: Run) -> tuple[str, str]:
     return heading, lead_in
 
 
-def is_under_town_heading(book: Book, run: Run, town: str) -> bool:
+def is_under_town_heading(book: BookLines, run: Run, town: str) -> bool:
     """Whether the run's section is headed "The Village of Elm", or by the home town's name, and not "Elm's Sewers"."""
     at = run.members[0].at
     start = book.lines_on(max(book.page_of[at] - 1, 1)).start
@@ -45,7 +45,7 @@ def is_under_town_heading(book: Book, run: Run, town: str) -> bool:
     return False
 
 
-def lead_title(book: Book, run: Run) -> str:
+def lead_title(book: BookLines, run: Run) -> str:
     """The words that head the paragraph before the run, as in "RUMORS: The locals say..."."""
     end = run.members[0].at
     for at in range(end - 1, max(end - _LONGEST_LEAD_LINES, 0) - 1, -1):
@@ -57,12 +57,12 @@ def lead_title(book: Book, run: Run) -> str:
     return ""
 
 
-def is_overland(book: Book, run: Run) -> bool:
-    """Whether the run is headed like "Wilderness Encounters". Hexes are places, whatever heads them."""
+def is_overland(book: BookLines, run: Run) -> bool:
+    """Whether the run is headed like "Wilderness Encounters". Never true of hexes, which are always places."""
     return not run.first.is_hex and {"overland", "other_list"} <= meanings(what_precedes(book, run)[0])
 
 
-def follows_dice_table(book: Book, run: Run, first_name: str) -> bool:
+def follows_dice_table(book: BookLines, run: Run, first_name: str) -> bool:
     """Whether the run's first entry repeats the first row of a table, on its page or the one before, under a die."""
     if not first_name or run.first.label != "1":
         return False

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
-from lorelake_core.books.keys.printed import (
-    is_lone_key,
-)
+from lorelake_core.books.keys.printed import is_lone_key
 from lorelake_core.books.vocabulary.meanings import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
@@ -50,8 +48,8 @@ def _plain_pages(bodies: list[list[Line]]) -> set[int]:
     return {at + 1 for at in range(len(types)) if len(set().union(*types[max(at - 1, 0) : at + 2])) == 1}
 
 
-class Book:
-    """The body lines of a document in reading order. Every later step names a line by its place in `lines`."""
+class BookLines:
+    """The body lines of a document in reading order. Later steps name a line by its index in `lines`, called `at`."""
 
     def __init__(self, document: Document) -> None:
         self._prose = Prose(document)
@@ -71,7 +69,7 @@ class Book:
             for page, body in self._body.items()
         }
         self.labels: dict[int, set[str]] = defaultdict(set)  # page -> the keys that stand alone on it
-        self.drawn: set[int] = set()  # lines that belong to a map rather than to the text
+        self.map_lines: set[int] = set()  # lines that belong to a map rather than to the text
         self._find_map_lines()
         self.headings = list(filter(self._is_heading, range(len(self.lines))))
         self.heading_set = set(self.headings)
@@ -87,7 +85,7 @@ class Book:
         return self.lines[at].size >= self._larger_from[self.page_of[at]]
 
     def stands_out(self, at: int) -> bool:
-        """Whether the line opens in type that is larger or bolder than the prose round it, or in another face."""
+        """Whether the line opens in type that is larger or bolder than the prose around it, or in another face."""
         line, body = self.lines[at], self._body[self.page_of[at]]
         if self.is_larger(at) or (line.is_bold and not body.is_bold):
             return True
@@ -133,15 +131,16 @@ class Book:
         return range(bisect_left(self.page_of, page), bisect_left(self.page_of, page + 1))
 
     def opening(self, start: int, end: int, most_lines: int = 6) -> str:
-        """The first lines of a passage, which are enough to tell what it is about."""
+        """The first few lines from `start` as one text, which is enough to tell what they are about."""
         return " ".join([line.text for line in self.lines[start : min(end, start + most_lines)]])
 
     def prose(self, places: list[int]) -> str:
-        """These lines as text: one paragraph a line, with broken words mended."""
+        """These lines as text, one paragraph to a line, with broken words rejoined."""
         paragraphs = self._prose.paragraphs(((self.page_of[at], self.lines[at]) for at in places), runs_on=True)
         return "\n".join(paragraph.text for paragraph in paragraphs)
 
     def _body_styles(self) -> dict[int, Style]:
+        """The commonest type style on and next to each page."""
         chars: dict[int, dict[tuple[str, float, bool], int]] = defaultdict(lambda: defaultdict(int))
         for page, line in zip(self.page_of, self.lines, strict=True):
             chars[page][line.font, line.size, line.is_bold] += line.lead_chars or len(line.text)
@@ -158,18 +157,19 @@ class Book:
         for at, line in enumerate(self.lines):
             if len(line.text) <= 7 and is_lone_key(line.text):
                 if self._is_folio(at):
-                    self.drawn.add(at)
+                    self.map_lines.add(at)
                 elif not self._heads_text(at):
                     loose[self.page_of[at]].append(line)
-                    self.drawn.add(at)
+                    self.map_lines.add(at)
             elif _DRAWING_SIGN.search(line.text) and _DRAWING.search(line.text):
                 self.labels[self.page_of[at]].update(re.findall(r"\b(?:\d{1,2}|[A-Z])\b", line.text))
-                self.drawn.add(at)
+                self.map_lines.add(at)
         for page, lines in loose.items():
             if not _is_grid(lines):
                 self.labels[page].update(line.text.strip("([#.)]") for line in lines)
 
     def _is_folio(self, at: int) -> bool:
+        """Whether the line is the page's own number, at its foot."""
         line, page = self.lines[at], self.page_of[at]
         height = self.document.pages[page - 1].height_pt
         return (
@@ -189,7 +189,7 @@ class Book:
     def _is_heading(self, at: int) -> bool:
         line = self.lines[at]
         text = line.text
-        if not 3 <= len(text) <= _LONGEST_HEADING or at in self.drawn:
+        if not 3 <= len(text) <= _LONGEST_HEADING or at in self.map_lines:
             return False
         if self.is_larger(at):
             return text[-1] not in ",;" and any(char.isalpha() for char in text)

@@ -9,7 +9,7 @@ from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
 from lorelake_core.books.layout.entries import Box, Start, cut_entries, ended_at
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.sites import level_number
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
@@ -19,6 +19,8 @@ _Position = tuple[int, int]  # a line of the book, and a character of that line
 
 
 class Entry(NamedTuple):
+    """An area's printed heading and text."""
+
     box: Box | None  # the heading, on the area's first page; None if it was not found there
     text: str
 
@@ -40,7 +42,7 @@ def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[Win
         if same := recorded.get((_label(area), area.name, min(area.source_pages, default=0))):
             entries[area_id] = same.pop(0)
     if len(entries) < len(areas):
-        entries = _search_pages(Book(document), index, areas) | entries
+        entries = _search_pages(BookLines(document), index, areas) | entries
     return {area_id: entries.get(area_id, Entry(None, "")) for area_id in areas}
 
 
@@ -48,8 +50,8 @@ def _label(area: SurveyArea) -> str:
     return area.source_label or area.key
 
 
-def _search_pages(book: Book, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
-    """Look for all the areas together, since each entry ends where another starts."""
+def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
+    """Find each area's entry on its pages. They are sought together, since each ends where another starts."""
     by_page: dict[int, list[Candidate]] = defaultdict(list)
     candidates = find_candidates(book)
     for candidate in candidates:
@@ -69,7 +71,7 @@ def _search_pages(book: Book, index: SurveyIndex, areas: dict[str, SurveyArea]) 
             previous = -negated
             used.add((_label(area), previous))
             starts[area_id] = Start(previous, column, area.name, None, 0)
-    cut = cut_entries(book, [*starts.values(), *_overlooked(candidates, starts.values())])
+    cut = cut_entries(book, [*starts.values(), *_unindexed_starts(candidates, starts.values())])
     for heading in _level_headings(book, index, starts):
         cut = [ended_at(book, found, heading) for found in cut]
     return {
@@ -78,7 +80,7 @@ def _search_pages(book: Book, index: SurveyIndex, areas: dict[str, SurveyArea]) 
     }
 
 
-def _level_headings(book: Book, index: SurveyIndex, starts: dict[str, Start]) -> Iterator[int]:
+def _level_headings(book: BookLines, index: SurveyIndex, starts: dict[str, Start]) -> Iterator[int]:
     """The line that announces each site or level. In plain type it would pass for a part of the entry before."""
     lines = sorted(start.at for start in starts.values())
     for dungeon in index.dungeons:
@@ -97,8 +99,8 @@ def _level_headings(book: Book, index: SurveyIndex, starts: dict[str, Start]) ->
                     break
 
 
-def _overlooked(candidates: list[Candidate], starts: Iterable[Start]) -> Iterator[Start]:
-    """The next key in line, set like the one before, ends that entry even if the index has no area for it."""
+def _unindexed_starts(candidates: list[Candidate], starts: Iterable[Start]) -> Iterator[Start]:
+    """Printed keys that follow a found one but have no area in the index. They still end the entry before."""
     taken = {(start.at, start.column) for start in starts}
     last: Candidate | None = None
     for candidate in candidates:
@@ -114,7 +116,9 @@ def _is_next(earlier: Candidate, later: Candidate) -> bool:
     return after.series == before.series and after.number == before.number + 1
 
 
-def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[Candidate]) -> dict[_Position, bool]:
+def _possible_starts(
+    book: BookLines, area: SurveyArea, page: int, candidates: list[Candidate]
+) -> dict[_Position, bool]:
     """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
     label = _label(area)
     lines = book.lines_on(page)
@@ -124,18 +128,20 @@ def _possible_starts(book: Book, area: SurveyArea, page: int, candidates: list[C
 
     # A key such as `A` is no name: it would match any sentence that starts with the word.
     name = words_of(area.name or ("" if parse_key(label) else label))
-    named = {(at, 0): False for at in lines if name and at not in book.drawn and _opens_with(book.lines[at].text, name)}
+    named = {
+        (at, 0): False for at in lines if name and at not in book.map_lines and _opens_with(book.lines[at].text, name)
+    }
     return named | (with_key(candidates) or with_key(inline_candidates(book, lines.start, lines.stop)))
 
 
 def _opens_with(text: str, name: list[str]) -> bool:
-    """A key's letter or a word such as "Room" may come before the name."""
+    """Whether the text opens with the name, allowing one word before it, such as a key's letter or "Room"."""
     words = words_of(text)
     return name in (words[: len(name)], words[1 : len(name) + 1])
 
 
-def _fit(book: Book, area: SurveyArea, at: int, column: int) -> float:
-    """A heading has the name, in type that stands out; a table's row or a cross-reference has less."""
+def _fit(book: BookLines, area: SurveyArea, at: int, column: int) -> float:
+    """Score a line as the area's heading: high if it has the name and stands out, lower for a row or a reference."""
     text = book.opening(at, at + 2)[column:]
     name = set(words_of(area.name))
     name_share = len(name.intersection(words_of(text))) / len(name) if name else 0

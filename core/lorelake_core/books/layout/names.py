@@ -3,7 +3,7 @@
 import re
 
 from lorelake_core.books.layout.candidates import Candidate
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 
 _LONGEST_NAME_WORDS = 8
 _NAME_END = re.compile(r"[.!?](?<!\bSt.)(?<!\bDr.)(?<!\bMr.)(?<!\b[Ll]vl.)(?:\s|$)|:|\s[-–—]\s|\s?\(|;")
@@ -18,16 +18,17 @@ _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]?\s*$")
 
 
 def tidy(name: str) -> str:
+    """Strip spaces and punctuation from both ends of a name."""
     return name.strip(" .:;,-–—/|·•")
 
 
-def heading_text(book: Book, at: int) -> str:
+def heading_text(book: BookLines, at: int) -> str:
     """A heading, with the second line that a narrow column has pushed it onto."""
     text = book.lines[at].text
     return f"{text} {book.lines[at + 1].text}" if wraps(book, at) else text
 
 
-def wraps(book: Book, at: int) -> bool:
+def wraps(book: BookLines, at: int) -> bool:
     """Whether the next line carries on the heading on this one."""
     if at not in book.heading_set or at + 1 not in book.heading_set:
         return False
@@ -37,15 +38,15 @@ def wraps(book: Book, at: int) -> bool:
     return is_alike and is_close and line.text[-1] not in ".:" and not below.text[0].isdigit()
 
 
-def area_name(book: Book, candidate: Candidate) -> str:
-    """The name, or nothing where the entry goes straight into its description."""
+def area_name(book: BookLines, candidate: Candidate) -> str:
+    """The area's name; empty where the entry goes straight into its description."""
     bracketed = _BRACKETED.match(candidate.rest)
     if bracketed and (candidate.has_key_word or bracketed[0] == candidate.rest):
         return _first_phrase(bracketed[1])  # "Room 1 (Kitchen)"
     return tidy(_RATING.sub("", _printed_name(book, candidate)))
 
 
-def _printed_name(book: Book, candidate: Candidate) -> str:
+def _printed_name(book: BookLines, candidate: Candidate) -> str:
     at, rest = candidate.at, candidate.rest
     line = book.lines[at]
     if candidate.form == "inline":

@@ -7,24 +7,25 @@ from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.candidates import find_candidates
 from lorelake_core.books.layout.entries import cut_entries
 from lorelake_core.books.layout.explain import describe
-from lorelake_core.books.layout.lines import Book
-from lorelake_core.books.layout.maps import place_maps
-from lorelake_core.books.layout.named import find_titles, named_runs
+from lorelake_core.books.layout.lines import BookLines
+from lorelake_core.books.layout.map_pages import place_maps
 from lorelake_core.books.layout.runs import find_runs
-from lorelake_core.books.layout.sites import group_sites
+from lorelake_core.books.layout.sites import KeyedSite, group_sites
 from lorelake_core.books.layout.starts import find_starts
+from lorelake_core.books.layout.unkeyed import find_titles, named_runs
 from lorelake_core.books.layout.weighing import weigh_runs
-from lorelake_core.books.layout.windows import dungeons_in_window
 from lorelake_core.books.lore.front_matter import read_front_matter
 from lorelake_core.books.lore.monsters import monster_names
 from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.books.survey.windows import survey_windows
+from lorelake_core.books.vocabulary.meanings import area_kind
 
 
 def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer]:
     """A survey answer for each window of the book, then the census answers."""
     front = read_front_matter(document)
-    book = Book(document)
+    book = BookLines(document)
     candidates = find_candidates(book)
     titles = find_titles(book, candidates)
     verdicts = weigh_runs(book, find_runs(book, candidates) + named_runs(book, titles), front.town.name)
@@ -48,7 +49,9 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     windows = survey_windows(len(document.pages), window_pages)
     answers = []
     for first, last in windows:
-        answer = (whole_book if first == 1 else _said_already()) | {"dungeons": dungeons_in_window(sites, first, last)}
+        answer = (whole_book if first == 1 else _blank_book_fields()) | {
+            "dungeons": _dungeons_in_window(sites, first, last)
+        }
         evidence = {
             "entries": [entry for entry in entries if first <= entry["page"] <= last],
             "lists": [weighed for weighed in lists if first <= weighed["first_page"] <= last],
@@ -57,7 +60,52 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     return answers + read_census(document, windows)
 
 
-def _said_already() -> dict[str, Any]:
-    """What holds for the whole book is given in the first window only."""
+def _blank_book_fields() -> dict[str, Any]:
+    """Empty book-wide fields, for every window but the first."""
     town = {"name": "", "description": "", "services": []}
     return {"title": "", "description": "", "hooks": [], "town": town, "monster_names": []}
+
+
+def _level_numbers(site: KeyedSite) -> list[int]:
+    """The printed numbers if every level has its own, else 1 to n."""
+    printed = [level.printed_number for level in site.levels if level.printed_number]
+    return printed if len(set(printed)) == len(site.levels) else list(range(1, len(site.levels) + 1))
+
+
+def _dungeons_in_window(sites: list[KeyedSite], first_page: int, last_page: int) -> list[dict[str, Any]]:
+    """The `dungeons` of one window's answer, cut so that merging the windows gives the whole book back."""
+    parts = [_part_in_window(site, first_page, last_page) for site in sites]
+    slugs = [canonical_slug(site.name) for site in sites]
+    last_present = {slug: place for place, slug in enumerate(slugs) if parts[place] and slug}
+    dungeons = []
+    for place, site in enumerate(sites):
+        if parts[place]:
+            dungeons.append({"name": site.name, "levels": parts[place]})
+        elif place < last_present.get(slugs[place], -1):
+            # The merge pairs sites of one name by their order, so an earlier one must be listed, though empty.
+            level = {"number": _level_numbers(site)[0], "map_pages": [], "areas": []}
+            dungeons.append({"name": site.name, "levels": [level]})
+    return dungeons
+
+
+def _part_in_window(site: KeyedSite, first_page: int, last_page: int) -> list[dict[str, Any]]:
+    """The levels and areas that this window reports.
+
+    What the merge could not put together again goes whole into the window where it starts: a site whose name has no
+    slug, and a level that repeats a key. An area never goes into an earlier window than the one listed before it.
+    """
+    can_split_site = bool(canonical_slug(site.name))
+    page = site.levels[0].areas[0].page
+    levels = []
+    for number, level in zip(_level_numbers(site), site.levels, strict=True):
+        can_split_level = len({canonical_slug(area.label) for area in level.areas}) == len(level.areas)
+        areas = []
+        for place, area in enumerate(level.areas):
+            if can_split_site and (can_split_level or place == 0):
+                page = max(page, area.page)
+            if first_page <= page <= last_page:
+                kind = area_kind(area.name, area.text)
+                areas.append({"key": area.label, "name": area.name, "source_pages": area.pages, "kind": kind})
+        if areas:
+            levels.append({"number": number, "map_pages": level.map_pages, "areas": areas})
+    return levels

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.layout.candidates import Candidate, inline_candidates
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.vocabulary.meanings import PLACE, meanings
 
 _WIDEST_SKIP = 4  # keys that a book may leave out in a row, or that OCR may lose
@@ -23,6 +23,8 @@ _INLINE_LEAD = re.compile(r"(?:^|:\s*)\(?1[.):]\s?[A-ZÀ-Þ]")
 
 @dataclass(eq=False, slots=True)
 class Run:
+    """Candidates that form one list."""
+
     members: list[Candidate]  # in key order, which on a crowded page need not be reading order
 
     @property
@@ -50,14 +52,14 @@ class Run:
         return self.first.alphabet != "name"
 
     def is_sibling_of(self, other: "Run") -> bool:
-        """A1, A2 and E1, E2 in one type style are two series of one key, as are 4, 5 and 4a, 4b."""
+        """Whether two runs are series of one key: A1, A2 and E1, E2 in one type style, or 4, 5 and 4a, 4b."""
         if self.first.part and self.first.series == other.first.series:
             return any(key.number == self.first.number for key in other.keys)
         is_lettered = self.first.series[:1].isalpha() and other.first.series[:1].isalpha()
         return is_lettered and self.members[0].style == other.members[0].style
 
 
-def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
+def find_runs(book: BookLines, candidates: list[Candidate]) -> list[Run]:
     """All keyed runs. A candidate that chains with nothing is a run of one."""
     groups: dict[object, list[Candidate]] = defaultdict(list)
     counts = []
@@ -70,10 +72,10 @@ def find_runs(book: Book, candidates: list[Candidate]) -> list[Run]:
         else:
             groups[key.sequence, candidate.style, is_bare, candidate.has_key_word].append(candidate)
     runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
-    return _adopt_strays(book, _interlock(runs) + counts) + _inline_runs(book)
+    return _fill_gaps(book, _join_interleaved(runs) + counts) + _inline_runs(book)
 
 
-def _counts_creatures(book: Book, candidate: Candidate) -> bool:
+def _counts_creatures(book: BookLines, candidate: Candidate) -> bool:
     """Whether the line is like "4 Troglodytes": a number and a plural that is no place, over game statistics."""
     name = _PLURAL.match(candidate.rest)
     if not name or not candidate.keys[0].label.isdigit() or meanings(name[0]) & PLACE:
@@ -81,13 +83,13 @@ def _counts_creatures(book: Book, candidate: Candidate) -> bool:
     return bool(_STATISTICS.search(book.opening(candidate.at, candidate.at + 4)))
 
 
-def _chain(book: Book, group: list[Candidate]) -> list[Run]:
+def _chain(book: BookLines, group: list[Candidate]) -> list[Run]:
     """Give each candidate to the run it follows best. Several stay open, as a table can sit inside an entry."""
     runs: list[Run] = []
     recent: list[Run] = []
     for place, candidate in enumerate(group):
         upcoming = list(takewhile(lambda other: other.keys[0].number > 1, group[place + 1 : place + 4]))
-        going_back = 0.4 if not recent or _is_terse(book, recent[0]) else 3
+        going_back = 0.4 if not recent or _has_short_entries(book, recent[0]) else 3
         costs = [(_cost(book, run, candidate, upcoming), age) for age, run in enumerate(recent)]
         possible = [(cost + min(age, 1) * going_back + 0.1 * age, age) for cost, age in costs if cost is not None]
         if possible:
@@ -100,13 +102,13 @@ def _chain(book: Book, group: list[Candidate]) -> list[Run]:
     return runs
 
 
-def _is_terse(book: Book, run: Run) -> bool:
+def _has_short_entries(book: BookLines, run: Run) -> bool:
     """Whether the run could be a table, after which an earlier run goes on."""
     length = book.chars_between(run.members[0].at, run.members[-1].at)
     return length <= _LONGEST_ROW_CHARS * (len(run.members) - 1)
 
 
-def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate]) -> float | None:
+def _cost(book: BookLines, run: Run, candidate: Candidate, upcoming: list[Candidate]) -> float | None:
     """How poorly the candidate follows the run, or None if it cannot."""
     previous, last, key = run.members[-1], run.last, candidate.keys[0]
     pages = book.page_of[candidate.at] - book.page_of[previous.at]
@@ -125,7 +127,7 @@ def _cost(book: Book, run: Run, candidate: Candidate, upcoming: list[Candidate])
     return 2 * skipped + (previous.form != candidate.form) + 0.5 * (not is_aligned) + 0.2 * pages
 
 
-def _join_scattered(book: Book, runs: list[Run]) -> list[Run]:
+def _join_scattered(book: BookLines, runs: list[Run]) -> list[Run]:
     """Join runs that are pieces of one sequence, as are boxes scattered over a map."""
     joined: list[Run] = []
     by_page: dict[int, list[Run]] = defaultdict(list)
@@ -143,7 +145,7 @@ def _join_scattered(book: Book, runs: list[Run]) -> list[Run]:
     return joined
 
 
-def _is_piece_of(book: Book, piece: Run, host: Run) -> bool:
+def _is_piece_of(book: BookLines, piece: Run, host: Run) -> bool:
     if not host.first < piece.first or piece.first.number > host.last.number + 2:
         return False
     page = book.page_of[piece.members[0].at]
@@ -153,7 +155,7 @@ def _is_piece_of(book: Book, piece: Run, host: Run) -> bool:
     return set(host.keys).isdisjoint(piece.keys)
 
 
-def _interlock(runs: list[Run]) -> list[Run]:
+def _join_interleaved(runs: list[Run]) -> list[Run]:
     """Join runs in different type that fill each other's gaps in order, as 1, 3, 4, 7 and 2, 5, 6 do."""
     ordered = sorted(runs, key=lambda run: run.start)
     starts = [run.start for run in ordered]
@@ -175,7 +177,7 @@ def _sequence(run: Run) -> object:
     return run.first.sequence, run.members[0].form
 
 
-def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:
+def _fill_gaps(book: BookLines, runs: list[Run]) -> list[Run]:
     """Fill a run's gaps with keys that were set in other type by mistake, if they stand where they are due."""
     strays = sorted((run for run in runs if len(run.members) <= 2), key=lambda run: run.start)
     starts = [stray.start for stray in strays]
@@ -196,14 +198,14 @@ def _adopt_strays(book: Book, runs: list[Run]) -> list[Run]:
                     due = stray.last
         run.members.sort(key=lambda member: member.keys[0])
         for stray in strays[max(bisect_left(starts, run.start) - 3, 0) : bisect_left(starts, run.end) + 4]:
-            if stray not in adopted and _is_loose_end(book, stray, run):
+            if stray not in adopted and _is_first_or_last_key(book, stray, run):
                 adopted.add(stray)
                 run.members = sorted(run.members + stray.members, key=lambda member: member.keys[0])
     return [run for run in runs if run not in adopted]
 
 
-def _is_loose_end(book: Book, stray: Run, run: Run) -> bool:
-    """A first or last key has no neighbour on one side to vouch for it, so it must also name a place."""
+def _is_first_or_last_key(book: BookLines, stray: Run, run: Run) -> bool:
+    """Whether a stray extends the run by one key. With a neighbour on one side only, it must name a place too."""
     before, after = (stray, run) if stray.start < run.start else (run, stray)
     return (
         stray.first.sequence == run.first.sequence
@@ -216,8 +218,8 @@ def _is_loose_end(book: Book, stray: Run, run: Run) -> bool:
     )
 
 
-def _inline_runs(book: Book) -> list[Run]:
-    """Keys set as one paragraph: "Map key: 1. Gate 2. Yard 3. Well"."""
+def _inline_runs(book: BookLines) -> list[Run]:
+    """Runs of keys that are set as one paragraph: "Map key: 1. Gate 2. Yard 3. Well"."""
     runs = []
     for at, line in enumerate(book.lines):
         if "1" not in line.text or not _INLINE_LEAD.search(line.text):

@@ -7,7 +7,7 @@ from math import inf
 from typing import Literal
 
 from lorelake_core.books.layout.entries import Area, ended_at
-from lorelake_core.books.layout.lines import Book, Style
+from lorelake_core.books.layout.lines import BookLines, Style
 from lorelake_core.books.layout.names import heading_text, tidy, wraps
 from lorelake_core.books.vocabulary.meanings import (
     ORDINALS,
@@ -43,7 +43,9 @@ class Level:
 
 
 @dataclass(slots=True)
-class Site:
+class KeyedSite:
+    """A dungeon as the layout reader found it."""
+
     name: str
     levels: list[Level]
     heading_size: float  # of the type that names it, or infinite if nothing does
@@ -53,12 +55,12 @@ class Site:
         return [area for level in self.levels for area in level.areas]
 
 
-def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
+def group_sites(book: BookLines, areas: list[Area], title: str) -> list[KeyedSite]:
     """The sites in reading order. One that has no heading of its own is named after the book."""
     over = _headings_over(book, areas)
     levels = _level_headings(book, over)
-    lairs = _lair_headings(book, areas, over)
-    sites: list[Site] = []
+    lairs = _site_headings(book, areas, over)
+    sites: list[KeyedSite] = []
     for area in areas:
         headings = over[area]
         numbers = [levels[at] for at in headings if at in levels]
@@ -73,7 +75,7 @@ def group_sites(book: Book, areas: list[Area], title: str) -> list[Site]:
             name, size = _site_name(book, [] if lair is None else [lair])
             if not name:
                 name, size = _site_name(book, headings)
-            sites.append(Site(area.site_name or name, [], size))
+            sites.append(KeyedSite(area.site_name or name, [], size))
         if found:
             style = next((book.style(at) for at in headings if at in levels), None)
             sites[-1].levels.append(Level(printed_number=numbers[-1] if numbers else None, heading_style=style))
@@ -105,7 +107,7 @@ def level_number(heading: str) -> int | None:
     return 0 if is_storey and len(words) <= 4 else None
 
 
-def _headings_over(book: Book, areas: list[Area]) -> dict[Area, list[int]]:
+def _headings_over(book: BookLines, areas: list[Area]) -> dict[Area, list[int]]:
     """For each area, the headings since the area printed before it that are large enough to govern it."""
     over = {}
     previous = -1
@@ -127,7 +129,7 @@ def _headings_over(book: Book, areas: list[Area]) -> dict[Area, list[int]]:
     return over
 
 
-def _level_headings(book: Book, over: dict[Area, list[int]]) -> dict[int, int]:
+def _level_headings(book: BookLines, over: dict[Area, list[int]]) -> dict[int, int]:
     """The headings that open a level, with its number."""
     numbers = {}
     largest: dict[tuple[int, int], float] = {}
@@ -148,7 +150,7 @@ def _level_headings(book: Book, over: dict[Area, list[int]]) -> dict[int, int]:
     }
 
 
-def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -> set[int]:
+def _site_headings(book: BookLines, areas: list[Area], over: dict[Area, list[int]]) -> set[int]:
     """Headings that open separate sites within one running sequence of keys.
 
     A dungeon's wings have headings too. Lairs differ in being lettered, or in each having its own entrance.
@@ -171,7 +173,7 @@ def _lair_headings(book: Book, areas: list[Area], over: dict[Area, list[int]]) -
     return lairs
 
 
-def _break_before(book: Book, area: Area, site: Site, headings: list[int], numbers: list[int]) -> Break:
+def _break_before(book: BookLines, area: Area, site: KeyedSite, headings: list[int], numbers: list[int]) -> Break:
     """What begins at this area, given the headings over it and the level numbers among them."""
     level = site.levels[-1]
     previous = level.areas[-1]
@@ -214,7 +216,7 @@ def _is_new_sequence(previous: Area, area: Area) -> bool:
     return area.key.number <= 1 or area.key.series != previous.key.series
 
 
-def _is_under_other_name(book: Book, site: Site, area: Area, headings: list[int]) -> bool:
+def _is_under_other_name(book: BookLines, site: KeyedSite, area: Area, headings: list[int]) -> bool:
     """Whether the area stands under a heading that ranks with the site's own and is more than a level's."""
     is_new_chapter = book.has_title_between(site.levels[-1].areas[-1].at, area.at)
     least = max((book.lines[at].size for at in headings), default=0) if is_new_chapter else site.heading_size
@@ -225,7 +227,7 @@ def _is_under_other_name(book: Book, site: Site, area: Area, headings: list[int]
 
 
 def _is_next_floor(previous: Area, area: Area) -> bool:
-    """1.8 then 2.1, or 114 then 201: the key itself names the level."""
+    """Whether the keys themselves show a new level: 1.8 then 2.1, or 114 then 201."""
     if previous.key is None or area.key is None:
         return False
     if previous.key.series[:1].isdigit() and area.key.series[:1].isdigit():
@@ -233,7 +235,7 @@ def _is_next_floor(previous: Area, area: Area) -> bool:
     return area.key.number % 100 <= 1 and 0 < previous.key.number // 100 < area.key.number // 100
 
 
-def _site_name(book: Book, headings: list[int]) -> tuple[str, float]:
+def _site_name(book: BookLines, headings: list[int]) -> tuple[str, float]:
     """The heading most like a site's name, and its size: one that names a site, else the largest, else the nearest."""
     choices = []
     for at in headings:

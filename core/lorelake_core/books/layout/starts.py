@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start
-from lorelake_core.books.layout.lines import Book
-from lorelake_core.books.layout.named import unkeyed_among
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.books.layout.runs import Run
+from lorelake_core.books.layout.unkeyed import unkeyed_among
 from lorelake_core.books.layout.weighing import OVERLAND, Verdict
 from lorelake_core.books.vocabulary.meanings import main_meanings, meanings
 
@@ -16,7 +16,7 @@ _MOST_SITES_IN_A_LIST = 30
 _OPENING_LINES = 6
 
 
-def find_starts(book: Book, verdicts: list[Verdict], titles: list[Candidate]) -> list[Start]:
+def find_starts(book: BookLines, verdicts: list[Verdict], titles: list[Candidate]) -> list[Start]:
     """Where each area begins, list by list. Lists that interleave, such as A1, E1, E2, A2, count as one."""
     runs = [verdict.run for verdict in verdicts if verdict.is_taken]
     overland = [verdict.run for verdict in verdicts if OVERLAND in verdict.signs]
@@ -50,7 +50,7 @@ def find_starts(book: Book, verdicts: list[Verdict], titles: list[Candidate]) ->
     return [start for starts in lists for start in starts]
 
 
-def _host_name(book: Book, run: Run, overland: list[Run], earlier: list[Run]) -> str:
+def _host_name(book: BookLines, run: Run, overland: list[Run], earlier: list[Run]) -> str:
     """The name of the entry that holds this whole list, if that entry is a site: "6. Ogre Cave" over C1 to C9."""
     for outer in overland + earlier:
         if not (run.is_keyed and outer.is_keyed and outer.start < run.start and run.end < outer.end):
@@ -62,8 +62,8 @@ def _host_name(book: Book, run: Run, overland: list[Run], earlier: list[Run]) ->
     return ""
 
 
-def _single_rooms(book: Book, overland: Run, keyed: list[int]) -> Iterator[Candidate]:
-    """Overland entries that are sites too small for a key: named as a site, and with a way in."""
+def _single_rooms(book: BookLines, overland: Run, keyed: list[int]) -> Iterator[Candidate]:
+    """Overland entries that are one-room sites: named like a site, with an entrance and no key of their own."""
     ends = [*(member.at for member in overland.members[1:]), overland.end + _OPENING_LINES]
     for entry, end in zip(overland.members, ends, strict=True):
         has_own_key = bisect_left(keyed, entry.at) < bisect_left(keyed, end)

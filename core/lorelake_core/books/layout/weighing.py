@@ -16,12 +16,12 @@ from lorelake_core.books.layout.lead_ins import (
     lead_title,
     what_precedes,
 )
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.vocabulary.meanings import PLACE, meanings
 
-_OUTSHONE = "a far better list nearby is set in another way"
+_WEAKER = "a far better list nearby is set in another way"
 _INSIDE = "it stands inside an entry of another list"
 OVERLAND = "it lists overland encounters, of which only some are sites"
 
@@ -38,7 +38,7 @@ WEIGHTS = {
     "it carries on a list that was taken": 3.0,
     "it has very few keys": -2.5,
     "it has names but no keys": -4.25,
-    _OUTSHONE: -2.5,
+    _WEAKER: -2.5,
     "it starts in the middle of a sequence": -2.5,
     "it skips many keys": -3.0,
     "its keys open no paragraph": -3.0,
@@ -72,6 +72,8 @@ _FAR_BETTER_BY = 3.5
 
 @dataclass(eq=False, slots=True)
 class Verdict:
+    """The signs for and against one run being a list of places."""
+
     run: Run
     signs: dict[str, float] = field(default_factory=dict)  # how fully each sign holds, from 0 to 1
 
@@ -84,17 +86,17 @@ class Verdict:
         return self.score >= TAKEN_FROM
 
 
-def weigh_runs(book: Book, runs: list[Run], town: str) -> list[Verdict]:
+def weigh_runs(book: BookLines, runs: list[Run], town: str) -> list[Verdict]:
     """A verdict on each run worth judging: first on its own, then among its neighbours."""
     verdicts = [
         Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run, town) if strength > 0})
         for run in sorted(runs, key=lambda run: run.start)
         if len(run.members) > 1 or book.stands_out(run.start)
     ]
-    _mark_rivals(verdicts)
+    _mark_shared_lines(verdicts)
     _mark_nesting(book, verdicts)
-    _mark_sequels(book, verdicts)
-    _mark_outshone(book, verdicts)
+    _mark_continuations(book, verdicts)
+    _mark_weaker_neighbours(book, verdicts)
     return verdicts
 
 
@@ -104,10 +106,12 @@ def _share(flags: Iterable[object]) -> float:
 
 
 def _ramp(value: float, nothing: float, full: float) -> float:
+    """Scale a value to 0 at `nothing` and 1 at `full`, and clamp it."""
     return max(0.0, min(1.0, (value - nothing) / (full - nothing)))
 
 
-def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
+def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, float]]:
+    """Each sign that can be read from the run alone, with how fully it holds."""
     members = run.members[:: 1 + len(run.members) // _MOST_ENTRIES_SAMPLED]
     starts = sorted(member.at for member in run.members)
     ends = {start: max(end, start + 1) for start, end in pairwise(starts)}
@@ -123,7 +127,7 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     heading, lead_in = what_precedes(book, run)
     in_heading = meanings(heading or (lead_title(book, run) if stands_out < 0.5 else ""))
     place_names = _share(found & PLACE or {"storey", "level"} <= found for found in in_names)
-    # A named run was chosen for its place words, so only its scenery is news.
+    # A named run was chosen for its place words, so only its scenery is further evidence.
     telling, usual = ({"scenery", *PLACE}, (0.3, 0.8)) if run.is_keyed else ({"scenery"}, (0.1, 0.55))
     has_place_form = members[0].has_key_word or run.first.series[:1].isalpha()
 
@@ -143,12 +147,12 @@ def _own_signs(book: Book, run: Run, town: str) -> Iterator[tuple[str, float]]:
     yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.first.is_hex)
     opens = _share(member.column or book.opens_paragraph(member.at) for member in members)
     yield "its keys open no paragraph", _ramp(opens, 0.6, 0.2) * (1 - stands_out)
-    is_terse = length < _LONG_ENTRY_CHARS
+    is_short = length < _LONG_ENTRY_CHARS
     doubt = 0.7 if place_names < 0.4 else 0.4
-    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_terse else doubt)
+    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_short else doubt)
     yield "it details the results of a dice table", len(keys) > 3 and follows_dice_table(book, run, names[0])
     is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
-    yield "its heading announces something else", is_other * (1 if is_terse or place_names < 0.4 else 0.3)
+    yield "its heading announces something else", is_other * (1 if is_short or place_names < 0.4 else 0.3)
     yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
     yield "it is a table of contents", length < 120 and _share(_PAGE_NUMBER.search(m.rest) for m in members) > 0.6
     chapter_names = _share("chapter" in found and not found & PLACE for found in in_names)
@@ -172,14 +176,14 @@ def _is_rolled(run: Run, lead_in: str) -> bool:
     return fits_die or has_ranges or (run.last.number in (4, 6, 8, 10, 12, 20) and bool(_ROLL.search(lead_in)))
 
 
-def _share_on_map(book: Book, run: Run) -> float:
+def _share_on_map(book: BookLines, run: Run) -> float:
     pages = range(book.page_of[run.start] - 1, book.page_of[run.end] + 2)
     labels = {label for page in pages for label in book.labels.get(page, ())}
     return _share(key.label in labels for key in run.keys)
 
 
-def _mark_rivals(verdicts: list[Verdict]) -> None:
-    """Where a line was read two ways, the better run keeps it."""
+def _mark_shared_lines(verdicts: list[Verdict]) -> None:
+    """Penalize a run whose lines also belong to a better one, as when a key was read in two ways."""
     claimed: set[int] = set()
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
         lines = {member.at for member in verdict.run.members}
@@ -189,8 +193,8 @@ def _mark_rivals(verdicts: list[Verdict]) -> None:
             claimed |= lines
 
 
-def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
-    """Of a list within a list, only one holds the areas: lettered lairs hold rooms, but a room holds a table."""
+def _mark_nesting(book: BookLines, verdicts: list[Verdict]) -> None:
+    """Penalize one of two nested lists: the outer if it is lairs that hold rooms, else the inner, a table."""
     starts = [verdict.run.start for verdict in verdicts]
     for outer in verdicts:
         is_town = "it is the key to a town" in outer.signs
@@ -220,8 +224,8 @@ def _mark_nesting(book: Book, verdicts: list[Verdict]) -> None:
         _mark_like_tables(book, outer, verdicts, inside)
 
 
-def _mark_like_tables(book: Book, outer: Verdict, verdicts: list[Verdict], inside: list[Verdict]) -> None:
-    """Where entry after entry holds a list, one more that is set like those, as under the last entry, is no key."""
+def _mark_like_tables(book: BookLines, outer: Verdict, verdicts: list[Verdict], inside: list[Verdict]) -> None:
+    """Penalize lists set like the tables inside the outer list's entries, such as one under its last entry."""
     tables = Counter(_setting(inner.run) for inner in inside if _INSIDE in inner.signs and len(inner.run.members) > 2)
     settings = {setting for setting, count in tables.items() if count > 1} - {_setting(outer.run)}
     pages = range(book.page_of[outer.run.start], book.page_of[outer.run.end] + 1)
@@ -230,8 +234,8 @@ def _mark_like_tables(book: Book, outer: Verdict, verdicts: list[Verdict], insid
             verdict.signs[_INSIDE] = 1
 
 
-def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
-    """A short run is believed when it is set like a list just before it that was taken."""
+def _mark_continuations(book: BookLines, verdicts: list[Verdict]) -> None:
+    """Reward a run that is set like, or counts on from, a taken list just before it."""
     previous = None
     for verdict in verdicts:
         run = verdict.run
@@ -254,7 +258,7 @@ def _mark_sequels(book: Book, verdicts: list[Verdict]) -> None:
             previous = run
 
 
-def _divides_area(book: Book, run: Run, outer: Run) -> bool:
+def _divides_area(book: BookLines, run: Run, outer: Run) -> bool:
     """Whether the run is like 4a, 4b, with headings of their own, under area 4 of the outer run."""
     host = next((member for member in reversed(outer.members) if member.at < run.start), None)
     if host is None or not run.first.part or not book.stands_out(run.start):
@@ -263,8 +267,8 @@ def _divides_area(book: Book, run: Run, outer: Run) -> bool:
     return is_near and (host.keys[-1].series, host.keys[-1].number) == (run.first.series, run.first.number)
 
 
-def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
-    """An author keys places in one way, so beside a clear list of them a doubtful one in other type is no key."""
+def _mark_weaker_neighbours(book: BookLines, verdicts: list[Verdict]) -> None:
+    """Penalize a doubtful list near a clear one in other type, since an author keys places in one way."""
     taken = [(verdict, verdict.score) for verdict in verdicts if verdict.is_taken]
     spans = [(book.page_of[verdict.run.start], book.page_of[verdict.run.end]) for verdict, _ in taken]
     for (verdict, score), (first, last) in zip(taken, spans, strict=True):
@@ -274,15 +278,15 @@ def _mark_outshone(book: Book, verdicts: list[Verdict]) -> None:
             if pages_apart > _NEARBY_PAGES or other is verdict:
                 continue
             if run.is_keyed:
-                is_outshone = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
-                is_outshone = is_outshone and not _divides_area(book, run, other.run)
+                is_weaker = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
+                is_weaker = is_weaker and not _divides_area(book, run, other.run)
             else:
-                is_outshone = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
-            if is_outshone and not book.is_other_design(run.start, other.run.start):
+                is_weaker = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
+            if is_weaker and not book.is_other_design(run.start, other.run.start):
                 is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
                 # Headings on the pages of a keyed list are its sections or its parts.
                 strength = 0.4 if is_elsewhere else 1 if run.is_keyed or pages_apart > 0 else 2
-                verdict.signs[_OUTSHONE] = max(strength, verdict.signs.get(_OUTSHONE, 0))
+                verdict.signs[_WEAKER] = max(strength, verdict.signs.get(_WEAKER, 0))
 
 
 def _overlaps(a: Run, b: Run) -> bool:

@@ -1,14 +1,14 @@
-"""Creature names arranged for finding in running text."""
+"""An index of creature names, for finding them in running text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
 from typing import NamedTuple
 
-from lorelake_core.books.lore.creatures import listed_creatures, main_word_at, plain_words
-from lorelake_core.books.lore.vocabulary import token_key, words
+from lorelake_core.books.lore.creatures import listed_creatures, main_word_at, name_words
+from lorelake_core.books.lore.vocabulary import token_form, words
 
-Keys = tuple[str, ...]
+Forms = tuple[str, ...]
 
 TYPE_CHANGERS = {word: new_type for new_type in ("undead", "construct") for word in words(new_type)}
 _RANKS = words("rank")
@@ -17,76 +17,78 @@ _JOINERS = frozenset("-'‐‑")
 _SHORTEST_COMPOUND_PART = 4  # "Riesenratte" is a rat, but "Kork" is no orc
 
 
-class Known(NamedTuple):
+class KnownCreature(NamedTuple):
     name: str
     creature_type: str | None
     is_everyday_word: bool = False
 
 
-def name_keys(name: str) -> Keys:
-    return tuple(map(token_key, plain_words(name)))
+def name_forms(name: str) -> Forms:
+    """The words of a name, folded and singular."""
+    return tuple(map(token_form, name_words(name)))
 
 
 class Bestiary:
-    def __init__(self, creatures: Iterable[Known], language: str) -> None:
-        """Of two creatures with one name, the later counts."""
+    """Creatures by the words of their names. Of two with one name, the later counts."""
+
+    def __init__(self, creatures: Iterable[KnownCreature], language: str) -> None:
         self.language = language
-        self.by_keys: dict[Keys, Known] = {}
-        self._beginnings: set[Keys] = set()
+        self.by_forms: dict[Forms, KnownCreature] = {}
+        self._beginnings: set[Forms] = set()
         self._first_words: set[str] = set()
         self._add(creatures, ())
 
-    def extended(self, *, over: Iterable[Known] = (), under: Iterable[Known] = ()) -> "Bestiary":
+    def extended(self, *, over: Iterable[KnownCreature] = (), under: Iterable[KnownCreature] = ()) -> "Bestiary":
         """A copy with more creatures: those `over` replace one of their name, and those `under` do not."""
         larger = copy(self)
         larger._add(over, under)
         return larger
 
-    def _add(self, over: Iterable[Known], under: Iterable[Known]) -> None:
-        above, below = ({keys: c for c in creatures if (keys := name_keys(c.name))} for creatures in (over, under))
-        self.by_keys = below | self.by_keys | above
+    def _add(self, over: Iterable[KnownCreature], under: Iterable[KnownCreature]) -> None:
+        above, below = ({forms: c for c in creatures if (forms := name_forms(c.name))} for creatures in (over, under))
+        self.by_forms = below | self.by_forms | above
         added = [*above, *below]
-        self._beginnings = self._beginnings | {keys[:end] for keys in added for end in range(1, len(keys) + 1)}
-        self._first_words = self._first_words | {keys[0] for keys in added}
+        self._beginnings = self._beginnings | {forms[:end] for forms in added for end in range(1, len(forms) + 1)}
+        self._first_words = self._first_words | {forms[0] for forms in added}
 
-    def find(self, keys: Sequence[str]) -> Iterator[tuple[int, int, Known]]:
+    def find(self, forms: Sequence[str]) -> Iterator[tuple[int, int, KnownCreature]]:
         """The start and end of each name among these tokens, taking the longest and never overlapping."""
         taken_to = 0
         first_words = self._first_words
-        for start in [at for at, key in enumerate(keys) if key in first_words]:
-            if start >= taken_to and (found := self._longest_at(keys, start)):
+        for start in [at for at, form in enumerate(forms) if form in first_words]:
+            if start >= taken_to and (found := self._longest_at(forms, start)):
                 taken_to, creature = found
                 yield start, taken_to, creature
 
-    def _longest_at(self, keys: Sequence[str], start: int) -> tuple[int, Known] | None:
+    def _longest_at(self, forms: Sequence[str], start: int) -> tuple[int, KnownCreature] | None:
         longest = None
-        so_far: Keys = ()
-        for at in range(start, len(keys)):
-            if keys[at] in _JOINERS or keys[at] == "'s":
+        so_far: Forms = ()
+        for at in range(start, len(forms)):
+            if forms[at] in _JOINERS or forms[at] == "'s":
                 continue
-            so_far = (*so_far, keys[at])
+            so_far = (*so_far, forms[at])
             if so_far not in self._beginnings:
                 break
-            if so_far in self.by_keys:
-                longest = at + 1, self.by_keys[so_far]
+            if so_far in self.by_forms:
+                longest = at + 1, self.by_forms[so_far]
         return longest
 
-    def compound_of(self, key: str) -> Known | None:
+    def compound_of(self, form: str) -> KnownCreature | None:
         """The creature that a word such as "Riesenratten" or "hellwasp" ends in."""
-        for cut in range(3, len(key) - _SHORTEST_COMPOUND_PART + 1):
-            known = self.by_keys.get((token_key(key[cut:]),))
+        for cut in range(3, len(form) - _SHORTEST_COMPOUND_PART + 1):
+            known = self.by_forms.get((token_form(form[cut:]),))
             if known and not known.is_everyday_word:
-                return Known(key[:cut] + known.name, known.creature_type)
+                return KnownCreature(form[:cut] + known.name, known.creature_type)
         return None
 
     def type_of(self, name: str) -> str | None:
         """A listed name's own type, else that of the creature it is a kind of."""
-        keys = name_keys(name)
-        if keys in self.by_keys:
-            return self.by_keys[keys].creature_type
-        if changed := next((TYPE_CHANGERS[key] for key in keys if key in TYPE_CHANGERS), None):
+        forms = name_forms(name)
+        if forms in self.by_forms:
+            return self.by_forms[forms].creature_type
+        if changed := next((TYPE_CHANGERS[form] for form in forms if form in TYPE_CHANGERS), None):
             return changed
-        main = keys[: main_word_at(list(keys)) + 1]
+        main = forms[: main_word_at(list(forms)) + 1]
         found = [(main[end - 1], known.creature_type) for _, end, known in self.find(main)]
         types = [creature_type for _, creature_type in found]
         if "undead" in types:  # a "zombie ogre" as much as an "ogre zombie"
@@ -103,8 +105,8 @@ class Bestiary:
 
 @cache
 def built_in(language: str) -> Bestiary:
-    """Books in every language borrow English monsters, but not English everyday words."""
+    """The bestiary for a language. It borrows English monsters, but not English beasts or everyday words."""
     borrowed = [c for c in listed_creatures() if c.language == "en" and not c.is_everyday_word]
     native = [c for c in listed_creatures() if c.language == language]
     usable = [c for c in borrowed if c.creature_type != "beast"] + native
-    return Bestiary([Known(c.name, c.creature_type, c.is_everyday_word) for c in usable], language)
+    return Bestiary([KnownCreature(c.name, c.creature_type, c.is_everyday_word) for c in usable], language)

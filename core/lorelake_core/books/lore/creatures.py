@@ -57,7 +57,7 @@ def listed_creatures() -> list[Creature]:
 @lru_cache(maxsize=10_000)
 def singular_slug(name: str) -> str:
     """`Dire Wolves` gives `dire-wolf`, and `Hounds of Chaos` gives `hound-of-chaos`."""
-    words = plain_words(name)
+    words = name_words(name)
     main = main_word_at(words)
     # "Chaos Beasts" changes its last word only, but "araignées géantes" changes both.
     return "-".join(
@@ -86,22 +86,24 @@ def singular_name(name: str) -> str:
 
 @cache
 def _listed_spellings() -> dict[str, str]:
-    """English comes last and so wins: a `demon` is no `démon`."""
+    """Map each folded word of the list to its spelling. English wins, so `demon` does not become `démon`."""
     creatures = sorted(listed_creatures(), key=lambda creature: creature.language == "en")
     return {fold(word): word for creature in creatures for word in _WORD.findall(creature.name)}
 
 
-def plain_words(text: str) -> list[str]:
+def name_words(text: str) -> list[str]:
+    """The folded words of a name, without possessive endings."""
     return letter_or_digit_runs(fold(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
 
 
 def main_word_at(words: list[str]) -> int:
+    """The index of a name's main word: the one before a link such as "of", else the last."""
     return next((at for at, word in enumerate(words) if at and word in LINKS), len(words)) - 1
 
 
 @per_word
 def creature_singular(word: str) -> str:
-    """Of one plain word."""
+    """The singular of a folded word. The creature list comes first, as it knows other languages' plurals."""
     forms = _listed_forms()
     if known := forms.get(word):
         return known
@@ -116,7 +118,7 @@ def creature_singular(word: str) -> str:
 @cache
 def _listed_forms() -> dict[str, str]:
     """The singular of each form of each listed word. A word that is listed as it stands is no one's plural."""
-    words = [(word, creature.language) for creature in listed_creatures() for word in plain_words(creature.name)]
+    words = [(word, creature.language) for creature in listed_creatures() for word in name_words(creature.name)]
     # Reversed, so that the first language to claim a plural keeps it.
     forms = {plural: word for word, language in reversed(words) for plural in _plurals(word, language)}
     return forms | {word: word for word, _ in words}

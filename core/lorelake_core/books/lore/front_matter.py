@@ -7,10 +7,8 @@ from itertools import islice
 
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.documents.prose import Paragraph, Prose
-from lorelake_core.books.keys.printed import (
-    opens_with_number,
-)
-from lorelake_core.books.lore.bestiary import name_keys
+from lorelake_core.books.keys.printed import opens_with_number
+from lorelake_core.books.lore.bestiary import name_forms
 from lorelake_core.books.lore.sections import body_size, is_heading, section, shorten
 from lorelake_core.books.lore.titles import read_title
 from lorelake_core.books.lore.towns import Town, read_town
@@ -45,7 +43,7 @@ class FrontMatter:
 
 
 def read_front_matter(document: Document) -> FrontMatter:
-    """Everything is quoted from the book, and is empty where the book does not say."""
+    """Read the title, pitch, hooks and town. Each is quoted from the book, or empty where it does not say."""
     pages = document.pages[:_FRONT_PAGES]
     size = body_size(pages)
     prose = Prose(document)
@@ -102,12 +100,12 @@ def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) 
 
 
 def _is_about(heading: str, subject: frozenset[str]) -> bool:
-    """Both "Adventure Hooks" and "d6 Rumours in Orlane" are about hooks; "Hook Horror" and "Meat Hooks" are not."""
-    keys = name_keys(heading)
-    if subject.isdisjoint(keys) or opens_with_number(heading):
+    """Whether a heading is on this subject. "Adventure Hooks" is about hooks; "Hook Horror" is not."""
+    forms = name_forms(heading)
+    if subject.isdisjoint(forms) or opens_with_number(heading):
         return False
-    at = next(at for at, key in enumerate(keys) if key in subject)
-    if keys[at] != "hook":
-        return len(keys) <= 5
-    beside = keys[max(0, at - 1) : at + 2]
-    return all(key in subject or key in _PLAIN_HEADING_WORDS or not key.isalpha() for key in beside)
+    at = next(at for at, form in enumerate(forms) if form in subject)
+    if forms[at] != "hook":
+        return len(forms) <= 5
+    beside = forms[max(0, at - 1) : at + 2]
+    return all(form in subject or form in _PLAIN_HEADING_WORDS or not form.isalpha() for form in beside)

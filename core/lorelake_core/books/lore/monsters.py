@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.documents.prose import Prose
-from lorelake_core.books.lore.bestiary import Known, built_in
-from lorelake_core.books.lore.coinages import rostered_names
-from lorelake_core.books.lore.counts import Passage
+from lorelake_core.books.lore.bestiary import KnownCreature, built_in
 from lorelake_core.books.lore.creatures import singular_name, singular_slug
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
 from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
-from lorelake_core.books.lore.vocabulary import language_of, words
+from lorelake_core.books.lore.unlisted_creatures import names_listed_by_line
+from lorelake_core.books.lore.vocabulary import TokenizedText, language_of, words
 
 _SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
 _FEWEST_PLAIN_MENTIONS = 2
@@ -34,10 +33,10 @@ def monster_names(document: Document) -> list[str]:
     language, text = language_of(document), _running_text(document)
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document)}
     names |= {singular_slug(name): name for name in cited_names(text)}
-    names |= {singular_slug(name): name for name in rostered_names(document.pages, text) if language == "en"}
-    bestiary = built_in(language).extended(under=[Known(name, None) for name in names.values()])
+    names |= {singular_slug(name): name for name in names_listed_by_line(document.pages, text) if language == "en"}
+    bestiary = built_in(language).extended(under=[KnownCreature(name, None) for name in names.values()])
     mentions = defaultdict(list)
-    for mention in find_mentions(Passage(text, language), bestiary):
+    for mention in find_mentions(TokenizedText(text, language), bestiary):
         if mention.is_foe:
             mentions[singular_slug(mention.name)].append(mention)
     # A book that gives its foes statistics names other creatures mostly in passing.
@@ -57,14 +56,14 @@ def monster_names(document: Document) -> list[str]:
 
 
 def _full_name(mentions: list[Mention]) -> str:
-    """A word that stands before the creature most times is part of its name: "salt mummy"."""
+    """The creature's name, with the word that usually stands before it: "salt mummy"."""
     word, times = Counter(mention.word_before for mention in mentions).most_common(1)[0]
     is_part = word and " " not in mentions[0].name and times >= _FEWEST_PLAIN_MENTIONS and 2 * times > len(mentions)
     return f"{word} {mentions[0].name}".lower() if is_part else mentions[0].name.lower()
 
 
 def _running_text(document: Document) -> str:
-    """Without the licence, and without rumours, which may be false."""
+    """The book's text without the licence, and without rumours, which may be false."""
     found = Prose(document).paragraphs_on(document.pages)
     hearsay = rumours(found, body_size(document.pages))
     return "\n".join(text for text, _ in found if text not in hearsay and _LICENCE_TERM not in text.lower())
@@ -76,18 +75,18 @@ class Roster:
     def __init__(self, document: Document, names: Iterable[str], own: Sequence[OwnCreature] = ()) -> None:
         language = language_of(document)
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
-        added = [Known(*creature) for creature in own if creature.creature_type != IGNORE]
+        added = [KnownCreature(*creature) for creature in own if creature.creature_type != IGNORE]
         blocks = find_stat_blocks(document) if prints_types(document.pages) else ()
-        printed = [Known(*block) for block in blocks if block.creature_type]
+        printed = [KnownCreature(*block) for block in blocks if block.creature_type]
         types = built_in(language).extended(over=[*printed, *added])
         if added:
-            mentions = find_mentions(Passage(_running_text(document), language), types)
+            mentions = find_mentions(TokenizedText(_running_text(document), language), types)
             names = [*names, *(singular_name(mention.name) for mention in mentions if mention.creature in added)]
         self.monsters: dict[str, Monster] = {}
         for name in names:
             if (slug := singular_slug(name)) and slug not in ignored:
                 self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
-        named = [Known(monster.name, monster.creature_type) for monster in self.monsters.values()]
+        named = [KnownCreature(monster.name, monster.creature_type) for monster in self.monsters.values()]
         # Under the list, so that its everyday words stay marked as such.
         self._bestiary = built_in(language).extended(over=added, under=named)
         self._ignored = ignored
@@ -95,7 +94,7 @@ class Roster:
     def counts_in(self, entry: str) -> dict[str, int | None]:
         """The number of each monster that the entry names, by slug; None where it gives dice or no number."""
         mentions = defaultdict(list)
-        for mention in find_mentions(Passage(entry, self._bestiary.language, is_keyed=True), self._bestiary):
+        for mention in find_mentions(TokenizedText(entry, self._bestiary.language, is_keyed=True), self._bestiary):
             slugs = (singular_slug(mention.name), singular_slug(mention.creature.name))
             slug = next((slug for slug in slugs if slug in self.monsters), None)
             if slug and mention.is_foe and slugs[0] not in self._ignored:

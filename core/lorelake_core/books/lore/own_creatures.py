@@ -18,7 +18,7 @@ class OwnCreature(NamedTuple):
 
 
 def parse_own_creatures(data: bytes) -> tuple[OwnCreature, ...]:
-    """Sorted, so that reordering the file or adding a comment changes nothing."""
+    """Parse creatures.toml. The result is sorted, so that reordering the file changes nothing."""
     try:
         types = tomllib.loads("\n".join(decode_text(data).splitlines()))
     except tomllib.TOMLDecodeError as error:

@@ -37,15 +37,15 @@ _PARTY_BEFORE = re.compile(
     r"(?:recommended|suggested) |(?:designed|suitable|intended|written) for )$"
 )
 _PARTY_AFTER = re.compile(rf" (?:\S+ )?{_PARTY}\b")
-# "If the characters reach level 3" and "a party of 3rd level bandits" do not pitch the book.
-_PITCHING = re.compile(
+# "If the characters reach level 3" and "a party of 3rd level bandits" recommend no level.
+_RECOMMENDING = re.compile(
     r"\b(?:for|fur|pour|para|per|adventure|module|recommended|suggested|designed|should|party level|character level)"
 )
 _REACH = 70  # characters either side of the level word
 
 
 def party_levels(text: str) -> Levels | None:
-    """The first range that this text pitches itself for."""
+    """The first range of party levels that the text recommends."""
     lowered = text.lower()
     for word in _LEVEL_WORD.finditer(lowered):
         before = " ".join(fold(lowered[max(0, word.start() - _REACH) : word.end()]).split())[: -len(word[0])]
@@ -58,13 +58,17 @@ def party_levels(text: str) -> Levels | None:
             continue
         of_a_party = _PARTY_BEFORE.search(before) or _PARTY_AFTER.match(after)
         values = [_VALUES.get(number) or int(number) for number in numbers.groups() if number]
-        if of_a_party and _PITCHING.search(before + word[0] + after[:20]) and values[0] <= values[-1] <= _HIGHEST_LEVEL:
+        if (
+            of_a_party
+            and _RECOMMENDING.search(before + word[0] + after[:20])
+            and values[0] <= values[-1] <= _HIGHEST_LEVEL
+        ):
             return values[0], values[-1]
     return None
 
 
 def site_party_levels(document: Document, sites: Sequence[Sequence[int]]) -> list[Levels | None]:
-    """For each site, given by its pages: what stands on its opening pages, else what the front of the book says."""
+    """The party levels of each site, given by its pages: from its opening pages, else from the book's first."""
 
     @cache
     def stated_on(page: int) -> Levels | None:
@@ -76,7 +80,7 @@ def site_party_levels(document: Document, sites: Sequence[Sequence[int]]) -> lis
     for pages in sites:
         first = min(pages, default=1)
         previous_end = max((max(other) for other in sites if other and min(other) < first), default=0)
-        # Nearest first: an anthology's contents page pitches every adventure in it.
+        # Nearest first: an anthology's contents page gives the levels of every adventure in it.
         opening = range(first, max(min(previous_end, first - 1), first - _FRONT_PAGES), -1)
         found.append(next(filter(None, map(stated_on, opening)), whole_book))
     return found

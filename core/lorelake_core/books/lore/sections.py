@@ -1,4 +1,4 @@
-"""A page's body as paragraphs, and the sections that headings open."""
+"""Tells headings from prose among a book's paragraphs, and finds the section under a heading."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,7 @@ def section(found: Sequence[Paragraph], heading_at: int, size: float) -> Iterato
 
 
 def shorten(text: str, limit: int) -> str:
-    """Whole sentences if possible, else whole words."""
+    """Cut a text to the limit, at the end of a sentence if possible, else of a word."""
     if len(text) <= limit:
         return text
     end = max(text.rfind(stop, 0, limit) for stop in (". ", "! ", "? "))

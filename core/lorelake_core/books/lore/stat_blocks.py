@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.prose import Prose, body_lines
-from lorelake_core.books.keys.printed import (
-    opens_with_number,
-)
-from lorelake_core.books.lore.bestiary import name_keys
+from lorelake_core.books.keys.printed import opens_with_number
+from lorelake_core.books.lore.bestiary import name_forms
 from lorelake_core.books.lore.creatures import LINKS
-from lorelake_core.books.lore.vocabulary import NUMBERS, token_key, words
+from lorelake_core.books.lore.vocabulary import NUMBERS, token_form, words
 
 # A statistic is a label beside a number. Every game has one for toughness or armour, and prints it with others.
 _VITAL = (
@@ -65,6 +63,7 @@ class StatBlock(NamedTuple):
 
 
 def prints_types(pages: Sequence[Page]) -> bool:
+    """Whether any line gives a creature's size and type, as in "Medium undead"."""
     return any(_TYPE_LINE.match(line.text) for page in pages for line in page.lines)
 
 
@@ -72,7 +71,7 @@ def cited_names(text: str) -> Iterator[str]:
     """Creatures whose statistics are left to a bestiary: "a rust monster (MM p. 262)"."""
     for citation in _CITATION.finditer(text):
         before = text[max(0, citation.start() - _LONGEST_NAME) : citation.start()]
-        if (found := _CITED_NAME.search(before)) and (name := _checked(found[1].split())):
+        if (found := _CITED_NAME.search(before)) and (name := _valid_name(found[1].split())):
             yield name
 
 
@@ -98,7 +97,7 @@ def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
                 awaits_statistics = False
             last_statistics = at
             for found in _NEXT_IN_A_RUN.finditer(prose.join([line.text for line in lines[max(0, at - 1) : at + 1]])):
-                if name := _checked(found[1].split()):
+                if name := _valid_name(found[1].split()):
                     yield StatBlock(name, None)
 
 
@@ -140,13 +139,13 @@ def _heading_name(text: str) -> str:
     name = _uninvert(_ASIDE.sub("", text).strip(" :.*#•"))
     parts = name.lstrip("0123456789d-– ").split() if name[:1].isdecimal() else name.split()
     is_name = all(map(_NAME_WORD.fullmatch, parts)) and not name[:1].islower()
-    return _checked(parts) if is_name else ""
+    return _valid_name(parts) if is_name else ""
 
 
 def _uninvert(name: str) -> str:
-    """Bestiaries file "Giant Rat" as "Rat, Giant"; after a longer name, a comma opens an epithet."""
+    """Turn "Rat, Giant" into "Giant Rat". Any other words after a comma are an epithet, and are dropped."""
     head, _, tail = name.partition(", ")
-    return f"{tail} {head}" if token_key(tail) in words("qualifier") else head
+    return f"{tail} {head}" if token_form(tail) in words("qualifier") else head
 
 
 def _inline_name(before: str) -> str:
@@ -162,25 +161,26 @@ def _inline_name(before: str) -> str:
     if name and name[-1][0].isupper():
         while name[0].islower():  # "hungry Ghouls"
             name = name[1:]
-        return _checked(name) if is_introduced or start == 0 else ""
+        return _valid_name(name) if is_introduced or start == 0 else ""
     opener = parts[start - 1].lower() if start else ""
     is_counted = not opener or opener in _OPENERS or opener[-1].isdecimal()
-    return _checked(name) if is_introduced and is_counted and len(name) <= 2 else ""
+    return _valid_name(name) if is_introduced and is_counted and len(name) <= 2 else ""
 
 
 def _ends_name(parts: list[str], at: int) -> bool:
-    key = token_key(parts[at])
-    if key in LINKS and 0 < at < len(parts) - 1 and parts[at - 1].istitle() and parts[at + 1].istitle():
+    form = token_form(parts[at])
+    if form in LINKS and 0 < at < len(parts) - 1 and parts[at - 1].istitle() and parts[at + 1].istitle():
         return False
-    return key in _FILLERS or key in _OPENERS
+    return form in _FILLERS or form in _OPENERS
 
 
-def _checked(parts: list[str]) -> str:
+def _valid_name(parts: list[str]) -> str:
+    """The words as a creature's name without its article; empty if they cannot be one."""
     if parts and parts[0].lower() in _OPENERS:
         parts = parts[1:]
     name = " ".join(parts)
-    keys = name_keys(name)
-    is_generic = all(key in _GENERIC or key in _FILLERS for key in keys)
+    forms = name_forms(name)
+    is_generic = all(form in _GENERIC or form in _FILLERS for form in forms)
     if is_generic or len(parts) > _MOST_NAME_WORDS or len(name) < 2 or _VITAL_LABEL.fullmatch(parts[-1]):
         return ""
-    return "" if keys[-1] in _OBJECTS and "animated" not in keys else name
+    return "" if forms[-1] in _OBJECTS and "animated" not in forms else name

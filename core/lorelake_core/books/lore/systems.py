@@ -82,6 +82,6 @@ def _count(text: str, systems: dict[str, str]) -> Counter[str]:
 
 
 def is_name_of_a_game(text: str) -> bool:
-    """Covers often set the game's name larger than their own."""
+    """Whether the text is only a game's name, which covers often set larger than their title."""
     name = _GAME_SUFFIX.sub("", text.lower().strip(" ®™"))
     return any(name in names.split("|") for names in (_NAMES | _FAMILIES).values())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.prose import body_lines
-from lorelake_core.books.lore.bestiary import name_keys
+from lorelake_core.books.lore.bestiary import name_forms
 from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import words
@@ -17,7 +17,7 @@ _CONNECTIVES = frozenset(
 )
 # A cover may be a picture, so the title page can be the second or third, but a heading there counts for less.
 _PAGE_WEIGHTS = (1.0, 0.6, 0.55)
-_ECHO_WEIGHT = 1.6  # for words that the file's properties, first bookmark or running heads repeat
+_REPEAT_WEIGHT = 1.6  # for words that the file's properties, first bookmark or running heads repeat
 _LOWER_DOWN_WEIGHT = 0.25  # what a heading loses by standing at the foot of the page
 _MOST_WORDS = 14
 _PLAIN_HEADING = 1.5  # a score that few section headings pass
@@ -42,20 +42,20 @@ _FILE_NAME = re.compile(r"\.\w{3,4}$|^microsoft |^untitled|^(?:document|layout|p
 def read_title(document: Document) -> str:
     pages = [page for page in document.pages[: 2 * len(_PAGE_WEIGHTS)] if page.lines][: len(_PAGE_WEIGHTS)]
     size = body_size(document.pages[:10])
-    echoes = _echoes(document)
+    repeats = _repeated_titles(document)
     best, best_score = "", 0.0
     for page, page_weight in zip(pages, _PAGE_WEIGHTS, strict=False):
         groups = list(_display_lines(body_lines(page)))
         for number, lines in enumerate(groups):
             prominence = max(line.size for line in lines) / size + 0.1 * lines[0].is_bold + 0.2 * (number == 0)
             score = prominence * page_weight * (1 - _LOWER_DOWN_WEIGHT * lines[0].y0 / page.height_pt)
-            if score * _ECHO_WEIGHT > best_score and (title := _as_title(" ".join(line.text for line in lines))):
+            if score * _REPEAT_WEIGHT > best_score and (title := _as_title(" ".join(line.text for line in lines))):
                 letters = _letters(title)
-                is_echoed = any(letters in echo and 2 * len(letters) > len(echo) for echo in echoes)
-                score *= _ECHO_WEIGHT if is_echoed else 1
+                is_repeated = any(letters in repeat and 2 * len(letters) > len(repeat) for repeat in repeats)
+                score *= _REPEAT_WEIGHT if is_repeated else 1
                 # Where a mere section heading stands out most, the title is a picture or is not printed.
                 if score > best_score:
-                    is_heading = not is_echoed and score < _PLAIN_HEADING and _has_siblings(lines[0], groups, page)
+                    is_heading = not is_repeated and score < _PLAIN_HEADING and _has_siblings(lines[0], groups, page)
                     best, best_score = "" if is_heading else title, score
     stated = "" if _FILE_NAME.search(document.metadata_title) else _as_title(document.metadata_title)
     # The properties hold the whole of a title that the cover sets in several sizes, or only as a picture.
@@ -76,7 +76,8 @@ def _letters(text: str) -> str:
     return fold_phrase(text).replace(" ", "")
 
 
-def _echoes(document: Document) -> set[str]:
+def _repeated_titles(document: Document) -> set[str]:
+    """The letters of the file's title property, its first bookmark and its running heads."""
     heads = [line.text for page in document.pages[:6] for line in page.lines if line.role == "running_head"]
     bookmarks = [mark for page in document.pages[:1] for mark in page.bookmarks[:1]]
     return set(map(_letters, [document.metadata_title, *bookmarks, *heads]))
@@ -111,7 +112,7 @@ def _as_title(text: str) -> str:
     title = _VERSION.sub("", _PRODUCT_CODE.sub("", _BYLINE.sub("", text))).strip(" -–—:|*~#=")
     if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3 or _SENTENCE.search(title):
         return ""
-    is_generic = all(key in _GENERIC or key.isdecimal() for key in name_keys(title))
+    is_generic = all(form in _GENERIC or form.isdecimal() for form in name_forms(title))
     return (
         "" if is_generic or _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title) else title
     )

@@ -1,4 +1,4 @@
-"""The settlement that the party sets out from."""
+"""Finds the settlement that the party sets out from."""
 
 import re
 from collections import Counter
@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from math import log2
 
 from lorelake_core.books.documents.prose import Paragraph
-from lorelake_core.books.lore.bestiary import name_keys
-from lorelake_core.books.lore.counts import Passage
+from lorelake_core.books.lore.bestiary import name_forms
 from lorelake_core.books.lore.sections import is_heading, section, shorten
-from lorelake_core.books.lore.vocabulary import token_key, words
+from lorelake_core.books.lore.vocabulary import TokenizedText, token_form, words
 from lorelake_core.text.folding import fold
 
 _SETTLEMENTS, _RUINED, _SERVICES = words("settlement"), words("ruined"), words("service")
@@ -38,7 +37,7 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     plain_texts = [fold(paragraph.text) for paragraph in found]
     used = list(filter("\n".join(plain_texts).__contains__, _SETTLEMENTS))
     telling = (part.text for part, its in zip(found, plain_texts, strict=True) if any(map(its.__contains__, used)))
-    introductions = Counter(_settlement_names(Passage("\n".join(telling), language)))
+    introductions = Counter(_settlement_names(TokenizedText("\n".join(telling), language)))
     if not introductions:
         return Town()
     lowered = text.lower()
@@ -49,44 +48,44 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     name = max(introductions, key=weight)
     about = _about(name.lower(), found, size)
     stated = (word.lower() for text in about for word in re.findall(r"\w+", text))
-    services = {token_key(word): word for word in stated if token_key(word) in _SERVICES}
+    services = {token_form(word): word for word in stated if token_form(word) in _SERVICES}
     prose = next((text for text in about if len(text.split()) > 6), "")
     return Town(name, shorten(prose, _DESCRIPTION_CHARS), tuple(services.values()))
 
 
-def _settlement_names(passage: Passage) -> Iterator[str]:
+def _settlement_names(passage: TokenizedText) -> Iterator[str]:
     for at in passage.places_of(_SETTLEMENTS):
-        if _RUINED.isdisjoint(passage.keys[max(0, at - 3) : at]) and not passage.tokens[at].endswith("s"):
+        if _RUINED.isdisjoint(passage.forms[max(0, at - 3) : at]) and not passage.tokens[at].endswith("s"):
             name = _name_after(passage, at) or _name_before(passage, at)
             if name:
                 yield name.title() if name.isupper() else name
 
 
-def _name_after(passage: Passage, at: int) -> str:
-    """As in "the village of Orlane", "das Dorf Orlane" and "a small town, Orlane"."""
+def _name_after(passage: TokenizedText, at: int) -> str:
+    """The name after a settlement word: "the village of Orlane", "das Dorf Orlane", "a small town, Orlane"."""
     start = at + 1
-    if passage.key(start) in _OF:
-        start += 1 + (passage.key(start + 1) == "'")
+    if passage.form(start) in _OF:
+        start += 1 + (passage.form(start + 1) == "'")
     elif passage.tokens[at][0].isupper() and passage.language != "de":
         return ""  # "Town Hall", "City Watch"
-    elif passage.key(at - 1) in _FILLERS - _ARTICLES and passage.language == "en":
+    elif passage.form(at - 1) in _FILLERS - _ARTICLES and passage.language == "en":
         return ""  # "in town Aldo sells rope"
-    start += passage.key(start) in _QUOTES
+    start += passage.form(start) in _QUOTES
     end = start
     most_words = 1 if passage.language == "de" else _MOST_NAME_WORDS  # German nouns all have capitals
     while end < start + most_words and _is_name_word(passage, end):
         end += 1
-        if passage.key(end) in ("'s", "-") and passage.is_title(end + 1):
+        if passage.form(end) in ("'s", "-") and passage.is_title(end + 1):
             end += 2
     return passage.printed(start, end)
 
 
-def _name_before(passage: Passage, at: int) -> str:
-    """As in "Orlane is a small village", "Orlane, a fishing town" and "in Orlane Village"."""
-    articles = (place for place in range(at - 1, at - 2 - _MOST_ADJECTIVES, -1) if passage.key(place) in _ARTICLES)
+def _name_before(passage: TokenizedText, at: int) -> str:
+    """The name before a settlement word: "Orlane is a small village", "in Orlane Village"."""
+    articles = (place for place in range(at - 1, at - 2 - _MOST_ADJECTIVES, -1) if passage.form(place) in _ARTICLES)
     article = next(articles, 0)
-    between = passage.keys[article + 1 : at]
-    if passage.key(article - 1) in _IS and passage.key(article) != "the" and _FILLERS.isdisjoint(between):
+    between = passage.forms[article + 1 : at]
+    if passage.form(article - 1) in _IS and passage.form(article) != "the" and _FILLERS.isdisjoint(between):
         end = article - 1
     elif passage.tokens[at] in ("Village", "Town", "City"):
         end = at
@@ -94,27 +93,27 @@ def _name_before(passage: Passage, at: int) -> str:
         return ""
     start = end
     while start > end - _MOST_NAME_WORDS and _is_name_word(passage, start - 1):
-        start -= 1 + (passage.key(start - 2) in ("'s", "-"))
+        start -= 1 + (passage.form(start - 2) in ("'s", "-"))
     # Before a full stop, only a name that opens its paragraph is the thing described.
-    if passage.key(end) in (".", ":") and passage.key(start - 1) not in ("", "\n", "•"):
+    if passage.form(end) in (".", ":") and passage.form(start - 1) not in ("", "\n", "•"):
         return ""
-    is_own_name = end != at or passage.key(start - 1) in ("in", "to", "of", "from", "near", "at")
+    is_own_name = end != at or passage.form(start - 1) in ("in", "to", "of", "from", "near", "at")
     return passage.printed(start, end + (end == at)) if start < end and is_own_name else ""
 
 
-def _is_name_word(passage: Passage, at: int) -> bool:
-    key = passage.key(at)
-    return len(key) > 1 and key.isalpha() and passage.tokens[at][0].isupper() and key not in _NO_NAMES
+def _is_name_word(passage: TokenizedText, at: int) -> bool:
+    form = passage.form(at)
+    return len(form) > 1 and form.isalpha() and passage.tokens[at][0].isupper() and form not in _NO_NAMES
 
 
 def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
-    """What the book says of the town, the most telling first."""
+    """The texts about the town: definitions first, then its section, then passing mentions."""
     defining, under_heading, passing = [], [], []
     for at, paragraph in enumerate(found):
         if name not in paragraph.text.lower():
             continue
         if is_heading(paragraph, size):
-            if any(key in _SETTLEMENTS for key in name_keys(paragraph.text)) or paragraph.text.lower() == name:
+            if any(form in _SETTLEMENTS for form in name_forms(paragraph.text)) or paragraph.text.lower() == name:
                 under_heading += [part.text for part in section(found, at, size)]
             continue
         sentences = _SENTENCE_END.split(paragraph.text)
@@ -123,5 +122,5 @@ def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
                 defining.append(" ".join(sentences[number:]))
             elif name in sentence.lower():
                 passing.append(sentence)
-    passing.sort(key=lambda sentence: _SETTLEMENTS.isdisjoint(name_keys(sentence)))
+    passing.sort(key=lambda sentence: _SETTLEMENTS.isdisjoint(name_forms(sentence)))
     return defining + under_heading + passing

@@ -1,4 +1,4 @@
-"""The word lists of vocabulary.toml, and a text as the tokens that they apply to."""
+"""Splits text into tokens, and gives the word lists of vocabulary.toml in the same form."""
 
 import re
 import tomllib
@@ -22,11 +22,13 @@ NUMBERS: dict[str, dict[str, int]] = {
 
 # One mark, or a possessive ending. Naming the commonest characters first halves the time of a search.
 _MARK = re.compile(r"([^a-z \w\s](?:(?<=['’])[sS]\b)?)")
+_MOST_DIGITS = 3  # more is a year or a treasure
+_SPACE_IN_A_WORD = re.compile(r" (?=[-'’])|(?<=[-'’]) ")
 _SAMPLE_PAGES, _SAMPLE_CHARS = 6, 1_200
 
 
 def tokens_of(text: str) -> list[str]:
-    """Each is a word or number, a possessive ending, one mark, or the end of a paragraph."""
+    """Split text into words, numbers, possessive endings, single marks and paragraph ends."""
     tokens = []
     for paragraph in " ".join(_MARK.split(text)).split("\n"):
         tokens += paragraph.split()
@@ -35,22 +37,58 @@ def tokens_of(text: str) -> list[str]:
 
 
 @per_word
-def token_key(token: str) -> str:
-    """The form in which tokens are compared: plain and creature_singular."""
+def token_form(token: str) -> str:
+    """The form in which tokens are compared: folded and singular."""
     return creature_singular(fold(token).replace("’", "'"))
 
 
 @cache
 def words(meaning: str) -> frozenset[str]:
-    return frozenset(map(token_key, _FILE["words"][meaning].split()))
+    """The forms of the words in one list of vocabulary.toml."""
+    return frozenset(map(token_form, _FILE["words"][meaning].split()))
 
 
 # After an everyday word, these show that it names a place and no creature: "the guard room".
-PLACES = frozenset(token_key(word.lstrip("-")) for word in listed("room") + listed("outpost"))
+PLACES = frozenset(token_form(word.lstrip("-")) for word in listed("room") + listed("outpost"))
+
+
+class TokenizedText:
+    """A text's `tokens` as printed, and their `forms` for comparing. An index out of range is an empty token."""
+
+    def __init__(self, text: str, language: str, *, is_keyed: bool = False) -> None:
+        self.language = language
+        self.is_keyed = is_keyed  # it opens with an area's key, which counts nothing
+        self.tokens = tokens_of(text)
+        self.forms = list(map(token_form, self.tokens))
+
+    def form(self, at: int) -> str:
+        return self.forms[at] if 0 <= at < len(self.forms) else ""
+
+    def places_of(self, forms: frozenset[str]) -> list[int]:
+        return [at for at, form in enumerate(self.forms) if form in forms]
+
+    def printed(self, start: int, end: int) -> str:
+        return _SPACE_IN_A_WORD.sub("", " ".join(self.tokens[start:end]))
+
+    def is_plural(self, at: int) -> bool:
+        return 0 <= at < len(self.forms) and fold(self.tokens[at]) != self.forms[at]
+
+    def is_title(self, at: int) -> bool:
+        return self.form(at).isalpha() and self.tokens[at].istitle()
+
+    def number(self, at: int) -> int | None:
+        form = self.form(at)
+        if form.isdecimal():
+            return int(form) if len(form) <= _MOST_DIGITS else None
+        return (NUMBERS[self.language].get(fold(self.tokens[at])) or AMOUNTS.get(form)) if form else None
+
+    def is_dice(self, at: int) -> bool:
+        dice, die, sides = self.form(at).replace("w", "d").partition("d")  # German dice are "2W6"
+        return bool(die) and sides.isdecimal() and (not dice or dice.isdecimal())
 
 
 def language_of(document: Document) -> str:
-    """Judged from pages all through the book, since licences and credits are often in English."""
+    """The book's language, judged from pages all through it, since licences and credits are often in English."""
     pages = document.pages[:: max(1, len(document.pages) // _SAMPLE_PAGES)]
     counts = Counter(" ".join(page.text[:_SAMPLE_CHARS] for page in pages).lower().split())
     commonest: dict[str, str] = _FILE["language"]

@@ -48,6 +48,7 @@ def words_of(text: str) -> list[str]:
 
 @per_word
 def word_meanings(word: str) -> frozenset[str]:
+    """The lists that a folded word is in: as it stands, in the singular, or by the end of a compound."""
     found = set(_WHOLE_WORDS.get(word, ()))
     if word.endswith("s"):
         found.update(_STEMS.get(stem(word), ()))
@@ -84,7 +85,7 @@ def main_meanings(name: str) -> frozenset[str]:
 
 
 def area_kind(name: str, text: str) -> AreaKind:
-    """What sort of place this is, by its name or else by the first place that its text speaks of."""
+    """What sort of place this is, by its name or else by the first place that its text mentions."""
     for read in (main_meanings, meanings):
         found = read(name)
         for kind in _KINDS:

@@ -1,4 +1,4 @@
-"""A count and its trace in plain words."""
+"""Describes a count on a map, and why an object was left out of it, in plain words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,7 @@ REASONS = {
 
 
 def what_was_counted(trace: Mapping[str, Any]) -> str:
-    """Such as `house, left of the river`."""
+    """Describe a count's target and conditions, such as `house, left of the river`."""
     side, territory = trace["side"], trace["territory"]
     conditions = [
         side and f"{side}{' of' if side in ('left', 'right') else ''} the river",

@@ -1,19 +1,20 @@
-"""Where the layout reader cannot be sure. A model sees each page's picture, so none of this applies to one."""
+"""Disputes where the layout reader cannot be sure. A model sees each page's picture, so none applies to it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
-from lorelake_core.books.census.runs import MIN_KEYS, find_echoes, is_unsupported
-from lorelake_core.books.disputes.placing import PlacedIndex
-from lorelake_core.books.disputes.printed import page_span
-from lorelake_core.books.disputes.unkeyed import unkeyed_site_disputes
-from lorelake_core.books.documents.model import Document, Page
+from lorelake_core.books.census.runs import MIN_KEYS, MIN_PLACE_SHARE, is_unsupported, repeating_evidence
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.ocr import OCR_REMEDY
+from lorelake_core.books.documents.prose import body_lines
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.dispute import Dispute
+from lorelake_core.text.folding import fold_phrase
 
 # Of a page's words, room descriptions give 2 to 5 in a hundred to doors, walls and stairs; other prose under one.
 ROOM_PAGE_SHARE = 0.02
@@ -22,12 +23,13 @@ ROOM_PAGE_DISTINCT_WORDS = 4
 # A rule book may have a page or two about dungeons, but not this share over its whole length.
 ADVENTURE_SHARE = 0.007
 MAX_LISTED_SPANS = 6
+MAX_QUOTED_HEADINGS = 3
 
 
 def layout_doubts(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterator[Dispute]:
     yield from _unread_pages(placed.book.document)
     yield from _close_calls(placed, answers)
-    yield from unkeyed_site_disputes(placed)
+    yield from _unkeyed_sites(placed)
     yield from _unconfirmed_lists(placed)
     yield from _rooms_without_areas(placed)
 
@@ -45,6 +47,7 @@ def _unread_pages(document: Document) -> Iterator[Dispute]:
 
 
 def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterator[Dispute]:
+    """Dispute each list that was only just taken, or only just left out."""
     close_calls = [weighed for weighed in weighed_lists(answers) if weighed.is_close_call]
     if not close_calls or not (placed.levels or _is_an_adventure(placed.book.document)):
         return
@@ -68,7 +71,7 @@ def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterat
 
 
 def _census_agrees(placed: PlacedIndex, weighed: WeighedList) -> bool:
-    """A list is rightly taken if a map, the contents or a cross-reference repeats it; rightly left if nothing does."""
+    """Whether a taken list is repeated by a map, the contents or a reference, or a rejected one by nothing."""
     book, pages = placed.book, range(weighed.first_page, weighed.last_page + 1)
     first_key, *later_keys = parse_keys(weighed.keys)
     firsts = book.openings(first_key, [weighed.first_page])
@@ -80,12 +83,12 @@ def _census_agrees(placed: PlacedIndex, weighed: WeighedList) -> bool:
         later = (one for one in book.openings(key, pages) if one.position >= openings[-1].position)
         openings.extend(islice((one for one in later if one.is_set_like(first)), 1))
     if weighed.is_taken:
-        return any(find_echoes(openings, book.marks))
+        return any(repeating_evidence(openings, book.marks))
     return is_unsupported(book.document, book.marks, openings)
 
 
 def _unconfirmed_lists(placed: PlacedIndex) -> Iterator[Dispute]:
-    """Beside a key that reads like one, a list that does not may be a table or a list of quests."""
+    """Dispute levels with no evidence of being places, in a book whose other levels have some."""
     book = placed.book
     is_doubtful = {
         level[0]: is_unsupported(book.document, book.marks, headings)
@@ -107,6 +110,7 @@ def _unconfirmed_lists(placed: PlacedIndex) -> Iterator[Dispute]:
 
 
 def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
+    """Dispute pages that read like descriptions of rooms but have no area."""
     document = placed.book.document
     covered = {page for area in placed.areas for page in area.area.source_pages}
     rooms = {page.page for page in document.pages if page.page not in covered and _describes_rooms(page)}
@@ -139,10 +143,68 @@ def _is_an_adventure(document: Document) -> bool:
 
 
 def _spans(pages: Iterable[int]) -> str:
-    """`pages 2 to 4, 9`."""
+    """Page numbers in words, such as `pages 2 to 4, 9`."""
     stretches = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
     if len(stretches) == 1:
         return page_span(stretches[0][0], stretches[0][-1])
     listed = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in stretches[:MAX_LISTED_SPANS]]
     more = sum(map(len, stretches[MAX_LISTED_SPANS:]))
     return f"pages {', '.join(listed)}" + (f" and {more} more" if more else "")
+
+
+def _unkeyed_sites(placed: PlacedIndex) -> Iterator[Dispute]:
+    """Check sites whose areas have no keys. With no sequence to show a gap, their typesetting is the evidence."""
+    for _, group in groupby(placed.areas, lambda area: area.dungeon.id):
+        areas = list(group)
+        unkeyed = [area for area in areas if area.page and not area.key and not any(map(str.isdigit, area.label))]
+        # A lone place among keyed sites is a one-room lair, which has no list to be checked against.
+        if 2 * len(unkeyed) <= len(areas) or (len(areas) == 1 and any(area.key for area in placed.areas)):
+            continue
+        first_page = min(area.page or 1 for area in unkeyed)
+        last_page = max(page for area in unkeyed for page in (area.page or 1, *area.area.source_pages))
+        pages = placed.book.document.pages[first_page - 1 : last_page]
+        lines = [line for page in pages for line in body_lines(page)]
+        if doubt := _reason_to_doubt(lines, unkeyed):
+            first = areas[0]
+            yield Dispute(
+                kind="unkeyed_site",
+                checked_against="page",
+                reading=f"{len(areas)} areas",
+                second_reading=doubt,
+                message=f"{first.dungeon.name or first.dungeon.id} has no keys, so its areas were taken "
+                f"from the headings on {page_span(first_page, last_page)}, but {doubt}.",
+                **first.place(level=None, key=None),
+            )
+
+
+def _reason_to_doubt(lines: list[Line], areas: list[PlacedArea]) -> str:
+    """Why the areas may not be the site's places; empty if they are one unbroken list that speaks of rooms."""
+    leads = [fold_phrase(line.text[: line.lead_chars]) for line in lines]
+    starts = sorted({start for area in areas if (start := _find_heading(lines, leads, area)) is not None})
+    styles = Counter(_style(lines[start]) for start in starts)
+    if len(starts) < len(areas) or len(styles) > 1:
+        return "they are not all set in one style"
+    is_heading = [_style(line) in styles and line.block != lines[number - 1].block for number, line in enumerate(lines)]
+    left_out = [lines[number] for number in range(starts[0], starts[-1]) if is_heading[number] and number not in starts]
+    if left_out:
+        quoted = ", ".join(f'"{line.text[: line.lead_chars].strip()}"' for line in left_out[:MAX_QUOTED_HEADINGS])
+        return f"others in the same style were left out: {quoted}"
+    entries = [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    if sum(any(structure_words(line.text) for line in entry) for entry in entries) < MIN_PLACE_SHARE * len(entries):
+        return "most of their entries say nothing of rooms"
+    return ""
+
+
+def _find_heading(lines: list[Line], leads: list[str], area: PlacedArea) -> int | None:
+    """The most prominent line that opens with the area's name, or with its first half if the name wraps."""
+    name = fold_phrase(area.label)
+    matches = [
+        number
+        for number, lead in enumerate(leads)
+        if lead and (lead.startswith(name) or (name.startswith(lead) and 2 * len(lead) >= len(name)))
+    ]
+    return max(matches, key=lambda number: (lines[number].size, lines[number].is_bold), default=None)
+
+
+def _style(line: Line) -> tuple[str, int, bool]:
+    return line.font, round(line.size), line.is_bold

@@ -1,7 +1,7 @@
 """Finds the page that holds each level's map."""
 
-from lorelake_core.books.layout.lines import Book
-from lorelake_core.books.layout.sites import Level, Site
+from lorelake_core.books.layout.lines import BookLines
+from lorelake_core.books.layout.sites import KeyedSite, Level
 from lorelake_core.books.vocabulary.meanings import meanings
 
 _NEARLY_BLANK_CHARS = 400
@@ -12,8 +12,8 @@ _BACK_PAGES = 3
 _FARTHEST_CAPTIONED_PAGES = 8
 
 
-def place_maps(book: Book, sites: list[Site]) -> None:
-    """Give each level the page that best passes for its map. A picture's pixels are never looked at."""
+def place_maps(book: BookLines, sites: list[KeyedSite]) -> None:
+    """Give each level the page most likely to hold its map. A picture's pixels are never looked at."""
     page_count = len(book.document.pages)
     maps = [page for page in range(2, page_count + 1) if _looks_like_map(book, page)]
     captioned = [page for page in maps if "map" in meanings(book.document.pages[page - 1].text[:_NEARLY_BLANK_CHARS])]
@@ -41,7 +41,7 @@ def _distance(page: int, level: Level) -> int:
     return max(level.areas[0].page - page, page - level.areas[-1].page, 0)
 
 
-def _picture_share(book: Book, page: int) -> float:
+def _picture_share(book: BookLines, page: int) -> float:
     return book.document.pages[page - 1].picture_share
 
 
@@ -49,10 +49,10 @@ def _shows_keys(labels: set[str], keys: list[str]) -> bool:
     return len(labels) >= _FEWEST_LABELS and 2 * sum(map(labels.__contains__, keys)) >= len(keys)
 
 
-def _looks_like_map(book: Book, page: int) -> bool:
-    """A picture with hardly any prose or with a map's caption, or a drawing made of characters."""
+def _looks_like_map(book: BookLines, page: int) -> bool:
+    """Whether the page is a picture with little prose or a map's caption, or a drawing made of characters."""
     lines = book.lines_on(page)
-    if sum(at in book.drawn and len(book.lines[at].text) > 7 for at in lines) >= _FEWEST_DRAWN_LINES:
+    if sum(at in book.map_lines and len(book.lines[at].text) > 7 for at in lines) >= _FEWEST_DRAWN_LINES:
         return True
     if _picture_share(book, page) < _SMALLEST_MAP_SHARE:
         return False

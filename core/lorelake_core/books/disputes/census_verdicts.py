@@ -1,4 +1,4 @@
-"""Judges the differences between an index and its census, with the page as the arbiter."""
+"""Compares an index with its census, and lets the printed page decide each difference."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,8 +10,7 @@ from lorelake_core.books.census.reader import HEADING_REACH_LINES
 from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
 from lorelake_core.books.disputes.names import holds_name, is_the_town
 from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, pair_sites
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
-from lorelake_core.books.disputes.printed import page_span
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
 from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
 from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.slugs import canonical_slug
@@ -40,6 +39,8 @@ def census_verdicts(placed: PlacedIndex, town_name: str, census: WindowAnswer) -
 
 @dataclass(frozen=True, slots=True)
 class _Judge:
+    """Decides the differences within one window."""
+
     placed: PlacedIndex
     areas: list[PlacedArea]  # those of the window
     town_name: str
@@ -80,10 +81,7 @@ class _Judge:
         if all(area.finding == "absent" for area in dungeon):
             verdict, why = "overturned", "None of its entries is printed."
         elif is_printed and self._is_headed(first, name) and any(_spans(site, dungeon) for site in sites):
-            verdict, why = (
-                "upheld",
-                f"It joins two sites, but page {first.page} heads these keys with that name.",
-            )
+            verdict, why = "upheld", f"It joins two sites, but page {first.page} heads these keys with that name."
         message = f"The census does not list {name}. {why}"
         place = first.place(key=None, level=None)
         return _dispute("site_not_in_census", (name, "no such site"), message, verdict, place)
@@ -158,7 +156,7 @@ class _Judge:
         return "undecided", f"Look for an entry for {counted} near page {end.page}.", place
 
     def _is_convincing(self, grounds: list[str]) -> bool:
-        """Beside a key, one more list about rooms is mostly a town's. If no area was found, it may be the key."""
+        """Whether a missing site has enough evidence. Beside other levels, a bare sequence is mostly a town's key."""
         return KEY_SEQUENCE in grounds and (len(grounds) > 1 or not self.placed.levels)
 
     def _heads_sections(self, first: Opening, site: CountedSite) -> bool:

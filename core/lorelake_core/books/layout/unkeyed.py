@@ -1,4 +1,4 @@
-"""Places that have a name and no key: runs of them, and the odd one among keyed areas."""
+"""Finds places that have a name and no key: whole lists of them, and single ones among keyed areas."""
 
 import re
 from bisect import bisect_left
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start
-from lorelake_core.books.layout.lines import Book, Style
+from lorelake_core.books.layout.lines import BookLines, Style
 from lorelake_core.books.layout.names import heading_text, tidy, wraps
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.layout.sites import level_number
@@ -23,7 +23,7 @@ _LONGEST_NAME_WORDS = 6
 _SHORTEST_ENTRY_CHARS = 60
 
 
-def find_titles(book: Book, keyed: list[Candidate]) -> list[Candidate]:
+def find_titles(book: BookLines, keyed: list[Candidate]) -> list[Candidate]:
     """Each heading that has no key, on a line of its own or run into its paragraph."""
     keyed_lines = {candidate.at for candidate in keyed if not candidate.form.endswith("_")}
     titles = []
@@ -42,8 +42,8 @@ def find_titles(book: Book, keyed: list[Candidate]) -> list[Candidate]:
     return titles
 
 
-def named_runs(book: Book, titles: list[Candidate]) -> list[Run]:
-    """Stretches of titles in one type style that mostly name places."""
+def named_runs(book: BookLines, titles: list[Candidate]) -> list[Run]:
+    """Lists of titles in one type style that mostly name places."""
     alike: dict[tuple[Style, str], list[Candidate]] = defaultdict(list)
     for title in titles:
         alike[title.style, title.form].append(title)
@@ -56,7 +56,7 @@ def named_runs(book: Book, titles: list[Candidate]) -> list[Run]:
     return runs
 
 
-def unkeyed_among(book: Book, titles: list[Candidate], keyed: list[Start]) -> list[Start]:
+def unkeyed_among(book: BookLines, titles: list[Candidate], keyed: list[Start]) -> list[Start]:
     """Rooms that the author left without a key, known by a heading set exactly like those of the keyed ones."""
     keyed = sorted((start for start in keyed if start.key), key=lambda start: start.at)
     lines = [start.at for start in keyed]
@@ -78,15 +78,15 @@ def unkeyed_among(book: Book, titles: list[Candidate], keyed: list[Start]) -> li
     return found
 
 
-def _is_set_like(book: Book, title: Candidate, keyed: Start) -> bool:
+def _is_set_like(book: BookLines, title: Candidate, keyed: Start) -> bool:
     if book.is_scanned(title.at):
         return title.form == "run-in title" or book.lines[title.at].text.endswith(":")
     is_alike = book.style(keyed.at) == title.style and keyed.name.isupper() == title.rest.isupper()
     return is_alike and (keyed.at in book.heading_set) == (title.form == "title")
 
 
-def _is_room(book: Book, title: Candidate) -> bool:
-    """An entry's parts are headed "Pit" and "Alcove" too, but seldom "Room", and have no door of their own."""
+def _is_room(book: BookLines, title: Candidate) -> bool:
+    """Whether a title names a room of its own. An entry's parts ("Pit", "Alcove") seldom say "Room" or have a door."""
     name, found = title.rest, main_meanings(title.rest)
     if len(name.split()) > 3 or name[-1] == "s":
         return False
@@ -102,24 +102,24 @@ def _names_place(title: Candidate) -> bool:
     return bool(found & PLACE) and level_number(title.rest) is None
 
 
-def _stretches(book: Book, titles: list[Candidate]) -> Iterator[list[Candidate]]:
-    """Each stretch runs from one place to another, within one section of the book."""
+def _stretches(book: BookLines, titles: list[Candidate]) -> Iterator[list[Candidate]]:
+    """Split titles into lists that start and end with a place, each within one section of the book."""
     stretch: list[Candidate] = []
     others: list[Candidate] = []
     for title in titles:
         if stretch and (len(others) > _MOST_OTHERS_IN_A_ROW or _is_new_section(book, (others or stretch)[-1], title)):
-            yield stretch + _still_places(book, others)
+            yield stretch + _trailing_place(book, others)
             stretch, others = [], []
         if _names_place(title):
             stretch += [*others, title]
             others = []
         elif stretch and _is_entry(book, title):
             others.append(title)
-    yield stretch + _still_places(book, others)
+    yield stretch + _trailing_place(book, others)
 
 
-def _still_places(book: Book, others: list[Candidate]) -> list[Candidate]:
-    """The title after the last plain place name is one more if its text describes a place."""
+def _trailing_place(book: BookLines, others: list[Candidate]) -> list[Candidate]:
+    """The title after a list's last place name, if its text describes a place too."""
     return [
         title
         for title in others[:1]
@@ -127,7 +127,7 @@ def _still_places(book: Book, others: list[Candidate]) -> list[Candidate]:
     ]
 
 
-def _is_new_section(book: Book, before: Candidate, title: Candidate) -> bool:
+def _is_new_section(book: BookLines, before: Candidate, title: Candidate) -> bool:
     if book.page_of[title.at] - book.page_of[before.at] > _FARTHEST_NEXT_PAGES:
         return True
     for at in book.headings_between(before.at + 1, title.at):
@@ -139,7 +139,7 @@ def _is_new_section(book: Book, before: Candidate, title: Candidate) -> bool:
     return False
 
 
-def _is_entry(book: Book, title: Candidate) -> bool:
+def _is_entry(book: BookLines, title: Candidate) -> bool:
     """Whether the title has text of its own, and is not that of a level, a map or a part of the book."""
     found = meanings(title.rest)
     if level_number(title.rest) is not None or (found & {"chapter", "other_list", "map"} and not _names_place(title)):

@@ -10,8 +10,7 @@ from itertools import pairwise
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.runs import MIN_KEYS, is_unsupported
 from lorelake_core.books.disputes.names import is_the_town
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
-from lorelake_core.books.disputes.printed import page_span
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
 from lorelake_core.books.layout.explain import WeighedList
 from lorelake_core.dispute import Dispute
 from lorelake_core.text.folding import fold
@@ -23,7 +22,7 @@ _Level = dict[Opening, PlacedArea]
 def layout_comparison(
     placed: PlacedIndex, town_name: str, layout: PlacedIndex, doubts: Sequence[Dispute], lists: Sequence[WeighedList]
 ) -> Iterator[Dispute]:
-    """`doubts` are the layout reading's own disputes, and `lists` what it weighed."""
+    """Dispute where `placed` and `layout` differ. `doubts` are the layout's own disputes, `lists` what it weighed."""
     ours, theirs = _by_heading(placed.areas), _by_heading(layout.areas)
     doubted = {doubt.dungeon_id for doubt in doubts if doubt.status == "open"}
     sure = [
@@ -49,7 +48,7 @@ def _by_heading(areas: Iterable[PlacedArea]) -> _Level:
 
 
 def _is_held_without_headings(placed: PlacedIndex, areas: Iterable[PlacedArea]) -> bool:
-    """A model may give keys in a form of its own, such as `Crypt 1`, and still have the places."""
+    """Whether the index has most of these areas by name, under keys of its own such as `Crypt 1`."""
     held = {(area.page, fold(area.area.name)) for area in placed.areas if area.area.name and not area.heading}
     found = [(area.page, fold(area.area.name)) in held for area in areas]
     return 2 * sum(found) > len(found)
@@ -89,7 +88,7 @@ def _site_missing(areas: list[PlacedArea], town_name: str) -> Dispute:
 
 
 def _sites_run_together(sure: list[_Level], ours: _Level) -> Iterator[Dispute]:
-    """Where one site ends and another starts under a name of its own, a single level of the index runs on."""
+    """Dispute a level of the index that runs on where the layout reader starts another named site."""
     for earlier, later in pairwise(sure):
         end, start = list(earlier)[-1], next(iter(later))
         site = later[start].dungeon
@@ -108,7 +107,7 @@ def _sites_run_together(sure: list[_Level], ours: _Level) -> Iterator[Dispute]:
 
 
 def _list_rejected(placed: PlacedIndex, level: _Level, lists: Sequence[WeighedList]) -> Iterator[Dispute]:
-    """A list that the layout reader never saw is no dispute. One that it weighed and clearly turned down is."""
+    """Dispute a level that the layout reader weighed and clearly rejected. One that it never saw is no dispute."""
     heading, first = next(iter(level.items()))
     if not any(
         weighed.first_page == first.page and heading.line.text.startswith(weighed.opening)

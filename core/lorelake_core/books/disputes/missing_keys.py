@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from lorelake_core.books.census.marks import Label, Opening
-from lorelake_core.books.census.runs import MAX_PAGES_APART, MIN_ECHO_SHARE, MIN_KEYS
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
-from lorelake_core.books.disputes.printed import page_span
+from lorelake_core.books.census.runs import MAX_PAGES_APART, MIN_KEYS, MIN_REPEATED_SHARE
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute
@@ -20,7 +19,7 @@ MAX_GAP_SHARE = 0.4
 # Map makers leave these out because they look like digits.
 SKIPPED_LETTERS = frozenset({"I", "O"})
 QUOTED_CHARS = 40
-MAX_WITNESSES = 2
+MAX_MENTIONS_QUOTED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +45,12 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
         dungeon_id = level.areas[0].dungeon.id
         reported.update((dungeon_id, key.whole) for key in printed)
         gaps = dict(_gaps(level))
-        witnesses = _witnesses(level, {*printed, *gaps})
-        unprinted = sorted(key for key in {*gaps, *witnesses} if (dungeon_id, key) not in reported)
+        mentions = _other_mentions(level, {*printed, *gaps})
+        unprinted = sorted(key for key in {*gaps, *mentions} if (dungeon_id, key) not in reported)
         reported.update((dungeon_id, key) for key in unprinted)
         for _, stretch in groupby(enumerate(unprinted), lambda counted: counted[1].step(-counted[0])):
             keys = [key for _, key in stretch]
-            yield _no_entry(level, keys, gaps.get(keys[0]), witnesses.get(keys[0], []))
+            yield _no_entry(level, keys, gaps.get(keys[0]), mentions.get(keys[0], []))
 
 
 def _levels(placed: PlacedIndex) -> Iterator[_Level]:
@@ -110,7 +109,7 @@ def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]
 
 
 def _is_in_another_list(level: _Level, option: Opening, start: Opening) -> bool:
-    """Row 7 of a table could pass for the room after room 6, but a row 6 of its own stands nearer to it."""
+    """Whether the option belongs to another list, as row 7 of a table does when a row 6 stands nearer than room 6."""
     page = option.position.page
     rivals = level.placed.book.openings(start.key, [page - 1, page, page + 1])
     low, high = sorted((start.position, option.position))
@@ -136,7 +135,7 @@ def _gaps(level: _Level) -> list[tuple[Key, tuple[PlacedArea, PlacedArea]]]:
     return gaps if len(gaps) <= MAX_GAP_SHARE * (len(gaps) + len(by_key)) else []
 
 
-def _witnesses(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, str]]]:
+def _other_mentions(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, str]]]:
     """Where a map or a cross-reference names a key with no entry: the page, and a clause that says so."""
     sightings = [
         (label.key.whole, label.position.page, f"the map on page {label.position.page} shows {label.key}")
@@ -148,13 +147,13 @@ def _witnesses(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, s
     ]
     # A stray number is only believed to be a key if it is next in line after one.
     reached = {area.key.whole for area in level.areas if area.key} | suspects
-    witnesses: dict[Key, list[tuple[int, str]]] = {}
+    mentions: dict[Key, list[tuple[int, str]]] = {}
     for key, page, clause in sorted(set(sightings)):
         is_next = key.number > 0 and (key.step(-1) in reached or key.step(1) in reached)
         if key in suspects or (is_next and key not in level.nearby_keys):
             reached.add(key)
-            witnesses.setdefault(key, []).append((page, clause))
-    return witnesses
+            mentions.setdefault(key, []).append((page, clause))
+    return mentions
 
 
 def _map_labels(level: _Level) -> Iterator[Label]:
@@ -167,7 +166,7 @@ def _map_labels(level: _Level) -> Iterator[Label]:
             style = (label.position.page, label.key.sequence, label.line.font, round(label.line.size))
             maps.setdefault(style, []).append(label)
     for labels in maps.values():
-        if len(keys & {label.key for label in labels}) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
+        if len(keys & {label.key for label in labels}) >= max(MIN_KEYS, MIN_REPEATED_SHARE * len(keys)):
             yield from labels
 
 
@@ -186,10 +185,10 @@ def _entry_missing(level: _Level, heading: Opening) -> Dispute:
 
 
 def _no_entry(
-    level: _Level, keys: list[Key], gap: tuple[PlacedArea, PlacedArea] | None, witnesses: list[tuple[int, str]]
+    level: _Level, keys: list[Key], gap: tuple[PlacedArea, PlacedArea] | None, mentions: list[tuple[int, str]]
 ) -> Dispute:
     named = str(keys[0]) if len(keys) == 1 else f"{keys[0]} to {keys[-1]}"
-    clauses = [clause for _, clause in witnesses[:MAX_WITNESSES]]
+    clauses = [clause for _, clause in mentions[:MAX_MENTIONS_QUOTED]]
     lacking = f"no entry was found for {named}" + (f", though {' and '.join(clauses)}" if clauses else "")
     slug = canonical_slug(str(keys[0]))
     if gap is None:
@@ -199,7 +198,7 @@ def _no_entry(
             reading="no area",
             second_reading=named,
             message=f"{level.areas[0].site}: {lacking}.",
-            **level.areas[0].place(key=slug, page=witnesses[0][0]),
+            **level.areas[0].place(key=slug, page=mentions[0][0]),
         )
     before, after = gap
     where = page_span(*sorted((before.page or 0, after.page or 0)))

@@ -1,0 +1,108 @@
+"""Finds creatures that are in no list, by the English words around them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lorelake_core.books.documents.model import Page
+from lorelake_core.books.lore.bestiary import KnownCreature, name_forms
+from lorelake_core.books.lore.vocabulary import PLACES, TokenizedText, words
+
+Found = tuple[int, int, KnownCreature]
+
+_MAKERS, _HERDS, _ASSAULTS, _QUALIFIERS = words("maker"), words("herd"), words("assault"), words("qualifier")
+_NO_CREATURES = words("filler") | words("generic") | words("party") | words("unit") | words("group") | words("fight")
+_GOODS = words("object") | words("treasure") | PLACES
+_THINGS = words("thing") | _GOODS
+_ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
+_FEWEST_ROSTER_MENTIONS = 3
+_MOST_IN_A_FIGHT = 30
+_FIGHT_REACH = 12  # tokens either side: about a sentence
+_CUES = _MAKERS | _HERDS | _ASSAULTS | {"folk", "man", "giant"}
+_ENCOUNTERS = words("encounter")
+_CUES_AND_ENCOUNTERS = _CUES | _ENCOUNTERS
+
+
+def names_listed_by_line(pages: Sequence[Page], text: str) -> Iterator[str]:
+    """Creatures listed one to a line, as in "3 snarks". Unlike listed treasure, they recur in the text."""
+    listed = [found[1] for page in pages for line in page.lines if (found := _ROSTER_LINE.fullmatch(line.text))]
+    for name in dict.fromkeys(listed):
+        forms = name_forms(name)
+        if _NO_CREATURES.isdisjoint(forms) and forms and forms[-1] not in _GOODS:
+            times = text.count(name.removesuffix("s"))
+            if times >= _FEWEST_ROSTER_MENTIONS and times > listed.count(name):
+                yield name
+
+
+def with_unlisted_creatures(passage: TokenizedText, names: list[Found]) -> list[Found]:
+    """The listed names, with the unlisted creatures that the passage points to, in order."""
+    cues = passage.places_of(_CUES_AND_ENCOUNTERS)
+    if not cues:
+        return names
+    taken = {at for start, end, _ in names for at in range(start, end)}
+    unlisted = []
+    fights = [at for at in cues if passage.forms[at] in _ENCOUNTERS]
+    hints = [at for at in cues if passage.forms[at] in _CUES]
+    for start, end in (*_candidates(passage, hints), *_counted_foes(passage, fights)):
+        noun = passage.form(start)
+        if noun.isalpha() and len(noun) > 2 and noun not in _NO_CREATURES and taken.isdisjoint(range(start, end)):
+            unlisted.append((start, end, KnownCreature(passage.printed(start, end), None)))
+            taken.update(range(start, end))
+    return sorted(names + unlisted, key=lambda name: name[0])
+
+
+def _candidates(passage: TokenizedText, hints: list[int]) -> Iterator[tuple[int, int]]:
+    for at in hints:
+        cue = passage.forms[at]
+        if cue in _MAKERS:
+            if _is_animated(passage, at):
+                yield at + 1, at + 2 + (passage.is_title(at + 1) and passage.is_title(at + 2))
+        elif cue in ("folk", "man"):
+            if passage.form(at - 1) == "-" and not passage.number(at - 2):
+                yield at - 2, at + 1
+        elif (noun := _noun_of(passage, at)) and passage.is_plural(noun) and passage.form(noun) not in _THINGS:
+            yield noun, noun + 1
+
+
+def _counted_foes(passage: TokenizedText, fights: list[int]) -> Iterator[tuple[int, int]]:
+    """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
+    for at in _amounts_near_a_fight(passage, fights):
+        end = at + 2
+        while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.form(end) == "-")):
+            end = step + 1
+        is_count = passage.is_dice(at) or 1 < (passage.number(at) or 0) <= _MOST_IN_A_FIGHT
+        is_plural = passage.is_plural(end - 1) and not passage.is_title(end) and end - at <= 4
+        is_creature = passage.form(end - 1) not in _THINGS and passage.form(end - 1) not in _NO_CREATURES
+        if is_count and is_plural and is_creature and passage.form(at - 1) not in words("label"):
+            yield at + 1, end
+
+
+def _amounts_near_a_fight(passage: TokenizedText, fights: list[int]) -> list[int]:
+    near = {
+        at
+        for fight in fights
+        for at in range(max(0, fight - _FIGHT_REACH), min(fight + _FIGHT_REACH, len(passage.forms)))
+    }
+    return sorted(at for at in near if passage.tokens[at][0].isdecimal() and passage.is_title(at + 1))
+
+
+def _is_animated(passage: TokenizedText, at: int) -> bool:
+    """Whether the next word is a creature: true of "an animated broom", but not of "anti-undead magic"."""
+    noun = passage.form(at + 1)
+    if noun in _QUALIFIERS or noun.endswith(("ed", "ing", "ly")) or passage.form(at - 1) == "-":
+        return False
+    return passage.forms[at] != "undead" or passage.is_plural(at + 1) or passage.form(at - 1) == "an"
+
+
+def _noun_of(passage: TokenizedText, at: int) -> int | None:
+    """Where the creature stands in "a herd of 9 snarks", "2d4 giant snarks" and "the snarks attack"."""
+    if passage.forms[at] in _HERDS:
+        return at + 2 + _is_amount(passage, at + 2) if passage.form(at + 1) == "of" else None
+    if passage.forms[at] == "giant":
+        return at + 1 if passage.is_dice(at - 1) else None
+    noun = at - 1 - (passage.form(at - 1) == "will")
+    is_subject = passage.form(noun - 1) == "the" or _is_amount(passage, noun - 1)
+    return noun if is_subject and not passage.is_plural(at) else None
+
+
+def _is_amount(passage: TokenizedText, at: int) -> bool:
+    return passage.is_dice(at) or passage.number(at) is not None
