@@ -69,13 +69,10 @@ def _heading_above(document: Document, opening: Opening) -> str:
     """The nearest larger heading that names neither a level nor a table; empty if there is none."""
     for line in lines_before(document, opening.position, HEADING_REACH_LINES):
         is_large = line.size >= MIN_HEADING_SCALE * opening.line.size
-        if is_large and sum(map(str.isalpha, line.text)) > 1 and not _names_a_part(line.text):
+        names_a_part = _LEVEL_HEADING.match(line.text) or TABLE_TITLE.search(line.text)
+        if is_large and sum(map(str.isalpha, line.text)) > 1 and not names_a_part:
             return line.text
     return ""
-
-
-def _names_a_part(heading: str) -> bool:
-    return bool(_LEVEL_HEADING.match(heading) or TABLE_TITLE.search(heading))
 
 
 def _answer(sites: list[_CensusSite], first_page: int, last_page: int) -> WindowAnswer:

@@ -85,12 +85,10 @@ class _CorrectedBook:
         earlier = [one for one in read[: read.index(area)] if one in self.places]
         if area not in self.places or not earlier:
             return area not in self.places
-        was_first = area is next(one for place, one in self.draft.as_read.items() if place[:2] == self._read_at(area))
+        levels = [place[:2] for place in self.draft.as_read]
+        was_first = levels.index(levels[read.index(area)]) == read.index(area)
         width = 1 if was_first else 2  # one that opened a level needs a dungeon of its own
         return self.places[area][:width] != self.places[earlier[-1]][:width]
-
-    def _read_at(self, area: Area) -> tuple[str, int]:
-        return next((place.dungeon_id, place.level) for place, one in self.draft.as_read.items() if one is area)
 
 
 def _is_changed(area: Area) -> bool:

@@ -102,7 +102,7 @@ def _without_repeats(disputes: list[Dispute]) -> list[Dispute]:
     """
     kept: dict[object, Dispute] = {}
     for dispute in disputes:
-        fault = _fault(dispute)
+        fault = (dispute.dungeon_id, dispute.level, dispute.key) if dispute.key else dispute.identify("")
         if fault not in kept or (kept[fault].status, dispute.status) == ("explained", "open"):
             kept[fault] = dispute
     missing_sites = {dispute.page for dispute in kept.values() if _is_missing_site(dispute, "census")}
@@ -110,10 +110,6 @@ def _without_repeats(disputes: list[Dispute]) -> list[Dispute]:
         (one for one in kept.values() if not (_is_missing_site(one, "layout") and one.page in missing_sites)),
         key=lambda dispute: dispute.page or 0,
     )
-
-
-def _fault(dispute: Dispute) -> object:
-    return (dispute.dungeon_id, dispute.level, dispute.key) if dispute.key else dispute.identify("")
 
 
 def _is_missing_site(dispute: Dispute, checked_against: str) -> bool:

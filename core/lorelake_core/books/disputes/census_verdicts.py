@@ -1,6 +1,10 @@
-"""Compares an index with its census, and lets the printed page decide each difference."""
+"""Compares an index with its census, and lets the printed page decide each difference.
 
-from collections.abc import Iterable, Iterator
+Each window is compared on its own. In the merged census, a level that spans two windows keeps the first window's last
+key, and names with no slug never join.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
@@ -8,8 +12,7 @@ from typing import Any
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.reader import HEADING_REACH_LINES
 from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
-from lorelake_core.books.disputes.names import holds_name, is_the_town
-from lorelake_core.books.disputes.pairing import CountedSite, Dungeon, counted_sites, pair_sites
+from lorelake_core.books.disputes.names import are_keyed_apart, bare_name, holds_name, is_the_town
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
 from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
 from lorelake_core.books.survey.answers import WindowAnswer
@@ -21,19 +24,40 @@ from lorelake_core.text.folding import fold_phrase
 MAX_HEADING_EXTRA_CHARS = 25
 
 
+Dungeon = list[PlacedArea]  # a dungeon's areas within one window
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CountedSite:
+    """One site of one window's census."""
+
+    name: str
+    levels: list[dict[str, Any]]
+    pages: range  # the site's own, if the census gives them, else the window's
+    grounds: list[str] | None  # None for a model, which does not show its evidence
+
+    @property
+    def first_key(self) -> str:
+        return str(self.levels[0]["first_key"])
+
+    @property
+    def last_key(self) -> str:
+        return str(self.levels[-1]["last_key"])
+
+
 def census_verdicts(placed: PlacedIndex, town_name: str, census: WindowAnswer) -> Iterator[Dispute]:
     """Each difference between the index and one window's census, with a verdict."""
     window = range(census.first_page, census.last_page + 1)
     judge = _Judge(placed, [area for area in placed.areas if area.page in window], town_name)
-    sites = counted_sites(census)
-    pairing = pair_sites(judge.areas, sites)
+    sites = _counted_sites(census)
+    pairs, survey_only, census_only = _pair_sites(judge.areas, sites)
     is_offline = "grounds" in census.evidence
-    for dungeon, site in pairing.pairs:
+    for dungeon, site in pairs:
         yield from judge.compare(dungeon, site)
-    for site in pairing.census_only:
+    for site in census_only:
         yield from judge.census_only(site)
     # The offline census reports only what it has evidence for, so its silence about a site is no dispute.
-    for dungeon in [] if is_offline else pairing.survey_only:
+    for dungeon in [] if is_offline else survey_only:
         yield judge.survey_only(dungeon, sites)
 
 
@@ -227,3 +251,57 @@ def _dispute(kind: str, readings: tuple[str, str], message: str, verdict: Verdic
         verdict=verdict,
         **place,
     )
+
+
+def _counted_sites(census: WindowAnswer) -> list[CountedSite]:
+    sites = []
+    for number, site in enumerate(census.answer["dungeons"]):
+        first, last, grounds = census.first_page, census.last_page, None
+        if details := census.evidence.get("sites"):
+            level_pages, grounds = details[number]["level_pages"], details[number]["grounds"]
+            first, last = level_pages[0][0], level_pages[-1][1]
+        if site["levels"]:
+            sites.append(CountedSite(site["name"], site["levels"], range(first, last + 1), grounds))
+    return sites
+
+
+def _pair_sites(
+    areas: Sequence[PlacedArea], sites: Sequence[CountedSite]
+) -> tuple[list[tuple[Dungeon, CountedSite]], list[Dungeon], list[CountedSite]]:
+    """The pairs, and the dungeons and census sites left over. The strongest likeness pairs first."""
+    dungeons: dict[str, Dungeon] = {}
+    for area in areas:
+        dungeons.setdefault(area.dungeon.id, []).append(area)
+    left, unpaired, pairs = list(dungeons.values()), list(sites), []
+    likenesses: list[Callable[[Dungeon, CountedSite], bool]] = [
+        lambda dungeon, site: _same_name(dungeon, site) and _same_start(dungeon, site),
+        _same_name,
+        lambda dungeon, site: _same_start(dungeon, site) and _same_end(dungeon, site),
+        _same_start,
+        _same_end,
+    ]
+    for is_alike in likenesses:
+        for site in list(unpaired):
+            on_its_pages = (dungeon for dungeon in left if any(area.page in site.pages for area in dungeon))
+            if match := next((dungeon for dungeon in on_its_pages if is_alike(dungeon, site)), None):
+                pairs.append((match, site))
+                left.remove(match)
+                unpaired.remove(site)
+    return pairs, left, unpaired
+
+
+def _same_name(dungeon: Dungeon, site: CountedSite) -> bool:
+    name = dungeon[0].dungeon.name
+    return bare_name(name) == bare_name(site.name) != "" and not are_keyed_apart(name, site.name)
+
+
+def _same_start(dungeon: Dungeon, site: CountedSite) -> bool:
+    """Whether both start at one key, allowing for an unkeyed entrance that only the index counts."""
+    first_keyed = next((area for area in dungeon if area.key), dungeon[0])
+    return any(
+        is_same_key(area.label, site.first_key) and area.page in site.pages for area in (dungeon[0], first_keyed)
+    )
+
+
+def _same_end(dungeon: Dungeon, site: CountedSite) -> bool:
+    return is_same_key(dungeon[-1].label, site.last_key) and dungeon[-1].page in site.pages

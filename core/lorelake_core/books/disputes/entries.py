@@ -16,17 +16,12 @@ def entry_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
         if len(absent) > 1 and 2 * len(absent) > len(level):
             yield _level_not_printed(level, absent)
         else:
-            yield from (
-                _entry_not_printed(placed.book, area) for area in absent if _is_certainly_absent(placed.book, area)
-            )
+            # OCR misreads a few headings in any book, so one that it did not find proves nothing.
+            certain = (area for area in absent if not any(map(placed.book.is_ocr, area.area.source_pages)))
+            yield from (_entry_not_printed(placed.book, area) for area in certain)
         yield from (_wrong_page(area) for area in level if area.finding == "elsewhere")
         yield from _restarts(level)
     yield from _split_sites(placed.levels)
-
-
-def _is_certainly_absent(book: PrintedBook, area: PlacedArea) -> bool:
-    """Whether none of the area's pages was read by OCR, which misreads a few headings in any book."""
-    return not any(map(book.is_ocr, area.area.source_pages))
 
 
 def _level_not_printed(level: list[PlacedArea], absent: list[PlacedArea]) -> Dispute:

@@ -68,7 +68,7 @@ class KeyedLine(NamedTuple):
 
 def parse_line(text: str) -> KeyedLine | None:
     """Split a line that opens like a key; None for any other."""
-    text = text if text.isascii() else _uncircled(text)
+    text = _uncircled(text) if text >= "\u2460" else text  # by its first character
     if not (found := _OPENING.match(text)):
         return None
     word, bracket = (found["word"] or "").lower(), (found["open"] or "").strip()

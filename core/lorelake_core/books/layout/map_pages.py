@@ -7,16 +7,16 @@ from lorelake_core.books.vocabulary.meanings import meanings
 _NEARLY_BLANK_CHARS = 400
 _FEWEST_LABELS = 3
 _FEWEST_DRAWN_LINES = 5
-_SMALLEST_MAP_SHARE = 0.06
+_MIN_MAP_SHARE = 0.06
 _BACK_PAGES = 3
 _FARTHEST_CAPTIONED_PAGES = 8
 
 
 def place_maps(book: BookLines, sites: list[KeyedSite]) -> None:
     """Give each level the page most likely to hold its map. A picture's pixels are never looked at."""
-    page_count = len(book.document.pages)
+    pages, page_count = book.document.pages, len(book.document.pages)
     maps = [page for page in range(2, page_count + 1) if _looks_like_map(book, page)]
-    captioned = [page for page in maps if "map" in meanings(book.document.pages[page - 1].text[:_NEARLY_BLANK_CHARS])]
+    captioned = [page for page in maps if "map" in meanings(pages[page - 1].text[:_NEARLY_BLANK_CHARS])]
     for site in sites:
         start, end = site.areas[0].page, site.areas[-1].page
         for level in site.levels:
@@ -30,7 +30,7 @@ def place_maps(book: BookLines, sites: list[KeyedSite]) -> None:
                 or [page for page in captioned if _distance(page, level) <= _FARTHEST_CAPTIONED_PAGES]
                 or [page for page in maps if start - 2 <= page <= end + 2]
                 or [page for page in maps if page > max(page_count - _BACK_PAGES, start)]
-                or [page for page in own_pages if page_count == 1 or _picture_share(book, page) >= _SMALLEST_MAP_SHARE]
+                or [page for page in own_pages if page_count == 1 or pages[page - 1].picture_share >= _MIN_MAP_SHARE]
             )
             if choices:
                 level.map_pages = [min(choices, key=lambda page: (_distance(page, level), page))]
@@ -39,10 +39,6 @@ def place_maps(book: BookLines, sites: list[KeyedSite]) -> None:
 def _distance(page: int, level: Level) -> int:
     """How many pages lie between this one and the level's key."""
     return max(level.areas[0].page - page, page - level.areas[-1].page, 0)
-
-
-def _picture_share(book: BookLines, page: int) -> float:
-    return book.document.pages[page - 1].picture_share
 
 
 def _shows_keys(labels: set[str], keys: list[str]) -> bool:
@@ -54,7 +50,7 @@ def _looks_like_map(book: BookLines, page: int) -> bool:
     lines = book.lines_on(page)
     if sum(at in book.map_lines and len(book.lines[at].text) > 7 for at in lines) >= _FEWEST_DRAWN_LINES:
         return True
-    if _picture_share(book, page) < _SMALLEST_MAP_SHARE:
+    if book.document.pages[page - 1].picture_share < _MIN_MAP_SHARE:
         return False
     if book.chars_between(lines.start, lines.stop) < _NEARLY_BLANK_CHARS:
         return True

@@ -8,18 +8,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from lorelake_core.books.layout.lead_ins import (
-    DIE,
-    follows_dice_table,
-    is_overland,
-    is_under_town_heading,
-    lead_title,
-    what_precedes,
-)
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.books.layout.runs import Run
 from lorelake_core.books.vocabulary.meanings import PLACE, meanings
+from lorelake_core.text.folding import fold
 
 _WEAKER = "a far better list nearby is set in another way"
 _INSIDE = "it stands inside an entry of another list"
@@ -58,6 +51,10 @@ WEIGHTS = {
 TAKEN_FROM = 3.5
 CLOSE_CALL_WITHIN = 0.6
 
+_DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
+_RUN_IN_TITLE = re.compile(r"[^:.]{3,30}(?=:)")
+_LONGEST_LEAD_LINES = 10
+_LONGEST_SENTENCE_LINES = 5
 _ROLL = re.compile(r"(?i)\b(?:roll|würf|lance[zr]|tira)")
 _PAGE_NUMBER = re.compile(r"(?:\.\s?){4}|\D\s\d{1,3}$")
 _JUMP = re.compile(
@@ -124,8 +121,8 @@ def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, floa
     in_names = [meanings(name or member.rest[:30]) for name, member in zip(names, members, strict=True)]
     keys = run.keys
     stands_out = _share(book.stands_out(member.at) or _opens_in_capitals(member.rest) for member in members)
-    heading, lead_in = what_precedes(book, run)
-    in_heading = meanings(heading or (lead_title(book, run) if stands_out < 0.5 else ""))
+    heading, lead_in = _what_precedes(book, run)
+    in_heading = meanings(heading or (_lead_title(book, run) if stands_out < 0.5 else ""))
     place_names = _share(found & PLACE or {"storey", "level"} <= found for found in in_names)
     # A named run was chosen for its place words, so only its scenery is further evidence.
     telling, usual = ({"scenery", *PLACE}, (0.3, 0.8)) if run.is_keyed else ({"scenery"}, (0.1, 0.55))
@@ -150,7 +147,7 @@ def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, floa
     is_short = length < _LONG_ENTRY_CHARS
     doubt = 0.7 if place_names < 0.4 else 0.4
     yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_short else doubt)
-    yield "it details the results of a dice table", len(keys) > 3 and follows_dice_table(book, run, names[0])
+    yield "it details the results of a dice table", len(keys) > 3 and _follows_dice_table(book, run, names[0])
     is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
     yield "its heading announces something else", is_other * (1 if is_short or place_names < 0.4 else 0.3)
     yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
@@ -159,7 +156,7 @@ def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, floa
     yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
     yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
     services = _share("service" in found for found in in_names)
-    has_shops = services >= 0.25 or (services > 0 and is_under_town_heading(book, run, town))
+    has_shops = services >= 0.25 or (services > 0 and _is_under_town_heading(book, run, town))
     yield "it is the key to a town", len(keys) > 2 and has_shops
 
 
@@ -170,7 +167,7 @@ def _opens_in_capitals(text: str) -> bool:
 def _is_rolled(run: Run, lead_in: str) -> bool:
     if run.first.alphabet != "number" or run.first.series:
         return False
-    faces = {int(die) for die in DIE.findall(lead_in)}
+    faces = {int(die) for die in _DIE.findall(lead_in)}
     has_ranges = _share(len(member.keys) > 1 for member in run.members) > 0.4
     fits_die = run.last.number in faces or run.last.number / 2 in faces
     return fits_die or has_ranges or (run.last.number in (4, 6, 8, 10, 12, 20) and bool(_ROLL.search(lead_in)))
@@ -212,7 +209,7 @@ def _mark_nesting(book: BookLines, verdicts: list[Verdict]) -> None:
         if not is_town and 2 * len(entries_with_keys) >= len(entries) - 1 and inner_keys >= len(entries):
             outer.signs["its entries are headings over other lists"] = 1
             continue
-        if keyed and not is_town and is_overland(book, outer.run):
+        if keyed and not is_town and _is_overland(book, outer.run):
             outer.signs[OVERLAND] = 1
             continue
         for inner in inside:
@@ -281,7 +278,8 @@ def _mark_weaker_neighbours(book: BookLines, verdicts: list[Verdict]) -> None:
                 is_weaker = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
                 is_weaker = is_weaker and not _divides_area(book, run, other.run)
             else:
-                is_weaker = other.run.is_keyed or (_overlaps(run, other.run) and its_score > score)
+                overlaps = run.start < other.run.end and other.run.start < run.end
+                is_weaker = other.run.is_keyed or (overlaps and its_score > score)
             if is_weaker and not book.is_other_design(run.start, other.run.start):
                 is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
                 # Headings on the pages of a keyed list are its sections or its parts.
@@ -289,9 +287,66 @@ def _mark_weaker_neighbours(book: BookLines, verdicts: list[Verdict]) -> None:
                 verdict.signs[_WEAKER] = max(strength, verdict.signs.get(_WEAKER, 0))
 
 
-def _overlaps(a: Run, b: Run) -> bool:
-    return a.start < b.end and b.start < a.end
-
-
 def _setting(run: Run) -> tuple[object, ...]:
     return run.members[0].style, run.members[0].form, run.first.alphabet
+
+
+def _what_precedes(book: BookLines, run: Run) -> tuple[str, str]:
+    """The heading that the run stands under, if that is near, and the lines just before its first key."""
+    at = run.members[0].at
+    headings = book.headings_between(max(at - 12, 0), at)
+    heading = book.lines[headings[-1]].text if headings else ""
+    lead_in = book.opening(max(at - 2, headings[-1] if headings else 0), at)
+    if run.members[0].form == "inline":
+        heading = book.opening(max(at - 1, 0), at) + " " + book.lines[at].text[: run.members[0].column]
+    elif lead_in.endswith(":"):
+        heading = book.lines[at - 1].text
+        sentence = book.opening(max(at - _LONGEST_SENTENCE_LINES, 0), at).rpartition(". ")[2]
+        lead_in = max(lead_in, sentence, key=len)
+    return heading, lead_in
+
+
+def _is_under_town_heading(book: BookLines, run: Run, town: str) -> bool:
+    """Whether the run's section is headed "The Village of Elm", or by the home town's name, and not "Elm's Sewers"."""
+    at = run.members[0].at
+    start = book.lines_on(max(book.page_of[at] - 1, 1)).start
+    size = book.lines[at].size - 0.5
+    for heading in reversed(book.headings_between(start, at)):
+        line = book.lines[heading]
+        if line.size > size:
+            size = line.size
+            found = meanings(line.text)
+            if "site" in found or "storey" in found:
+                return False
+            if "town" in found or (town and fold(town) in fold(line.text)):
+                return True
+    return False
+
+
+def _lead_title(book: BookLines, run: Run) -> str:
+    """The words that head the paragraph before the run, as in "RUMORS: The locals say..."."""
+    end = run.members[0].at
+    for at in range(end - 1, max(end - _LONGEST_LEAD_LINES, 0) - 1, -1):
+        line = book.lines[at]
+        if (title := _RUN_IN_TITLE.match(line.text)) and (title[0].isupper() or line.bold_chars):
+            return title[0]
+        if at == 0 or book.lines[at - 1].block != line.block:
+            break
+    return ""
+
+
+def _is_overland(book: BookLines, run: Run) -> bool:
+    """Whether the run is headed like "Wilderness Encounters". Never true of hexes, which are always places."""
+    return not run.first.is_hex and {"overland", "other_list"} <= meanings(_what_precedes(book, run)[0])
+
+
+def _follows_dice_table(book: BookLines, run: Run, first_name: str) -> bool:
+    """Whether the run's first entry repeats the first row of a table, on its page or the one before, under a die."""
+    if not first_name or run.first.label != "1":
+        return False
+    for at in range(book.lines_on(book.page_of[run.start] - 1).start, run.start):
+        text = book.lines[at].text
+        is_first_row = text[0] == "1" and fold(text[1:].lstrip(".:) ")).startswith(fold(first_name))
+        if is_first_row and _DIE.search(book.opening(max(at - 3, 0), at)):
+            return True
+    return False

@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -120,11 +119,10 @@ def _listed_forms() -> dict[str, str]:
     """The singular of each form of each listed word. A word that is listed as it stands is no one's plural."""
     words = [(word, creature.language) for creature in listed_creatures() for word in name_words(creature.name)]
     # Reversed, so that the first language to claim a plural keeps it.
-    forms = {plural: word for word, language in reversed(words) for plural in _plurals(word, language)}
+    forms = {
+        word.removesuffix(one) + many: word
+        for word, language in reversed(words)
+        for one, many in _PLURALS[language]
+        if word.endswith(one) and len(word) > 2
+    }
     return forms | {word: word for word, _ in words}
-
-
-def _plurals(word: str, language: str) -> Iterator[str]:
-    for one, many in _PLURALS[language]:
-        if word.endswith(one) and len(word) > 2:
-            yield word.removesuffix(one) + many

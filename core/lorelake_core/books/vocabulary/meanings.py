@@ -38,6 +38,8 @@ def _index() -> tuple[dict[str, set[str]], ...]:
 
 _WHOLE_WORDS, _STEMS, _ENDINGS = _index()
 _ALL_ENDINGS = tuple(_ENDINGS)
+_STRUCTURE_STEMS = {word for word, found in _STEMS.items() if found & {"structure", "corridor", "door"}}
+_STRUCTURE_ENDINGS = tuple(ending for ending, found in _ENDINGS.items() if "structure" in found)
 ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in enumerate(words.split(), 1)}
 
 
@@ -73,7 +75,7 @@ def structure_words(text: str) -> list[str]:
 def _structure_word(token: str) -> str:
     word = fold(token).strip(_PUNCTUATION)
     # Only `structure` counts as the end of a compound: "Bierkeller" is a room, but "Kreatur" is no door.
-    is_part = "structure" in word_meanings(word) or not _STEMS.get(stem(word), set()).isdisjoint(("corridor", "door"))
+    is_part = word.endswith(_STRUCTURE_ENDINGS) or stem(word) in _STRUCTURE_STEMS
     return stem(word) if is_part else ""
 
 
