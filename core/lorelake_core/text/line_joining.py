@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
+from itertools import pairwise
 
 _BROKEN_WORD = re.compile(r"([\w'’-]*\w)-$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
@@ -16,15 +17,16 @@ class LineJoiner:
     """Joins lines of one work, whose own spelling in `texts` tells "cel-/lar" from "snake-/man"."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+        self._texts = tuple(texts)
 
     def join(self, lines: Sequence[str]) -> str:
         """One paragraph's lines as one line."""
-        return "".join([*map(self._with_ending, lines, lines[1:]), *lines[-1:]])
+        ended = [self._with_ending(text, after) if text[-1:] == "-" else text + " " for text, after in pairwise(lines)]
+        return "".join([*ended, *lines[-1:]])
 
     def _with_ending(self, text: str, following: str) -> str:
-        """The line as it joins the next: with a space, with its hyphen, or without it."""
-        broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION)) if text.endswith("-") else None
+        """A line that ends in a hyphen, as it joins the next: with a space added, as it is, or without the hyphen."""
+        broken = _BROKEN_WORD.match(text.rpartition(" ")[2].lstrip(_PUNCTUATION))
         if broken is None or following.partition(" ")[0].rstrip(".") in _CONJUNCTIONS:
             return text + " "
         rest = _FIRST_LETTERS.findall(following)[0]
@@ -33,19 +35,19 @@ class LineJoiner:
     def _is_compound(self, start: str, rest: str) -> bool:
         if not rest or start[-1].isdigit() or (rest[0].isupper() and not start.isupper()):
             return True
-        if (start + rest).lower() in self._words:
+        words = _words_of(self._texts)
+        if (start + rest).lower() in words:
             return False
-        if f"{start}-{rest}".lower() in self._words:
+        if f"{start}-{rest}".lower() in words:
             return True
         # German nouns are capitalised, and their compounds take no hyphen.
-        return start.islower() and all(
-            len(part) >= _SHORTEST_COMPOUND_PART and part in self._words for part in (start, rest)
-        )
+        return start.islower() and all(len(part) >= _SHORTEST_COMPOUND_PART and part in words for part in (start, rest))
 
-    @cached_property
-    def _words(self) -> set[str]:
-        """Every word of the work, except those broken over two lines."""
-        tokens: set[str] = set()
-        for text in self._texts:
-            tokens.update(text.lower().replace("-\n", "\0").split())
-        return {token.strip(_PUNCTUATION) for token in tokens}
+
+@lru_cache(maxsize=1)  # several readers join the lines of one book in turn
+def _words_of(texts: tuple[str, ...]) -> set[str]:
+    """Every word of the texts, except those broken over two lines."""
+    tokens: set[str] = set()
+    for text in texts:
+        tokens.update(text.lower().replace("-\n", "\0").split())
+    return {token.strip(_PUNCTUATION) for token in tokens}

@@ -32,7 +32,7 @@ def line_with(book: BookLines, page: int, heading: str, occurrence: int = 1) -> 
 
 
 def key_marks(text: str, label: str) -> list[re.Match[str]]:
-    """Each place where the line prints the key, with the marks round it."""
+    """Each place where the line prints the key, with the marks around it."""
     key = parse_key(label)
     spellings = "|".join(map(re.escape, dict.fromkeys([label, str(key or label)])))
     return list(re.finditer(rf"(?<![\w.])(?P<open>[(\[#]?)(?:{spellings})(?!\w|\.\d)(?P<close>\s?[.:)\]–—-]*)", text))

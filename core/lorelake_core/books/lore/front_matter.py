@@ -77,7 +77,7 @@ def _is_prose(text: str) -> bool:
 
 def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
     for texts in _sections(found, size, _HOOK_HEADINGS):
-        # Where there is a list, the prose round it only says how to roll on it.
+        # Where there is a list, the prose around it only says how to roll on it.
         items = [_ITEM_MARK.sub("", text) for text in texts if _ITEM_MARK.match(text)] or texts
         for item in items:
             if len(item.split()) >= _FEWEST_HOOK_WORDS and not item.endswith(":") and not _SMALL_PRINT.search(item):
