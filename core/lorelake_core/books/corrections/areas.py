@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas, is_headed_by
 from lorelake_core.books.corrections.headings import cut_entry, line_with, printed_name, search_heading
-from lorelake_core.books.disputes.names import fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry
-from lorelake_core.books.layout.words import area_kind
+from lorelake_core.books.vocabulary.meanings import area_kind
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction, StaleError
+from lorelake_core.text.folding import fold_phrase
 
 
 class _Slot(NamedTuple):
@@ -25,7 +25,7 @@ def add_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
     _check_page(draft, ref.page)
     area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), Entry(None, ""), is_added=True)
     slot = _slot(draft, area, correction)
-    pages = area.pages or _pages_round(draft, slot)
+    pages = area.pages or _pages_around(draft, slot)
     printed = (line_with(draft.book, page, ref.heading, ref.occurrence) for page in pages if ref.heading)
     area.at = next((at for at in printed if at is not None), None)
     for other in draft.areas:
@@ -89,6 +89,7 @@ def _check_page(draft: Draft, page: int | None) -> None:
 
 
 def _slot(draft: Draft, area: Area, correction: Correction) -> _Slot:
+    """Where the correction puts the area: beside a named neighbour, else in key order in its dungeon and level."""
     neighbours = correction.given("after", "before")
     for side, ref in neighbours.items():
         found = fitting_areas(draft, ref)
@@ -109,7 +110,9 @@ def _destination(draft: Draft, area: Area, correction: Correction) -> Dungeon:
     if correction.dungeon:
         return find_dungeon(draft, correction.dungeon)
     if name := correction.new_dungeon:
-        return next((dungeon for dungeon in draft.dungeons if fold(dungeon.name) == fold(name)), Dungeon(name))
+        return next(
+            (dungeon for dungeon in draft.dungeons if fold_phrase(dungeon.name) == fold_phrase(name)), Dungeon(name)
+        )
     if area in draft.areas:
         return draft.home_of(area)[0]
     near = draft.dungeons
@@ -126,10 +129,12 @@ def _spans(areas: list[Area], page: int | None) -> bool:
 
 
 def _in_order(dungeon: Dungeon, level: Level, area: Area) -> _Slot:
-    """By its key where keys can be counted, else as it is printed."""
+    """The area's slot in a level: by its key where keys can be counted, else by where it is printed."""
     others = [other for other in level.areas if other is not area]
-    key = parse_key(area.label)
-    keys = {other: one for other in others if key and (one := parse_key(other.label)) and one.series == key.series}
+    key, *parsed = parse_keys(one.label for one in (area, *others))
+    keys = {
+        other: one for other, one in zip(others, parsed, strict=True) if key and one and one.sequence == key.sequence
+    }
     if key and keys:
         earlier = [other for other, one in keys.items() if one <= key]
         place = others.index(max(earlier, key=keys.__getitem__)) + 1 if earlier else others.index(next(iter(keys)))
@@ -146,8 +151,8 @@ def _between(dungeon: Dungeon, level: Level, areas: list[Area], place: int) -> _
     return _Slot(dungeon, level, areas[place - 1] if place else None, areas[place] if place < len(areas) else None)
 
 
-def _pages_round(draft: Draft, slot: _Slot) -> range:
-    """Where the order of the key puts an entry, with a page of slack at an open end."""
+def _pages_around(draft: Draft, slot: _Slot) -> range:
+    """The pages between the slot's neighbours, with one more at an open end."""
     last = len(draft.book.document.pages)
     pages = [page for area in (slot.after, slot.before) if area for page in area.pages]
     if not pages:

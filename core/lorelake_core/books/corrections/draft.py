@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.census_keys import parse_key
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
-from lorelake_core.books.survey.slugs import canonical_slug, unique_slugs
+from lorelake_core.books.survey.slugs import unique_slugs
 
 _BOX_ROUNDING_PT = 0.06
 
@@ -24,7 +23,7 @@ class Area:
     at: int | None = None  # its heading, as a line of the book
     is_added: bool = False
     is_relocated: bool = False
-    # As they were before any renaming, so that undoing one correction does not strand the next.
+    # As they were before any renaming, so that undoing one correction does not make the next one stale.
     first_label: str = field(init=False)
     first_name: str = field(init=False)
 
@@ -54,6 +53,8 @@ class Dungeon:
 
 
 class Place(NamedTuple):
+    """The three parts of an `area_id`."""
+
     dungeon_id: str
     level: int
     key: str
@@ -62,16 +63,11 @@ class Place(NamedTuple):
         return "/".join(map(str, self))
 
 
-def is_same_key(one: str, other: str) -> bool:
-    """`Room 4`, `4.` and `4` are one key."""
-    if (key := parse_key(one)) and key == parse_key(other):
-        return True
-    return (canonical_slug(one) or one.casefold()) == (canonical_slug(other) or other.casefold())
-
-
 class Draft:
+    """A book's index while corrections are applied to it."""
+
     def __init__(self, document: Document, index: SurveyIndex | None, entries: Mapping[str, Entry]) -> None:
-        self.book = Book(document)
+        self.book = BookLines(document)
         self.fields: dict[str, Any] = {}  # columns of `modules` that were set
         self.as_read: dict[Place, Area] = {}  # also those since dropped
         self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}
@@ -108,6 +104,7 @@ class Draft:
         self.home_of(area)[1].areas.remove(area)
 
     def prune(self, dungeon: Dungeon) -> None:
+        """Remove the dungeon's empty levels, and the dungeon if none is left."""
         dungeon.levels = [level for level in dungeon.levels if level.areas]
         if not dungeon.levels:
             self.dungeons.remove(dungeon)

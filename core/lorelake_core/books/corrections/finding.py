@@ -1,21 +1,23 @@
-"""Finds the area or dungeon that a correction names, in whichever reader's index. In doubt it finds none."""
+"""Finds the area or dungeon that a correction names, in any reader's index. In doubt it finds none."""
 
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.corrections.headings import key_marks, line_with, lines_reading
-from lorelake_core.books.disputes.names import bare_name, fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.disputes.names import bare_name
+from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
+from lorelake_core.text.folding import fold_phrase
 
 # Readers differ by a few areas. A dungeon this many times larger or smaller has been joined to another, or split.
 MAX_SIZE_RATIO = 1.5
 
 
 def area_ref(draft: Draft, area: Area) -> AreaRef:
+    """Describe an area by what is printed, so that it can be found in another reader's index."""
     heading, occurrence = "", 1
     if area.at is not None:
         heading = draft.book.lines[area.at].text
         occurrence = lines_reading(draft.book, draft.book.page_of[area.at], heading).index(area.at) + 1
-    name = area.first_name if fold(area.first_name) not in fold(heading) or area.is_added else None
+    name = area.first_name if fold_phrase(area.first_name) not in fold_phrase(heading) or area.is_added else None
     return AreaRef(key=area.first_label, page=area.page, name=name or None, heading=heading, occurrence=occurrence)
 
 
@@ -36,29 +38,36 @@ def find_area(draft: Draft, ref: AreaRef) -> Area:
 
 
 def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
+    """Every area that the reference could mean."""
     keyed = [area for area in draft.areas if is_same_key(ref.key, area.first_label) or is_same_key(ref.key, area.label)]
     on_page = [area for area in keyed if ref.page in (None, area.page)]
     if ref.heading is None:
-        return [area for area in on_page if not ref.name or fold(ref.name) in (fold(area.first_name), fold(area.name))]
+        return [
+            area
+            for area in on_page
+            if not ref.name or fold_phrase(ref.name) in (fold_phrase(area.first_name), fold_phrase(area.name))
+        ]
     if ref.page and (at := line_with(draft.book, ref.page, ref.heading, ref.occurrence)) is not None:
         headed = [area for area in draft.areas if is_headed_by(draft, area, at, ref.key)]
         if headed:
             return [area for area in headed if area in keyed] or headed
-    return [area for area in keyed if _is_namesake(draft, area, ref)]
+    return [area for area in keyed if _has_same_name(draft, area, ref)]
 
 
 def is_headed_by(draft: Draft, area: Area, at: int, key: str) -> bool:
-    """Whatever its reader calls it. But a line such as `5 and 6. Cells` opens two areas."""
+    """Whether line `at` is the area's heading, whatever its key. But `5 and 6. Cells` opens two separate areas."""
     if area.at != at:
         return False
     keys, text = (key, area.first_label), draft.book.lines[at].text
     return is_same_key(*keys) or not all(parse_key(one) and key_marks(text, one) for one in keys)
 
 
-def _is_namesake(draft: Draft, area: Area, ref: AreaRef) -> bool:
-    """For an area with the right key that does not stand at the heading. Its name has to vouch for it."""
-    name = fold(area.first_name)
-    is_named = bool(name) and (name == fold(ref.name) if ref.name else f" {name} " in f" {fold(ref.heading or '')} ")
+def _has_same_name(draft: Draft, area: Area, ref: AreaRef) -> bool:
+    """Whether an area that has the right key, but not the reference's heading, is still the same by name and page."""
+    name = fold_phrase(area.first_name)
+    is_named = bool(name) and (
+        name == fold_phrase(ref.name) if ref.name else f" {name} " in f" {fold_phrase(ref.heading or '')} "
+    )
     if area.at is not None:
         is_twin = draft.book.lines[area.at].text == ref.heading
         return is_named and area.page == ref.page and not is_twin
@@ -70,7 +79,7 @@ def _is_namesake(draft: Draft, area: Area, ref: AreaRef) -> bool:
 def find_dungeon(draft: Draft, ref: DungeonRef) -> Dungeon:
     ends = [fitting_areas(draft, end) for end in (ref.first, ref.last) if end]
     if not ends:
-        named = [dungeon for dungeon in draft.dungeons if fold(dungeon.name) == fold(ref.name)]
+        named = [dungeon for dungeon in draft.dungeons if fold_phrase(dungeon.name) == fold_phrase(ref.name)]
         named = named or [dungeon for dungeon in draft.dungeons if bare_name(dungeon.name) == bare_name(ref.name)]
         if len(named) != 1:
             raise StaleError(f'{len(named) or "No"} dungeons are called "{ref.name}".')

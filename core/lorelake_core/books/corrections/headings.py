@@ -4,34 +4,35 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lorelake_core.books.corrections.draft import Area, Draft
-from lorelake_core.books.disputes.names import fold
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import key_readings, parse_key
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
-from lorelake_core.books.layout.keys import Candidate, read_key
-from lorelake_core.books.layout.lines import Book
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.corrections.model import StaleError
+from lorelake_core.text.folding import fold_phrase
 
 _OPENING_CHARS = 20  # enough to find an entry's start in other text
 _MAX_LINES_QUOTED = 3
 
 
-def lines_reading(book: Book, page: int, text: str) -> list[int]:
+def lines_reading(book: BookLines, page: int, text: str) -> list[int]:
+    """The lines of a page that have exactly this text."""
     return [at for at in book.lines_on(page) if book.lines[at].text.split() == text.split()]
 
 
-def line_with(book: Book, page: int, heading: str, occurrence: int = 1) -> int | None:
+def line_with(book: BookLines, page: int, heading: str, occurrence: int = 1) -> int | None:
     """The line that is this heading, else the only one that holds it."""
     if same := lines_reading(book, page, heading):
         return same[occurrence - 1] if occurrence <= len(same) else None
-    words = fold(heading)
-    holders = [at for at in book.lines_on(page) if words and f" {words} " in f" {fold(book.lines[at].text)} "]
+    words = fold_phrase(heading)
+    holders = [at for at in book.lines_on(page) if words and f" {words} " in f" {fold_phrase(book.lines[at].text)} "]
     return holders[0] if len(holders) == 1 and occurrence == 1 else None
 
 
 def key_marks(text: str, label: str) -> list[re.Match[str]]:
-    """Each place where the line prints the key, with the marks round it."""
+    """Each place where the line prints the key, with the marks around it."""
     key = parse_key(label)
     spellings = "|".join(map(re.escape, dict.fromkeys([label, str(key or label)])))
     return list(re.finditer(rf"(?<![\w.])(?P<open>[(\[#]?)(?:{spellings})(?!\w|\.\d)(?P<close>\s?[.:)\]–—-]*)", text))
@@ -45,7 +46,7 @@ def search_heading(
     draft: Draft, area: Area, pages: Iterable[int], after: Area | None, before: Area | None
 ) -> int | None:
     """The line with the area's name, or with its key written as its neighbours' are. Rows of tables have keys too."""
-    book, name = draft.book, fold(area.name or ("" if parse_key(area.label) else area.label))
+    book, name = draft.book, fold_phrase(area.name or ("" if parse_key(area.label) else area.label))
     models = [(one.at, one.first_label) for one in (after, before) if one and one.at is not None]
     forms = {_form(mark) for at, label in models for mark in key_marks(book.lines[at].text, label)[:1]}
     low = after.at if after and after.at is not None else None
@@ -54,7 +55,7 @@ def search_heading(
 
     def fit(at: int) -> tuple[bool, ...] | None:
         text = book.lines[at].text
-        marks, words = key_marks(text, area.label), fold(text)
+        marks, words = key_marks(text, area.label), fold_phrase(text)
         is_named = bool(name) and f" {name} " in f" {words} "
         opens = any(not mark.start() for mark in marks)
         is_written_alike = any(_form(mark) in forms and (not mark.start() or any(_form(mark))) for mark in marks) and (
@@ -70,7 +71,7 @@ def search_heading(
             return None
         return is_named, is_written_alike, is_set_alike, opens, is_between, book.stands_out(at)
 
-    lines = (at for page in pages for at in book.lines_on(page) if at not in book.drawn)
+    lines = (at for page in pages for at in book.lines_on(page) if at not in book.map_lines)
     fits = {at: score for at in lines if at not in claimed and (score := fit(at))}
     best = [at for at, score in fits.items() if score == max(fits.values())]
     if len(best) > 1:
@@ -79,16 +80,16 @@ def search_heading(
     return best[0] if best else None
 
 
-def printed_name(book: Book, at: int, label: str) -> str:
+def printed_name(book: BookLines, at: int, label: str) -> str:
     text = book.lines[at].text
-    marks, keys = key_marks(text, label), read_key(label)
+    marks, keys = key_marks(text, label), key_readings(label)
     if not (marks and keys):
         return "" if parse_key(label) else label
     return area_name(book, Candidate(at, 0, (keys[0],), "_", text[marks[0].end() :].strip(), book.style(at)))
 
 
 def cut_entry(draft: Draft, area: Area, at: int) -> None:
-    """Gives the area the entry that opens at this line, and takes that text from the entry that had run on into it."""
+    """Give the area the entry that opens at this line, and take that text from the entry that ran on into it."""
     book = draft.book
     marks = key_marks(book.lines[at].text, area.label)
     column = marks[0].start() if marks and any(_form(marks[0])) and book.lines[at].text[marks[0].end() :] else 0
@@ -102,13 +103,13 @@ def cut_entry(draft: Draft, area: Area, at: int) -> None:
         _end_before(book, other, at, [*openings, found.text])
 
 
-def _end_before(book: Book, area: Area, at: int, openings: Sequence[str]) -> None:
+def _end_before(book: BookLines, area: Area, at: int, openings: Sequence[str]) -> None:
     ends = (area.entry.text.find(opening[:_OPENING_CHARS], 1) for opening in openings)
     if end := next((end for end in ends if end > 0), None):
         area.entry = area.entry._replace(text=area.entry.text[:end].rstrip())
         area.pages = tuple(page for page in area.pages if page <= book.page_of[max(at - 1, area.at or 0)])
 
 
-def _column(book: Book, area: Area) -> int:
+def _column(book: BookLines, area: Area) -> int:
     """Where in its line the entry starts."""
     return 0 if area.at is None else max(book.lines[area.at].text.find(area.entry.text[:_OPENING_CHARS]), 0)

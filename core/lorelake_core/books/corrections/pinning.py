@@ -1,17 +1,18 @@
-"""Turns a correction as a user asks for it, by today's ids and names, into one that names what is printed."""
+"""Turns a user's request, given by today's ids and names, into a correction that names what is printed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lorelake_core.books.corrections.books import apply
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place
 from lorelake_core.books.corrections.finding import area_ref, dungeon_ref
 from lorelake_core.books.corrections.headings import line_with
 from lorelake_core.books.corrections.remedies import Row, missing_keys, suggested_fix
-from lorelake_core.books.disputes.names import fold
+from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.corrections.file import validated
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction
 from lorelake_core.errors import InputError
+from lorelake_core.text.folding import fold_phrase
 
 Request = dict[str, Any]  # an entry's keys, with areas and dungeons as they are typed
 
@@ -19,7 +20,7 @@ _MAX_CHOICES_LISTED = 8
 
 
 def pin(draft: Draft, request: Request) -> Correction:
-    """Also applies it to the draft. Raises InputError if it cannot be."""
+    """Make a correction of the request, and apply it to the draft. Raises InputError if it does not fit."""
     is_new = request["action"] == "add-area"
     refs: dict[str, Any] = {}
     for name in {"area", "after", "before"} & request.keys() - ({"area"} if is_new else set()):
@@ -56,7 +57,7 @@ def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
 
 
 def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
-    """They tell its dungeon and level better than a name and a number, which are the reader's own."""
+    """References to the areas on either side. They outlast a change of reader; names and level numbers do not."""
     areas = draft.home_of(area)[1].areas
     place = areas.index(area)
     sides = {"after": areas[:place][-1:], "before": areas[place + 1 :][:1]}
@@ -64,13 +65,13 @@ def _neighbours(draft: Draft, area: Area) -> dict[str, AreaRef]:
 
 
 def _area_called(draft: Draft, text: str) -> Area:
-    """By `dungeon/level/key`, `dungeon/key`, its key or its name."""
+    """Find an area by `dungeon/level/key`, `dungeon/key`, its key or its name."""
     places = draft.places()
     site, _, key = text.rpartition("/")
     found = (
         [area for area, place in places.items() if text == str(place)]
         or [area for area, place in places.items() if text == place.key or is_same_key(text, area.label)]
-        or [area for area in places if fold(text) == fold(area.name) != ""]
+        or [area for area in places if fold_phrase(text) == fold_phrase(area.name) != ""]
     )
     if not found and site and not site.rpartition("/")[2].isdigit():
         areas = _dungeon_called(draft, site).areas
@@ -86,8 +87,8 @@ def _dungeon_called(draft: Draft, text: str) -> Dungeon:
     ids = draft.dungeon_ids()
     found = (
         [dungeon for dungeon in ids if text == ids[dungeon]]
-        or [dungeon for dungeon in ids if fold(text) == fold(dungeon.name)]
-        or [dungeon for dungeon in ids if fold(text) and fold(text) in fold(dungeon.name)]
+        or [dungeon for dungeon in ids if fold_phrase(text) == fold_phrase(dungeon.name)]
+        or [dungeon for dungeon in ids if fold_phrase(text) and fold_phrase(text) in fold_phrase(dungeon.name)]
     )
     if len(found) != 1:
         choices = _listed([ids[dungeon] for dungeon in found or ids])
@@ -101,7 +102,7 @@ def _listed(choices: list[Any]) -> str:
 
 
 def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterator[Request]:
-    """What the dispute's fix comes to, each to be pinned before the next is asked for.
+    """The requests that carry out a dispute's fix. Apply each before taking the next.
 
     `hints` are the `name`, `page` and `heading` that the user gave.
     """

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from lorelake_core.books.layout.census_keys import parse_key
+from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.survey.slugs import canonical_slug
 
 Row = Mapping[str, Any]  # of `disputes`
@@ -26,7 +26,7 @@ def missing_keys(dispute: Row) -> list[str]:
     """The keys that the dispute says the index lacks, as printed."""
     kind, second, key = dispute["kind"], dispute["second_reading"], dispute["key"]
     if kind in ("key_gap", "key_without_entry"):
-        first, last = (parse_key(second.split(" to ")[end]) for end in (0, -1))
+        first, last = parse_keys(second.split(" to ")[end] for end in (0, -1))
         return [str(first.step(step)) for step in range(last.number - first.number + 1)] if first and last else []
     if kind == "entry_missing":
         label = second.partition(" ")[0]
@@ -35,6 +35,7 @@ def missing_keys(dispute: Row) -> list[str]:
 
 
 def suggested_fix(dispute: Row) -> Fix | None:
+    """The edit that would settle the dispute, if there is one."""
     kind, key = dispute["kind"], dispute["key"]
     if keys := missing_keys(dispute):
         return Fix("add-area", f"Add area{'s' * (len(keys) > 1)} {', '.join(keys)}")
@@ -52,7 +53,7 @@ def suggested_fix(dispute: Row) -> Fix | None:
 
 
 def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
-    """For an open dispute, its fix if it has one, and then its acceptance. No text of a book's is in a command."""
+    """The commands for an open dispute: its fix, if any, then its acceptance. They hold no text from the book."""
     if dispute["status"] != "open":
         return []
     target = shlex.quote(dispute["dispute_id"]) + (f" --lake {shlex.quote(lake)}" if lake else "")

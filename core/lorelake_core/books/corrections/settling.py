@@ -1,10 +1,11 @@
-"""What corrections make of disputes. A settled dispute keeps its row and its id, and follows its area."""
+"""Updates disputes after corrections. A settled dispute keeps its row and its id, and follows its area."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from lorelake_core.books.corrections.draft import Area, Draft, Place, is_same_key
+from lorelake_core.books.corrections.draft import Area, Draft, Place
 from lorelake_core.books.corrections.remedies import missing_keys
+from lorelake_core.books.keys.key import is_same_key
 
 Row = dict[str, Any]  # of `disputes`
 
@@ -13,9 +14,11 @@ _PLACE_COLUMNS = ("dungeon_id", "level", "key")
 
 
 def settle_book(disputes: Iterable[Row], draft: Draft) -> list[Row]:
-    """Disputes are about the reading as it came. Those whose fault the draft no longer has are `corrected`."""
+    """Move each dispute to where its area now is, and mark it `corrected` if the draft no longer has its fault."""
     book = _CorrectedBook(draft)
-    return [row | book.whereabouts(row) | ({"status": "corrected"} if book.has_mended(row) else {}) for row in disputes]
+    return [
+        row | book.current_place(row) | ({"status": "corrected"} if book.has_fixed(row) else {}) for row in disputes
+    ]
 
 
 class _CorrectedBook:
@@ -34,21 +37,23 @@ class _CorrectedBook:
     def _area(self, dispute: Row) -> Area | None:
         return self.draft.as_read.get(Place(*(dispute[name] for name in _PLACE_COLUMNS)))
 
-    def whereabouts(self, dispute: Row) -> Row:
+    def current_place(self, dispute: Row) -> Row:
+        """The dispute's place columns and message, updated for renamed and moved areas."""
         area = self._area(dispute)
         kept = [one for one in self._read_in(dispute) if one in self.places]
         if not kept:
             return {}
         earlier = [one for one in kept if (one.page or 0) <= (dispute["page"] or 0)]
-        witness = area if area in self.places else earlier[-1] if earlier and dispute["key"] else kept[0]
-        place = self.places[witness]._asdict() | ({} if witness is area else {"key": dispute["key"]})
+        anchor = area if area in self.places else earlier[-1] if earlier and dispute["key"] else kept[0]
+        place = self.places[anchor]._asdict() | ({} if anchor is area else {"key": dispute["key"]})
         columns = {name: value for name, value in place.items() if dispute[name] is not None}
-        old_name, name = self.draft.names_as_read[dispute["dungeon_id"]], self.draft.home_of(witness)[0].name
+        old_name, name = self.draft.names_as_read[dispute["dungeon_id"]], self.draft.home_of(anchor)[0].name
         if old_name and name and dispute["message"].startswith(old_name) and dispute["kind"] != "sites_run_together":
             columns["message"] = name + dispute["message"].removeprefix(old_name)
         return columns
 
-    def has_mended(self, dispute: Row) -> bool:
+    def has_fixed(self, dispute: Row) -> bool:
+        """Whether the corrections have removed the fault that the dispute reports."""
         kind, area, read = dispute["kind"], self._area(dispute), self._read_in(dispute)
         kept = [one for one in read if one in self.places]
         homes = {self.draft.home_of(one)[0] for one in kept}
@@ -80,12 +85,10 @@ class _CorrectedBook:
         earlier = [one for one in read[: read.index(area)] if one in self.places]
         if area not in self.places or not earlier:
             return area not in self.places
-        was_first = area is next(one for place, one in self.draft.as_read.items() if place[:2] == self._read_at(area))
+        levels = [place[:2] for place in self.draft.as_read]
+        was_first = levels.index(levels[read.index(area)]) == read.index(area)
         width = 1 if was_first else 2  # one that opened a level needs a dungeon of its own
         return self.places[area][:width] != self.places[earlier[-1]][:width]
-
-    def _read_at(self, area: Area) -> tuple[str, int]:
-        return next((place.dungeon_id, place.level) for place, one in self.draft.as_read.items() if one is area)
 
 
 def _is_changed(area: Area) -> bool:

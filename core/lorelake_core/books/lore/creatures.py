@@ -3,26 +3,19 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word, without_accents
+from lorelake_core.text.folding import fold
+from lorelake_core.text.plurals import singular
+from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word
 
 _WORD = re.compile(r"[^\W_]+")
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
 # The main word of "Hound of Chaos" stands before one of these.
 LINKS = frozenset({"of", "de", "du", "des", "del", "di", "der", "von"})
 
-_IRREGULAR = {"mice": "mouse", "lice": "louse", "geese": "goose", "oxen": "ox", "children": "child", "larvae": "larva"}
-_IRREGULAR |= {"cyclopes": "cyclops", "automata": "automaton", "heroes": "hero", "knives": "knife"}
-_NOT_PLURALS = frozenset({"chaos", "specimen", "omen", "abdomen", "species", "lens", "atlas"})
-# (plural ending, singular ending); the first that fits is used. An ending that maps to itself is no plural.
-_ENGLISH_ENDINGS = (
-    ("ss", "ss"), ("us", "us"), ("is", "is"), ("lves", "lf"), ("rves", "rf"), ("ieves", "ief"), ("men", "man"),
-    ("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""),
-)  # fmt: skip
 # Every way in which a listed word might form its plural, as (singular ending, plural ending).
 _PLURALS = {
     "en": (
@@ -63,10 +56,12 @@ def listed_creatures() -> list[Creature]:
 @lru_cache(maxsize=10_000)
 def singular_slug(name: str) -> str:
     """`Dire Wolves` gives `dire-wolf`, and `Hounds of Chaos` gives `hound-of-chaos`."""
-    words = plain_words(name)
+    words = name_words(name)
     main = main_word_at(words)
     # "Chaos Beasts" changes its last word only, but "araignées géantes" changes both.
-    return "-".join(singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words))
+    return "-".join(
+        creature_singular(word) if at == main else _listed_forms().get(word, word) for at, word in enumerate(words)
+    )
 
 
 def singular_name(name: str) -> str:
@@ -77,8 +72,8 @@ def singular_name(name: str) -> str:
         word = found[0]
         if word in ("s", "S") and name[found.start() - 1] in "'’":
             return word
-        one = next(singulars, plain(word))
-        if one == plain(word):
+        one = next(singulars, fold(word))
+        if one == fold(word):
             return word
         one = _listed_spellings().get(one, one)
         return one.capitalize() if word.istitle() else one
@@ -90,34 +85,29 @@ def singular_name(name: str) -> str:
 
 @cache
 def _listed_spellings() -> dict[str, str]:
-    """English comes last and so wins: a `demon` is no `démon`."""
+    """Map each folded word of the list to its spelling. English wins, so `demon` does not become `démon`."""
     creatures = sorted(listed_creatures(), key=lambda creature: creature.language == "en")
-    return {plain(word): word for creature in creatures for word in _WORD.findall(creature.name)}
+    return {fold(word): word for creature in creatures for word in _WORD.findall(creature.name)}
 
 
-def plain(text: str) -> str:
-    """In lower case and without accents."""
-    return text.lower() if text.isascii() else without_accents(text).casefold()
-
-
-def plain_words(text: str) -> list[str]:
-    return letter_or_digit_runs(plain(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
+def name_words(text: str) -> list[str]:
+    """The folded words of a name, without possessive endings."""
+    return letter_or_digit_runs(fold(_POSSESSIVE.sub("", text) if "'" in text or "’" in text else text))
 
 
 def main_word_at(words: list[str]) -> int:
+    """The index of a name's main word: the one before a link such as "of", else the last."""
     return next((at for at, word in enumerate(words) if at and word in LINKS), len(words)) - 1
 
 
 @per_word
-def singular(word: str) -> str:
-    """Of one plain word."""
+def creature_singular(word: str) -> str:
+    """The singular of a folded word. The creature list comes first, as it knows other languages' plurals."""
     forms = _listed_forms()
     if known := forms.get(word):
         return known
-    for many, one in _ENGLISH_ENDINGS if word.endswith(("s", "men")) else ():
-        if word.endswith(many) and len(word) > 3 and word not in _NOT_PLURALS:
-            stem = word.removesuffix(many) + one
-            return forms.get(stem, stem)
+    if (one := singular(word)) != word or word.endswith("s"):
+        return forms.get(one, one)
     for cut in range(3, len(word) - 5):  # a German compound changes as its last part does: "Riesenratten"
         if known := forms.get(word[cut:]):
             return word[:cut] + known
@@ -127,13 +117,12 @@ def singular(word: str) -> str:
 @cache
 def _listed_forms() -> dict[str, str]:
     """The singular of each form of each listed word. A word that is listed as it stands is no one's plural."""
-    words = [(word, creature.language) for creature in listed_creatures() for word in plain_words(creature.name)]
+    words = [(word, creature.language) for creature in listed_creatures() for word in name_words(creature.name)]
     # Reversed, so that the first language to claim a plural keeps it.
-    forms = {plural: word for word, language in reversed(words) for plural in _plurals(word, language)}
-    return forms | _IRREGULAR | {word: word for word, _ in words}
-
-
-def _plurals(word: str, language: str) -> Iterator[str]:
-    for one, many in _PLURALS[language]:
-        if word.endswith(one) and len(word) > 2:
-            yield word.removesuffix(one) + many
+    forms = {
+        word.removesuffix(one) + many: word
+        for word, language in reversed(words)
+        for one, many in _PLURALS[language]
+        if word.endswith(one) and len(word) > 2
+    }
+    return forms | {word: word for word, _ in words}

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.lore.bestiary import name_keys
-from lorelake_core.books.lore.paragraphs import Paragraph, body_size, paragraphs, section, shorten
+from lorelake_core.books.documents.prose import Paragraph, Prose
+from lorelake_core.books.keys.printed import opens_with_number
+from lorelake_core.books.lore.bestiary import name_forms
+from lorelake_core.books.lore.sections import body_size, is_heading, section, shorten
 from lorelake_core.books.lore.titles import read_title
 from lorelake_core.books.lore.towns import Town, read_town
 from lorelake_core.books.lore.vocabulary import language_of, words
@@ -29,7 +31,6 @@ _SMALL_PRINT = re.compile(
 # The die roll or bullet that opens a row of a list.
 _ITEM_MARK = re.compile(r"^(?:\(?\d{1,3}(?:[-–]\d{1,3})?[.):]? +|[^\w\s\"'“‘„«(¿¡]+ *)")
 _RUN_IN_HEADING = re.compile(r"([^.:]{4,30})[.:] +(.+)")
-_KEY = re.compile(r"\(?[A-Z]?\d{1,2}[.):]")
 _SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
 
 
@@ -42,11 +43,12 @@ class FrontMatter:
 
 
 def read_front_matter(document: Document) -> FrontMatter:
-    """Everything is quoted from the book, and is empty where the book does not say."""
+    """Read the title, pitch, hooks and town. Each is quoted from the book, or empty where it does not say."""
     pages = document.pages[:_FRONT_PAGES]
     size = body_size(pages)
-    opening = list(paragraphs(pages[:_PITCH_PAGES]))
-    found = opening + list(paragraphs(pages[_PITCH_PAGES:]))
+    prose = Prose(document)
+    opening = prose.paragraphs_on(pages[:_PITCH_PAGES])
+    found = opening + prose.paragraphs_on(pages[_PITCH_PAGES:])
     return FrontMatter(
         title=read_title(document),
         description=_pitch(opening, size),
@@ -61,7 +63,7 @@ def _pitch(found: Sequence[Paragraph], size: float) -> str:
         if pitch := next(filter(_is_prose, texts), ""):
             return shorten(pitch, _PITCH_CHARS)
     for paragraph in found:
-        if _KEY.match(paragraph.text):
+        if opens_with_number(paragraph.text):
             break
         if _is_prose(paragraph.text):
             return shorten(paragraph.text, _PITCH_CHARS)
@@ -75,7 +77,7 @@ def _is_prose(text: str) -> bool:
 
 def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
     for texts in _sections(found, size, _HOOK_HEADINGS):
-        # Where there is a list, the prose round it only says how to roll on it.
+        # Where there is a list, the prose around it only says how to roll on it.
         items = [_ITEM_MARK.sub("", text) for text in texts if _ITEM_MARK.match(text)] or texts
         for item in items:
             if len(item.split()) >= _FEWEST_HOOK_WORDS and not item.endswith(":") and not _SMALL_PRINT.search(item):
@@ -90,7 +92,7 @@ def rumours(found: Sequence[Paragraph], size: float) -> set[str]:
 def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) -> Iterator[list[str]]:
     """The paragraphs under each heading on this subject."""
     for at, paragraph in enumerate(found):
-        if len(paragraph.text) < 30 or paragraph.is_heading(size):
+        if len(paragraph.text) < 30 or is_heading(paragraph, size):
             if _is_about(paragraph.text, subject):
                 yield [part.text for part in islice(section(found, at, size), 2 * _MOST_HOOKS)]
         elif (run_in := _RUN_IN_HEADING.match(paragraph.text)) and _is_about(run_in[1], subject):
@@ -98,12 +100,12 @@ def _sections(found: Sequence[Paragraph], size: float, subject: frozenset[str]) 
 
 
 def _is_about(heading: str, subject: frozenset[str]) -> bool:
-    """Both "Adventure Hooks" and "d6 Rumours in Orlane" are about hooks; "Hook Horror" and "Meat Hooks" are not."""
-    keys = name_keys(heading)
-    if subject.isdisjoint(keys) or _KEY.match(heading):
+    """Whether a heading is on this subject. "Adventure Hooks" is about hooks; "Hook Horror" is not."""
+    forms = name_forms(heading)
+    if subject.isdisjoint(forms) or opens_with_number(heading):
         return False
-    at = next(at for at, key in enumerate(keys) if key in subject)
-    if keys[at] != "hook":
-        return len(keys) <= 5
-    beside = keys[max(0, at - 1) : at + 2]
-    return all(key in subject or key in _PLAIN_HEADING_WORDS or not key.isalpha() for key in beside)
+    at = next(at for at, form in enumerate(forms) if form in subject)
+    if forms[at] != "hook":
+        return len(forms) <= 5
+    beside = forms[max(0, at - 1) : at + 2]
+    return all(form in subject or form in _PLAIN_HEADING_WORDS or not form.isalpha() for form in beside)

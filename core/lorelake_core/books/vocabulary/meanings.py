@@ -1,19 +1,22 @@
-"""Tells what the words of a heading or an entry mean, by the lists in vocabulary.toml."""
+"""Tells what the words of a heading or an entry mean, by the lists in meanings.toml."""
 
 import tomllib
 from collections import defaultdict
 from importlib.resources import files
 
 from lorelake_core.books.survey.index import AreaKind
-from lorelake_core.text.word_splitting import letter_runs, per_word, without_accents
+from lorelake_core.text.folding import fold
+from lorelake_core.text.plurals import stem
+from lorelake_core.text.word_splitting import letter_runs, per_word
 
 _LISTS: dict[str, dict[str, str]] = tomllib.loads(
-    files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
+    files(__package__).joinpath("meanings.toml").read_text(encoding="utf-8")
 )
 _KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
 PLACE = frozenset({*_KINDS, "entrance"})
 
 _SHORTEST_COMPOUND_PART = 3
+_PUNCTUATION = '.,:;!?()"“”'
 
 
 def listed(meaning: str) -> list[str]:
@@ -21,31 +24,36 @@ def listed(meaning: str) -> list[str]:
     return [word for words in _LISTS[meaning].values() for word in words.split()]
 
 
-def _index() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    whole, endings = defaultdict(set), defaultdict(set)
+def _index() -> tuple[dict[str, set[str]], ...]:
+    """The meanings of each whole word, of each stem, and of each ending of a compound."""
+    whole, stems, endings = defaultdict(set), defaultdict(set), defaultdict(set)
     for meaning in _LISTS:
         for word in listed(meaning):
             whole[word.lstrip("-")].add(meaning)
+            stems[stem(word.lstrip("-"))].add(meaning)
             if word.startswith("-"):
                 endings[word[1:]].add(meaning)
-    return dict(whole), dict(endings)
+    return dict(whole), dict(stems), dict(endings)
 
 
-_WHOLE_WORDS, _ENDINGS = _index()
+_WHOLE_WORDS, _STEMS, _ENDINGS = _index()
 _ALL_ENDINGS = tuple(_ENDINGS)
+_STRUCTURE_STEMS = {word for word, found in _STEMS.items() if found & {"structure", "corridor", "door"}}
+_STRUCTURE_ENDINGS = tuple(ending for ending, found in _ENDINGS.items() if "structure" in found)
 ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in enumerate(words.split(), 1)}
 
 
 def words_of(text: str) -> list[str]:
     """The words of a text, in lower case and without accents."""
-    return letter_runs(without_accents(text).casefold())
+    return letter_runs(fold(text))
 
 
 @per_word
 def word_meanings(word: str) -> frozenset[str]:
+    """The lists that a folded word is in: as it stands, in the singular, or by the end of a compound."""
     found = set(_WHOLE_WORDS.get(word, ()))
     if word.endswith("s"):
-        found.update(_WHOLE_WORDS.get(word[:-1], ()))
+        found.update(_STEMS.get(stem(word), ()))
     if not found and word.endswith(_ALL_ENDINGS):
         for ending, its_meanings in _ENDINGS.items():
             if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_COMPOUND_PART:
@@ -58,6 +66,19 @@ def meanings(text: str) -> frozenset[str]:
     return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
 
 
+def structure_words(text: str) -> list[str]:
+    """The stem of each word in the text that names a part of a building or a cave."""
+    return list(filter(None, map(_structure_word, text.split())))
+
+
+@per_word
+def _structure_word(token: str) -> str:
+    word = fold(token).strip(_PUNCTUATION)
+    # Only `structure` counts as the end of a compound: "Bierkeller" is a room, but "Kreatur" is no door.
+    is_part = word.endswith(_STRUCTURE_ENDINGS) or stem(word) in _STRUCTURE_STEMS
+    return stem(word) if is_part else ""
+
+
 def main_meanings(name: str) -> frozenset[str]:
     """The meanings of a name's main word: "Hall" in both "Great Hall" and "Hall of Kings"."""
     words = words_of(name.partition("(")[0])
@@ -66,7 +87,7 @@ def main_meanings(name: str) -> frozenset[str]:
 
 
 def area_kind(name: str, text: str) -> AreaKind:
-    """What sort of place this is, by its name or else by the first place that its text speaks of."""
+    """What sort of place this is, by its name or else by the first place that its text mentions."""
     for read in (main_meanings, meanings):
         found = read(name)
         for kind in _KINDS:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex
-from lorelake_core.books.disputes.printed import page_span
-from lorelake_core.books.layout.census_keys import LETTERS, Key
-from lorelake_core.books.layout.census_marks import Label, Opening
-from lorelake_core.books.layout.census_runs import MAX_PAGES_APART, MIN_ECHO_SHARE, MIN_KEYS
+from lorelake_core.books.census.marks import Label, Opening
+from lorelake_core.books.census.runs import MAX_PAGES_APART, MIN_KEYS, MIN_REPEATED_SHARE
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.keys.key import Key
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute
 
@@ -20,7 +19,7 @@ MAX_GAP_SHARE = 0.4
 # Map makers leave these out because they look like digits.
 SKIPPED_LETTERS = frozenset({"I", "O"})
 QUOTED_CHARS = 40
-MAX_WITNESSES = 2
+MAX_MENTIONS_QUOTED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +45,16 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
         dungeon_id = level.areas[0].dungeon.id
         reported.update((dungeon_id, key.whole) for key in printed)
         gaps = dict(_gaps(level))
-        witnesses = _witnesses(level, {*printed, *gaps})
-        unprinted = sorted(key for key in {*gaps, *witnesses} if (dungeon_id, key) not in reported)
+        mentions = _other_mentions(level, {*printed, *gaps})
+        unprinted = sorted(key for key in {*gaps, *mentions} if (dungeon_id, key) not in reported)
         reported.update((dungeon_id, key) for key in unprinted)
         for _, stretch in groupby(enumerate(unprinted), lambda counted: counted[1].step(-counted[0])):
             keys = [key for _, key in stretch]
-            yield _no_entry(level, keys, gaps.get(keys[0]), witnesses.get(keys[0], []))
+            yield _no_entry(level, keys, gaps.get(keys[0]), mentions.get(keys[0], []))
 
 
 def _levels(placed: PlacedIndex) -> Iterator[_Level]:
-    counted = [areas for level in placed.levels if (areas := [area for area in level if area.key and area.page])]
+    counted = [areas for level in placed.levels if (areas := [area for area in level if _is_countable(area)])]
     spans = [range(min(pages), max(pages) + 1) for pages in ([area.page or 0 for area in areas] for areas in counted)]
     keys = [{key for area in areas if area.key for key in (area.key, area.key.whole)} for areas in counted]
     for areas, pages, level_keys in zip(counted, spans, keys, strict=True):
@@ -70,6 +69,10 @@ def _levels(placed: PlacedIndex) -> Iterator[_Level]:
             if is_near or is_same_site or set(other[0].level.map_pages) & set(areas[0].level.map_pages):
                 nearby |= other_keys
         yield _Level(placed, areas, pages, own, nearby)
+
+
+def _is_countable(area: PlacedArea) -> bool:
+    return bool(area.key and area.page and not area.key.is_hex)
 
 
 def _printed_but_missing(level: _Level) -> Iterator[tuple[Key, Opening]]:
@@ -89,13 +92,15 @@ def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]
     if not key.part and following in known:
         return None
     pages = [start.position.page + direction * count for count in range(MAX_PAGES_APART)]
-    neighbours = [following, following._replace(part=1)]
+    neighbours = [following, following.with_part(1)]
     if key.part and key.part + direction:
-        neighbours.insert(0, key._replace(part=key.part + direction))
+        neighbours.insert(0, key.with_part(key.part + direction))
     for neighbour in neighbours:
         if neighbour in known or (not key.part and neighbour.whole in known) or neighbour.number < 1:
             continue
-        is_inside = any(other.series == key.series and (other.number - key.number) * direction > 0 for other in known)
+        is_inside = any(
+            other.sequence == key.sequence and (other.number - key.number) * direction > 0 for other in known
+        )
         for option in level.placed.book.openings(neighbour, pages):
             is_alike = option.is_set_like(start) if is_inside and start.line.is_bold else option.is_written_like(start)
             if is_alike and level.placed.is_unclaimed(option) and not _is_in_another_list(level, option, start):
@@ -104,7 +109,7 @@ def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]
 
 
 def _is_in_another_list(level: _Level, option: Opening, start: Opening) -> bool:
-    """Row 7 of a table could pass for the room after room 6, but a row 6 of its own stands nearer to it."""
+    """Whether the option belongs to another list, as row 7 of a table does when a row 6 stands nearer than room 6."""
     page = option.position.page
     rivals = level.placed.book.openings(start.key, [page - 1, page, page + 1])
     low, high = sorted((start.position, option.position))
@@ -123,14 +128,14 @@ def _gaps(level: _Level) -> list[tuple[Key, tuple[PlacedArea, PlacedArea]]]:
     gaps = [
         (key, (by_key[low], by_key[high]))
         for low, high in pairwise(sorted(by_key))
-        if low.series == high.series and high.number - low.number - 1 <= MAX_GAP_KEYS
+        if low.sequence == high.sequence and high.number - low.number - 1 <= MAX_GAP_KEYS
         for key in map(low.step, range(1, high.number - low.number))
-        if key not in level.own_keys and not (key.series == LETTERS and str(key) in SKIPPED_LETTERS)
+        if key not in level.own_keys and not (key.alphabet == "capital" and str(key) in SKIPPED_LETTERS)
     ]
     return gaps if len(gaps) <= MAX_GAP_SHARE * (len(gaps) + len(by_key)) else []
 
 
-def _witnesses(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, str]]]:
+def _other_mentions(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, str]]]:
     """Where a map or a cross-reference names a key with no entry: the page, and a clause that says so."""
     sightings = [
         (label.key.whole, label.position.page, f"the map on page {label.position.page} shows {label.key}")
@@ -142,13 +147,13 @@ def _witnesses(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, s
     ]
     # A stray number is only believed to be a key if it is next in line after one.
     reached = {area.key.whole for area in level.areas if area.key} | suspects
-    witnesses: dict[Key, list[tuple[int, str]]] = {}
+    mentions: dict[Key, list[tuple[int, str]]] = {}
     for key, page, clause in sorted(set(sightings)):
         is_next = key.number > 0 and (key.step(-1) in reached or key.step(1) in reached)
         if key in suspects or (is_next and key not in level.nearby_keys):
             reached.add(key)
-            witnesses.setdefault(key, []).append((page, clause))
-    return witnesses
+            mentions.setdefault(key, []).append((page, clause))
+    return mentions
 
 
 def _map_labels(level: _Level) -> Iterator[Label]:
@@ -157,11 +162,11 @@ def _map_labels(level: _Level) -> Iterator[Label]:
     pages = {*level.pages, *level.areas[0].level.map_pages}
     maps: dict[object, list[Label]] = {}
     for label in level.placed.book.marks.labels:
-        if label.position.page in pages:
-            style = (label.position.page, label.key.series, label.line.font, round(label.line.size))
+        if label.position.page in pages and not label.key.is_hex:
+            style = (label.position.page, label.key.sequence, label.line.font, round(label.line.size))
             maps.setdefault(style, []).append(label)
     for labels in maps.values():
-        if len(keys & {label.key for label in labels}) >= max(MIN_KEYS, MIN_ECHO_SHARE * len(keys)):
+        if len(keys & {label.key for label in labels}) >= max(MIN_KEYS, MIN_REPEATED_SHARE * len(keys)):
             yield from labels
 
 
@@ -180,10 +185,10 @@ def _entry_missing(level: _Level, heading: Opening) -> Dispute:
 
 
 def _no_entry(
-    level: _Level, keys: list[Key], gap: tuple[PlacedArea, PlacedArea] | None, witnesses: list[tuple[int, str]]
+    level: _Level, keys: list[Key], gap: tuple[PlacedArea, PlacedArea] | None, mentions: list[tuple[int, str]]
 ) -> Dispute:
     named = str(keys[0]) if len(keys) == 1 else f"{keys[0]} to {keys[-1]}"
-    clauses = [clause for _, clause in witnesses[:MAX_WITNESSES]]
+    clauses = [clause for _, clause in mentions[:MAX_MENTIONS_QUOTED]]
     lacking = f"no entry was found for {named}" + (f", though {' and '.join(clauses)}" if clauses else "")
     slug = canonical_slug(str(keys[0]))
     if gap is None:
@@ -193,7 +198,7 @@ def _no_entry(
             reading="no area",
             second_reading=named,
             message=f"{level.areas[0].site}: {lacking}.",
-            **level.areas[0].place(key=slug, page=witnesses[0][0]),
+            **level.areas[0].place(key=slug, page=mentions[0][0]),
         )
     before, after = gap
     where = page_span(*sorted((before.page or 0, after.page or 0)))
