@@ -8,8 +8,8 @@ from lorelake_assets.launch.correcting import apply_corrections
 from lorelake_assets.launch.proposing import CorrectedSource
 from lorelake_assets.library.corrections_file import editing
 from lorelake_assets.steps.matching import Matcher
-from lorelake_core.books.corrections.pinning import Request, fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
+from lorelake_core.books.corrections.resolving import Request, fix_requests
 from lorelake_core.corrections.accepting import dispute_ref
 from lorelake_core.corrections.file import Entry, with_added, without
 from lorelake_core.errors import InputError

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lorelake._book import open_book
 from lorelake_core.books.claude.provider import ClaudeProvider
-from lorelake_core.books.disputes.judging import judge
+from lorelake_core.books.disputes.books import judge
 from lorelake_core.books.layout.reader import read_layout
 from lorelake_core.books.survey.asking import survey_with_provider
 from lorelake_core.books.survey.census import CensusDispute, census_disputes

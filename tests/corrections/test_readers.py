@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lorelake_core.books.corrections.books import correct_book
-from lorelake_core.books.corrections.pinning import fix_requests, pin
+from lorelake_core.books.corrections.resolving import fix_requests, resolve_request
 from lorelake_core.books.corrections.settling import settle_book
 from lorelake_core.books.documents.pdf import read_pdf
 from support.answers import area, dungeon, level, survey_of
@@ -111,6 +111,6 @@ def test_each_suggested_fix_gives_the_right_index_and_settles_its_dispute(book, 
     draft, _ = correct_book(book, index_of(book, *sites), [], {})
     assert settle_book([row], draft) == [row]
     for request in fix_requests(draft, row, {"name": "Mine"} if kind == "sites_run_together" else {}):
-        pin(draft, request | {"file": "a.pdf", "reason": "Why"})
+        resolve_request(draft, request | {"file": "a.pdf", "reason": "Why"})
     assert draft.entries() == correct_book(book, index_of(book, *RIGHT), [], {})[0].entries()
     assert settle_book([row], draft)[0]["status"] == "corrected"

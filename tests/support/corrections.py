@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from lorelake._cli import app
 from lorelake_core.books.corrections.books import correct_book
-from lorelake_core.books.corrections.pinning import pin
+from lorelake_core.books.corrections.resolving import resolve_request
 from lorelake_core.books.survey.normalize import normalize_survey
 from support.answers import survey_of
 from support.engine import table
@@ -43,7 +43,10 @@ def index_of(document, *dungeons):
 def pinned(document, index, *requests):
     """The entries that these requests come to, when made against this index."""
     draft, _ = correct_book(document, index, [], {})
-    return {str(number): pin(draft, one | {"file": "a.pdf", "reason": "Why"}) for number, one in enumerate(requests)}
+    return {
+        str(number): resolve_request(draft, one | {"file": "a.pdf", "reason": "Why"})
+        for number, one in enumerate(requests)
+    }
 
 
 def outline(draft):

@@ -14,7 +14,7 @@ from lorelake._values import printable
 from lorelake._wording import area_heading, page_range, plural
 
 if TYPE_CHECKING:
-    from lorelake_core.books.disputes.judging import JudgedBook
+    from lorelake_core.books.disputes.books import JudgedBook
     from lorelake_core.books.layout.explain import WeighedList
 
 MAX_KEYS_LISTED = 12
@@ -50,7 +50,7 @@ def survey(
       lorelake survey book.pdf --reader claude --max-usd 2
     """
     from lorelake._book import open_book
-    from lorelake_core.books.disputes.judging import judge
+    from lorelake_core.books.disputes.books import judge
     from lorelake_core.books.layout.explain import weighed_lists
     from lorelake_core.books.layout.reader import read_layout
 

@@ -15,7 +15,7 @@ from lorelake_assets.steps.matching import Matcher
 from lorelake_assets.steps.pipeline import MODULES_STEP, PIPELINE
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.draft import Draft
-from lorelake_core.books.corrections.pinning import Request, pin
+from lorelake_core.books.corrections.resolving import Request, resolve_request
 from lorelake_core.corrections.file import Entry, validated
 from lorelake_core.corrections.model import Correction
 from lorelake_core.errors import InputError
@@ -56,7 +56,7 @@ class CorrectedSource:
         request = request | self._identity
         if "object" in request:
             return self._of_object(request)
-        return validated(request) if "dispute" in request else pin(self.draft, request)
+        return validated(request) if "dispute" in request else resolve_request(self.draft, request)
 
     def _of_object(self, request: Request) -> Correction:
         file = self._job.file

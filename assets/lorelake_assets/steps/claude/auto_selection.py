@@ -10,7 +10,7 @@ from lorelake_assets.incremental.redoing import load_jobs
 from lorelake_assets.incremental.step import Attachments
 from lorelake_assets.steps.books.answer_rows import load_answers
 from lorelake_assets.steps.books.document_rows import load_document
-from lorelake_core.books.disputes.judging import judge
+from lorelake_core.books.disputes.books import judge
 from lorelake_core.workers.dispatch import Workers
 from lorelake_io.frames import read_frame
 from lorelake_warehouse.tables.disputes import DISPUTES

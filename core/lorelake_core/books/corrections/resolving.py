@@ -19,7 +19,7 @@ Request = dict[str, Any]  # an entry's keys, with areas and dungeons as they are
 _MAX_CHOICES_LISTED = 8
 
 
-def pin(draft: Draft, request: Request) -> Correction:
+def resolve_request(draft: Draft, request: Request) -> Correction:
     """Make a correction of the request, and apply it to the draft. Raises InputError if it does not fit."""
     is_new = request["action"] == "add-area"
     refs: dict[str, Any] = {}

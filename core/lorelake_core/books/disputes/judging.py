@@ -1,5 +1,0 @@
-"""Moved to `books`."""
-
-from lorelake_core.books.disputes.books import JudgedBook, judge
-
-__all__ = ["JudgedBook", "judge"]
