@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from lorelake._chosen import NOUNS, chosen_sources
+from lorelake._source_lookup import NOUNS, chosen_sources
 from lorelake_assets.launch.correcting import apply_corrections
 from lorelake_assets.launch.proposing import CorrectedSource
 from lorelake_assets.library.corrections_file import editing

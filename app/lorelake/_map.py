@@ -9,8 +9,7 @@ from lorelake_core.maps.placements.strategy_file import load_strategies
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.extract import measure_map
 from lorelake_core.maps.scenes.heightmap import load_heightmap
-from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS
-from lorelake_core.maps.scenes.side_files import side_file_names
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS, side_file_names
 from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
 from lorelake_core.text.display import display_name
 

@@ -12,7 +12,7 @@ from lorelake_core.books.survey.census import CensusDispute, census_disputes
 from lorelake_core.books.survey.index import SurveyIndex, filter_index_to_pages
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
-from lorelake_core.books.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM
+from lorelake_core.books.survey.prompts import CENSUS_SCHEMA, CENSUS_SYSTEM, SURVEY_SCHEMA, SURVEY_SYSTEM
 from lorelake_core.books.survey.providers import (
     ModelProvider,
     ModelResponse,
@@ -29,7 +29,6 @@ from lorelake_core.books.survey.requests import (
     build_chunked_survey_request,
     build_survey_request,
 )
-from lorelake_core.books.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.books.survey.windows import DEFAULT_WINDOW_PAGES, survey_windows
 from lorelake_core.errors import ProviderError

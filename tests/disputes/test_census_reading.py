@@ -3,7 +3,7 @@ from jsonschema import validate
 
 from lorelake_core.books.census.marks import find_marks
 from lorelake_core.books.census.reader import read_census
-from lorelake_core.books.survey.schemas import CENSUS_SCHEMA
+from lorelake_core.books.survey.prompts import CENSUS_SCHEMA
 from support.keyed_books import NAMES, PROSE, entries, map_labels
 from support.pdfs import At, Sheet, heading
 

@@ -6,8 +6,8 @@ from lorelake_core.books.census.reader import read_census
 from lorelake_core.books.disputes.books import book_disputes
 from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_core.books.layout.explain import WeighedList
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.normalize import normalize_survey
+from lorelake_core.books.survey.windows import WindowAnswer
 from support.answers import area, dungeon, level, survey_of
 from support.keyed_books import PROSE, areas_on, brief, entries, map_labels
 from support.pdfs import Sheet, heading, run_in, write_pdf

@@ -1,7 +1,7 @@
 import pytest
 
 from lorelake_core.books.disputes.books import judge
-from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.windows import WindowAnswer
 from support.answers import area, census_of, dungeon, level, survey_of, within
 from support.keyed_books import PROSE, areas_on, brief, dispute_reading, entries
 from support.pdfs import Sheet, heading

@@ -3,7 +3,7 @@ import sys
 import pymupdf
 import pytest
 
-from lorelake_core.books.documents.garbled import is_garbled
+from lorelake_core.books.documents.characters import is_garbled
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_core.books.documents.ocr.gutters import split_at_gutters
 from lorelake_core.books.documents.ocr.page import MOST_PIXELS, render

@@ -1,7 +1,7 @@
 import pytest
 
 import lorelake
-from lorelake._chosen import chosen_sources
+from lorelake._source_lookup import chosen_sources
 from lorelake_core.errors import InputError
 from support.engine import table
 

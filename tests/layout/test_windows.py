@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from lorelake_core.books.documents.pdf import read_pdf
-from lorelake_core.books.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.books.survey.prompts import CENSUS_SCHEMA, SURVEY_SCHEMA
 from support.books import read_document, read_pages, rooms
 from support.pdfs import heading
 

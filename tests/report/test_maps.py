@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 import lorelake
 from lorelake._report.build import build_report
 from lorelake._report.class_pictures import ClassPicture
-from lorelake._report.object_pixels import object_pixels
+from lorelake._report.maps import object_pixels
 from lorelake.villages import generate
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.runs import run_starts, runs_from_starts

@@ -1,8 +1,7 @@
 """Small keyed books, and a way to dispute any reading of them."""
 
 from lorelake_core.books.disputes.books import judge
-from lorelake_core.books.survey.answers import WindowAnswer
-from lorelake_core.books.survey.windows import survey_windows
+from lorelake_core.books.survey.windows import WindowAnswer, survey_windows
 from support.answers import area, census_of, within
 from support.pdfs import At, Text, run_in
 

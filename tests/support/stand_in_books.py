@@ -10,7 +10,7 @@ from lorelake_assets.steps.pipeline import CLAUDE_CALLS_STEP
 from lorelake_core.books.claude.costs import PageSize
 from lorelake_core.books.claude.journal import new_id
 from lorelake_core.books.claude.options import ClaudeOptions
-from lorelake_core.books.claude.orders import Book, Terms, place_orders
+from lorelake_core.books.claude.orders import BookToSend, Terms, place_orders
 from lorelake_core.books.claude.reader import buy
 from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.requests import ImagePart
@@ -45,7 +45,7 @@ def named_book(name, page_count=2, picture=None):
     def parts(first, last):
         return interleave(first, texts[first - 1 : last], [picture or _picture()] * (last - first + 1))
 
-    return Book(name, name, [PageSize.of(text, 72, 72, False) for text in texts], parts)
+    return BookToSend(name, name, [PageSize.of(text, 72, 72, False) for text in texts], parts)
 
 
 def name_of(request):

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import Any
 
 import lorelake_sql
-from lorelake._chosen import NOUNS
 from lorelake._exports import Exported
 from lorelake._exports.sources import FINISHED, Selection
+from lorelake._source_lookup import NOUNS
 from lorelake._values import cell_text, csv_line, is_formula, printable
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.connection import Connection, plain_errors

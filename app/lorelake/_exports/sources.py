@@ -6,7 +6,7 @@ from operator import itemgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from lorelake._chosen import chosen_sources
+from lorelake._source_lookup import chosen_sources
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.saving.names import distinct_names, safe_name
 from lorelake_warehouse.arrow import split_by_source

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import View, draw_pages, page_picture
-from lorelake._report.site import Row, Site
+from lorelake._report.site import Row, SiteWriter
 from lorelake._wording import area_heading, entry_body
 
 _MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
@@ -118,7 +118,7 @@ def cover_picture(source_id: str) -> str:
     return f"pictures/{source_id}/cover.jpg"
 
 
-def write(site: Site) -> None:
+def write(site: SiteWriter) -> None:
     pages = {row["source_id"]: row["pages"] for row in site.rows("book_pages")}
     failures = site.draw(_drawing(source_id, pages[source_id]) for source_id in sorted(pages))
     for book in site.each_row("books"):
@@ -143,7 +143,7 @@ def _drawing(source_id: str, pages: list[Row]) -> Drawing:
     return Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views})
 
 
-def _write_passages(site: Site, source_id: str, areas: list[Area]) -> None:
+def _write_passages(site: SiteWriter, source_id: str, areas: list[Area]) -> None:
     """Write the text that search results show for a book's areas, keyed by dungeon and index position."""
     passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
     site.data(f"search/{source_id}.js", passages)

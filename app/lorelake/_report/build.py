@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorelake._report import books, disputes, library, maps
-from lorelake._report.site import Site
+from lorelake._report.site import SiteWriter
 from lorelake._report.sources import Source, covered_sources
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
@@ -39,7 +39,7 @@ def build_report(
         sources = covered_sources(connection, names)
         with (
             output_folder(out, writer="report") as folder,
-            closing(Site(snapshot, connection, settings, sources, folder, progress or Progress())) as site,
+            closing(SiteWriter(snapshot, connection, settings, sources, folder, progress or Progress())) as site,
         ):
             try:
                 _copy_static(site)
@@ -55,7 +55,7 @@ def build_report(
     return Built(list(sources.values()), site.cache.made, site.cache.kept, folder.edited, undrawn)
 
 
-def _copy_static(site: Site) -> None:
+def _copy_static(site: SiteWriter) -> None:
     for path in sorted(_STATIC.rglob("*.*")):
         name = f"static/{path.relative_to(_STATIC).as_posix()}"
         if not site.cache.keep(name, site.version):

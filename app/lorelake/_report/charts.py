@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from lorelake._report.disputes import kind_name
-from lorelake._report.site import Site
+from lorelake._report.site import SiteWriter
 from lorelake._wording import plural
 
 _MOST_BARS = 6
@@ -57,11 +57,11 @@ class Chart(NamedTuple):
     amounts: list[Bar]  # bars that share one scale
 
 
-def charts(site: Site) -> list[Chart]:
+def charts(site: SiteWriter) -> list[Chart]:
     return [_coverage(site), _disputes(site), _cost(site)]
 
 
-def _coverage(site: Site) -> Chart:
+def _coverage(site: SiteWriter) -> Chart:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for row in site.rows("chart_coverage"):
         totals[row["subject"]][row["outcome"]] = row["total"]
@@ -70,7 +70,7 @@ def _coverage(site: Site) -> Chart:
     return Chart("Coverage", f"{files['ok'] + files['empty']:,} of {plural(files.total(), 'file')} read", bars, [])
 
 
-def _disputes(site: Site) -> Chart:
+def _disputes(site: SiteWriter) -> Chart:
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for row in site.rows("chart_disputes"):
         kinds[row["kind"]][row["outcome"]] = row["total"]
@@ -87,7 +87,7 @@ def _open(outcomes: Counter[str]) -> int:
     return outcomes["overturned"] + outcomes["undecided"]
 
 
-def _cost(site: Site) -> Chart:
+def _cost(site: SiteWriter) -> Chart:
     rows = []
     for row in site.rows("chart_cost"):
         source = site.sources[row.pop("source_id")]

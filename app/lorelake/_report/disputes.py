@@ -8,14 +8,14 @@ from lorelake._report.class_pictures import ClassPicture, draw_map_crops
 from lorelake._report.drawing import Drawing
 from lorelake._report.evidence import Evidence, map_evidence, page_evidence
 from lorelake._report.page_pictures import draw_pages
-from lorelake._report.site import Row, Site
+from lorelake._report.site import Row, SiteWriter
 from lorelake._report.sources import Source
 from lorelake_core.books.corrections.remedies import remedies
 
 _SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")
 
 
-def write(site: Site) -> None:
+def write(site: SiteWriter) -> None:
     disputes = site.rows("disputes")
     evidence = dict(_evidence(site, disputes))
     specs: dict[str, Row] = defaultdict(dict)
@@ -41,7 +41,7 @@ def kind_name(kind: str) -> str:
     return kind.replace("_", " ").capitalize()
 
 
-def _evidence(site: Site, disputes: list[Row]) -> Iterator[tuple[str, Evidence]]:
+def _evidence(site: SiteWriter, disputes: list[Row]) -> Iterator[tuple[str, Evidence]]:
     by_place = defaultdict(list)
     for dispute in disputes:
         by_place[dispute["source_id"], dispute["page"]].append(dispute)
@@ -55,7 +55,7 @@ def _evidence(site: Site, disputes: list[Row]) -> Iterator[tuple[str, Evidence]]
             yield dispute["dispute_id"], map_evidence(dispute, picture, spots.get(dispute["dispute_id"]))
 
 
-def _listed(site: Site, dispute: Row, evidence: Evidence | None) -> Row:
+def _listed(site: SiteWriter, dispute: Row, evidence: Evidence | None) -> Row:
     source, crop = site.sources[dispute["source_id"]], None
     if evidence and site.has(_crop_name(dispute)):
         crop = {"picture": _crop_name(dispute), "shape": evidence.shape, "marks": evidence.marks}

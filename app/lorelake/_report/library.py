@@ -4,7 +4,7 @@ from collections import Counter
 
 from lorelake._report.books import cover_picture
 from lorelake._report.charts import charts
-from lorelake._report.site import Row, Site
+from lorelake._report.site import Row, SiteWriter
 from lorelake._wording import party_levels
 from lorelake_assets.library.identity import short_digest
 from lorelake_core.text.search_words import folding_rules, padded
@@ -15,7 +15,7 @@ from lorelake_warehouse.tables.search import SEARCH_ENTRIES
 WORD_FILES = 32
 
 
-def write(site: Site) -> None:
+def write(site: SiteWriter) -> None:
     _write_words(site)
     rows = {row["source_id"]: row for row in site.rows("shelf")}
     books = [_book(site, rows[source_id]) for source_id in site.sources if source_id in rows]
@@ -30,7 +30,7 @@ def write(site: Site) -> None:
     )
 
 
-def _book(site: Site, row: Row) -> Row:
+def _book(site: SiteWriter, row: Row) -> Row:
     source, cover = site.sources[row["source_id"]], cover_picture(row["source_id"])
     return row | {
         "title": source.title,
@@ -43,7 +43,7 @@ def _book(site: Site, row: Row) -> Row:
     }
 
 
-def _write_words(site: Site) -> None:
+def _write_words(site: SiteWriter) -> None:
     """Write the search's word files. A page loads only those that its words need."""
     entries = of_sources(site.snapshot.ledger(SEARCH_ENTRIES.name), site.sources).sort_by("source_id")
     recipe = short_digest(site.version, entries.select(["source_id", "output_digest"]).to_pydict())

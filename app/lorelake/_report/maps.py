@@ -1,18 +1,125 @@
-"""A page for each map, and the list of them."""
+"""Writes the report's page for each map, and the list of maps."""
 
+import json
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from urllib.parse import quote
 
+import numpy as np
+
 from lorelake._report.class_pictures import ClassPicture, MapCrop, draw_map_crops
 from lorelake._report.drawing import Drawing
-from lorelake._report.map_view import MapView
-from lorelake._report.site import Row, Site
+from lorelake._report.site import Row, SiteWriter
 from lorelake._report.sources import Source
+from lorelake_core.maps.scenes.class_map import ClassMap
+from lorelake_core.maps.scenes.components import number_components
+from lorelake_core.maps.scenes.count_words import what_was_counted
+from lorelake_core.maps.scenes.record import SIDES
+from lorelake_core.maps.scenes.runs import group_areas, group_boxes
 
 _THUMBNAIL_PX = 400
 
+Pixel = tuple[int, int]
 
-def write(site: Site) -> None:
+
+@dataclass(frozen=True)
+class MapView:
+    """The content of a map's page, computed from its row only if the page has to be rendered."""
+
+    row: Row
+    source: Source
+    lake: str
+
+    @cached_property
+    def picture(self) -> ClassPicture:
+        return ClassPicture.from_row(self.row)
+
+    @cached_property
+    def classes(self) -> list[Row]:
+        return list(json.loads(self.row["classes"]))
+
+    @cached_property
+    def objects(self) -> list[Row]:
+        objects = json.loads(self.row["objects"])
+        pixels = object_pixels(self.picture.pixels, objects)
+        return [each | {"pixel": pixel} for each, pixel in zip(objects, pixels, strict=True)]
+
+    @cached_property
+    def counts(self) -> list[Row]:
+        """The side counts and then the generated questions, each with the objects that it counted."""
+        asked = [*json.loads(self.row["sides"]), *json.loads(self.row["questions"])]
+        return [self._count(number, count) for number, count in enumerate(asked)]
+
+    @property
+    def questions(self) -> list[Row]:
+        return [count for count in self.counts if "split" in count]
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return [side for side in SIDES if any(count["side"] == side and "split" not in count for count in self.counts)]
+
+    @property
+    def side_table(self) -> list[Row]:
+        """For each class or family that has objects: its count on each side, and how many are on none."""
+        by_target: dict[str, dict[str, Row]] = {}
+        for count in self.counts:
+            if "split" not in count:
+                by_target.setdefault(count["target"], {})[count["side"]] = count
+        totals, table = Counter(each["class_name"] for each in self.objects), []
+        catalog_order = [row[column] for column in ("class_name", "family") for row in self.classes]
+        for target, counts in sorted(by_target.items(), key=lambda item: catalog_order.index(item[0])):
+            if total := sum(totals[name] for name in self._members(target)):
+                sided = {instance_id for count in counts.values() for instance_id in count["ids"]}
+                table.append({"target": target, "counts": counts, "neither": total - len(sided)})
+        return table
+
+    @property
+    def script_data(self) -> Row:
+        return {
+            "width": self.picture.width,
+            "height": self.picture.height,
+            "slots": list(self.picture.slots.items()),
+            "objects": self.objects,
+            "ground": [row["class_name"] for row in self.classes if row["instance_count"] is None],
+            "counts": [{key: count[key] for key in ("ids", "classes", "river", "caption")} for count in self.counts],
+            "commands": [self._correction("drop-object"), self._correction("reclassify-object", "CLASS")],
+        }
+
+    def _correction(self, action: str, *more: str) -> list[str]:
+        """Return a `correct` command's text before and after the pixel. Ids would not do: corrections renumber them."""
+        rest = shlex.join([*more, "--lake", self.lake])
+        return [f"lorelake correct {action} {self.source.source_id} ", f' {rest} --reason "I checked it"']
+
+    def _count(self, number: int, count: Row) -> Row:
+        side, territory, on_path = count["side"], count.get("territory"), count.get("on_path", False)
+        trace = {"side": side, "territory": territory, "on_path": on_path, "along_bank": False}
+        counted = what_was_counted(trace | {"target_public_name": count["target"]})
+        roles = ["river"] * bool(side) + ["path"] * on_path
+        ground = [row["class_name"] for row in self.classes if row["role"] in roles]
+        return count | {
+            "number": number,
+            "counted": counted,
+            "ids": count["ids"] or [],
+            "caption": f"{counted}: {len(count['ids'] or []):,}",
+            "classes": [*self._members(count["target"]), *ground, *(self._members(territory) if territory else [])],
+            "river": self._river_bounds if side else None,
+        }
+
+    def _members(self, name: str) -> list[str]:
+        return [row["class_name"] for row in self.classes if name in (row["class_name"], row["family"])]
+
+    @cached_property
+    def _river_bounds(self) -> list[int] | None:
+        rivers = [row for row in self.classes if row["role"] == "river" and row["x0"] is not None]
+        edges = (("x0", min), ("y0", min), ("x1", max), ("y1", max))
+        return [outermost(row[edge] for row in rivers) for edge, outermost in edges] if rivers else None
+
+
+def write(site: SiteWriter) -> None:
     sources = [source for source in site.sources.values() if source.kind == "scene"]
     if not sources:
         return
@@ -38,7 +145,7 @@ def write(site: Site) -> None:
     )
 
 
-def _listed(site: Site, source: Source) -> Row:
+def _listed(site: SiteWriter, source: Source) -> Row:
     path = PurePath(source.path)
     return {
         "name": source.name,
@@ -50,3 +157,48 @@ def _listed(site: Site, source: Source) -> Row:
 
 def _thumbnail(source: Source) -> str:
     return f"pictures/{source.source_id}.png"
+
+
+def object_pixels(pixels: ClassMap, objects: Sequence[Row]) -> list[Pixel | None]:
+    """Return a pixel inside each object, by which a correction can name it; None where none is certain."""
+    names = sorted({each["class_name"] for each in objects})
+    by_edges = _patches(pixels, names, by_corners=False)
+    found = [by_edges.get(_shape(each)) for each in objects]
+    if all(found):
+        return found
+    by_corners = _patches(pixels, names, by_corners=True)
+    return [
+        pixel or by_corners.get(_shape(each)) or _in_a_cut_piece(pixels, each, objects)
+        for each, pixel in zip(objects, found, strict=True)
+    ]
+
+
+def _shape(each: Row) -> tuple[object, ...]:
+    return each["class_name"], each["area_px"], *each["box"]
+
+
+def _patches(pixels: ClassMap, names: Sequence[str], by_corners: bool) -> dict[tuple[object, ...], Pixel]:
+    """Map each patch's class, area and box to the middle of its longest run near its middle row."""
+    runs = pixels.runs_of(*names)
+    if not len(runs):
+        return {}
+    patch, count = number_components(runs, range(len(pixels.names)) if by_corners else ())
+    areas, boxes = group_areas(runs, patch, count), group_boxes(runs, patch, count)
+    off_middle = np.abs(2 * runs.y - boxes[patch, 1] - boxes[patch, 3])
+    order = np.lexsort((-runs.length, off_middle, patch))
+    best = runs.take(order[np.searchsorted(patch[order], np.arange(count))])
+    columns = (best.label, areas, boxes, (best.x0 + best.x1) // 2, best.y)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return {(pixels.names[label], area, *box): (x, y) for label, area, box, x, y in rows}
+
+
+def _in_a_cut_piece(pixels: ClassMap, piece: Row, objects: Sequence[Row]) -> Pixel | None:
+    """Return the box centre of a piece of a split patch, if that is painted and in no other box of its class."""
+    x0, y0, x1, y1 = piece["box"]
+    x, y, name = (x0 + x1) // 2, (y0 + y1) // 2, piece["class_name"]
+    boxes = (each["box"] for each in objects if each["class_name"] == name and each is not piece)
+    is_shared = any(left <= x < right and top <= y < bottom for left, top, right, bottom in boxes)
+    runs = pixels.runs
+    row = slice(*np.searchsorted(runs.y, [y, y + 1]))
+    label = runs.label[row][np.searchsorted(runs.x0[row], x, side="right") - 1]
+    return (x, y) if label == pixels.names.index(name) and not is_shared else None

@@ -8,12 +8,17 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from jinja2.runtime import Context
+from markupsafe import Markup
 
 import lorelake_sql
-from lorelake._report.cache import Cache
 from lorelake._report.drawing import Drawing, DrawingJob, draw_pictures
-from lorelake._report.rendering import environment
 from lorelake._report.sources import Source
+from lorelake._values import printable
+from lorelake._wording import page_range, party_levels, plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
@@ -25,6 +30,8 @@ from lorelake_core.workers.jobs import Failure
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.snapshot import Snapshot
 
+_RECORD_NAME = ".lorelake-report.json"
+
 Row = dict[str, Any]
 
 _CODE = ("lorelake._report", "lorelake._values", "lorelake._wording")  # editing one renders every page again
@@ -32,7 +39,49 @@ _ROWS_AT_ONCE = 64
 _REPLACED = "Its path now holds another file, which cannot be read. Put the first one back, and use `lorelake run`."
 
 
-class Site:
+class Cache:
+    """Remembers what each file of the report was made from, so that a rebuild can leave it alone."""
+
+    def __init__(self, folder: OutputFolder) -> None:
+        self.made: list[str] = []
+        self._folder = folder
+        self._before = self._read()
+        self._recipes: dict[str, str] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._recipes
+
+    @property
+    def kept(self) -> int:
+        return len(self._recipes) - len(self.made)
+
+    def keep(self, name: str, recipe: str) -> bool:
+        """Carries the file over if it is there, and was made from the inputs whose digest is `recipe`."""
+        if name not in self._recipes and self._before.get(name) == recipe and self._folder.keep(name):
+            self._recipes[name] = recipe
+        return name in self._recipes
+
+    def write(self, name: str, recipe: str, content: bytes | str) -> None:
+        if name not in self._recipes:
+            self._folder.write(name, content)
+            self._recipes[name] = recipe
+            self.made.append(name)
+
+    def keep_the_rest(self) -> None:
+        for name, recipe in self._before.items():
+            self.keep(name, recipe)
+
+    def save(self) -> None:
+        self._folder.write(_RECORD_NAME, json.dumps(self._recipes, sort_keys=True))
+
+    def _read(self) -> dict[str, str]:
+        try:
+            return dict(json.loads((self._folder.root / _RECORD_NAME).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+
+class SiteWriter:
     def __init__(
         self,
         snapshot: Snapshot,
@@ -121,3 +170,29 @@ def _files_digest(module: str) -> str:
     paths = sorted(origin.parent.rglob("*")) if origin.stem == "__init__" else [origin]
     files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
     return hashlib.sha256(b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files)).hexdigest()
+
+
+def environment() -> jinja2.Environment:
+    """Set up Jinja to escape everything, so that a book's text is never read as HTML."""
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("lorelake._report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_without_control_codes,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    templates.filters.update(link=_link, plural=plural, page_range=page_range, party_levels=party_levels)
+    return templates
+
+
+@jinja2.pass_context
+def _link(context: Context, name: str) -> str:
+    """Return the relative address of a report file, from the page being rendered."""
+    return f"{context['root']}{quote(name)}"
+
+
+def _without_control_codes(value: Any) -> Any:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

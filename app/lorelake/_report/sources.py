@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 import lorelake_sql
-from lorelake._chosen import chosen_sources
+from lorelake._source_lookup import chosen_sources
 from lorelake_core.saving.names import safe_name
 from lorelake_warehouse.connection import Connection, fetch
 

@@ -18,10 +18,10 @@ from lorelake_assets.library.paths import absolute
 from lorelake_assets.library.scan import is_under
 from lorelake_core.books.claude.journal import now
 from lorelake_core.books.claude.options import ClaudeOptions, Dollars, Price
-from lorelake_core.books.documents.limits import MAX_PAGES
+from lorelake_core.books.documents.model import MAX_PAGES
 from lorelake_core.books.lore.own_creatures import OwnCreature, parse_own_creatures
 from lorelake_core.errors import InputError
-from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.text.decoding import decode_text
 from lorelake_core.workers.jobs import Limits
 from lorelake_warehouse.store import Store

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from lorelake_assets.incremental.jobs import Job
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
 

@@ -8,7 +8,7 @@ from lorelake_assets.incremental.jobs import Job
 from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.steps.claude.paid import fingerprints
 from lorelake_core.books.claude.costs import PageSize
-from lorelake_core.books.claude.orders import Book
+from lorelake_core.books.claude.orders import BookToSend
 from lorelake_core.books.survey.asking import interleave
 from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.books.survey.requests import ImagePart, Part
@@ -20,12 +20,14 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.documents import PAGES
 
 
-def load_books(plan: Plan, workers: Workers, source_ids: Collection[str]) -> list[Book]:
+def load_books(plan: Plan, workers: Workers, source_ids: Collection[str]) -> list[BookToSend]:
     """These books, in the order of their paths."""
     known, sizes = fingerprints(plan.snapshot), dict(stored_page_sizes(plan.snapshot, source_ids))
     jobs = (Job(source_id, file, plan.settings) for source_id, file in plan.files(sizes).items())
     return [
-        Book(known[job.source_id], job.file.name, sizes[job.source_id], partial(_window_parts, plan, workers, job))
+        BookToSend(
+            known[job.source_id], job.file.name, sizes[job.source_id], partial(_window_parts, plan, workers, job)
+        )
         for job in jobs
     ]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lorelake_core.books.census.marks import Opening, find_marks
 from lorelake_core.books.census.runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.windows import WindowAnswer
 
 # A site's or level's heading stands above a few paragraphs of introduction at most.
 HEADING_REACH_LINES = 40

@@ -10,8 +10,7 @@ from typing import Any, Literal
 
 from lorelake_core.books.claude.options import ClaudeOptions
 from lorelake_core.books.claude.outcomes import Ending, Outcome, Usage
-from lorelake_core.books.survey.answers import WindowAnswer
-from lorelake_core.books.survey.windows import READINGS, Reading, Window, survey_windows
+from lorelake_core.books.survey.windows import READINGS, Reading, Window, WindowAnswer, survey_windows
 
 MAX_FAILED_RUNS = 3
 

@@ -13,7 +13,7 @@ from lorelake_core.books.survey.windows import Window
 
 
 @dataclass(frozen=True)
-class Book:
+class BookToSend:
     fingerprint: str
     name: str
     pages: Sequence[PageSize]
@@ -35,7 +35,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Order:
-    book: Book
+    book: BookToSend
     round: Round
     windows: list[Window]
     terms: Terms
@@ -57,7 +57,7 @@ class Order:
         )
 
 
-def place_orders(books: Sequence[Book], journal: Journal, terms: Terms) -> list[Order]:
+def place_orders(books: Sequence[BookToSend], journal: Journal, terms: Terms) -> list[Order]:
     """Return an order for each book that needs answers, leftovers first. Files with the same pages share one."""
     distinct = list({book.fingerprint: book for book in reversed(books)}.values())[::-1]
     latest = {book.fingerprint: journal.latest(book.fingerprint) for book in distinct}

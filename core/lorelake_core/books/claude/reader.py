@@ -7,12 +7,12 @@ from pathlib import Path
 from lorelake_core.books.claude.costs import PageSize, total
 from lorelake_core.books.claude.journal import Journal, new_id
 from lorelake_core.books.claude.options import ClaudeOptions
-from lorelake_core.books.claude.orders import Book, Order, Terms, place_orders, record_orders
+from lorelake_core.books.claude.orders import BookToSend, Order, Terms, place_orders, record_orders
 from lorelake_core.books.claude.purchase import Purchase
 from lorelake_core.books.claude.streaming import buy_now
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.asking import window_parts
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.errors import InputError, ProviderError
 
 # Puts a question to the user. None means that nobody is there to ask.
@@ -54,7 +54,7 @@ def read_by_claude(
 ) -> list[WindowAnswer]:
     """Have Claude read one book, with no lake to keep the answers. Raises `ProviderError` unless all arrive."""
     pages = [PageSize.of(page.text, page.width_pt, page.height_pt, page.is_unread) for page in document.pages]
-    book = Book(document.fingerprint, path.name, pages, partial(window_parts, path, document))
+    book = BookToSend(document.fingerprint, path.name, pages, partial(window_parts, path, document))
     journal = Journal()
     orders = place_orders(
         [book], journal, Terms(options=options, window_pages=window_pages, run_id=new_id(), budget="")

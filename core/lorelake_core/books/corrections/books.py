@@ -8,8 +8,8 @@ from lorelake_core.books.corrections.finding import find_area, find_dungeon, fit
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.books.layout.locating import locate_entries
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyIndex
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.corrections.model import (
     LIST_FIELDS,
     TEXT_FIELDS,

@@ -12,10 +12,10 @@ from lorelake_core.books.disputes.missing_keys import missing_key_disputes
 from lorelake_core.books.disputes.placing import PlacedIndex, PrintedBook, place_index
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.explain import weighed_lists
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.dispute import Dispute
 
 

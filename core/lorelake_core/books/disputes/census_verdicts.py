@@ -15,8 +15,8 @@ from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
 from lorelake_core.books.disputes.names import are_keyed_apart, bare_name, holds_name, is_the_town
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
 from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.slugs import canonical_slug
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.dispute import Dispute, Verdict
 from lorelake_core.text.folding import fold_phrase
 

@@ -11,7 +11,7 @@ from lorelake_core.books.documents.ocr import OCR_REMEDY
 from lorelake_core.books.documents.prose import body_lines
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
-from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.dispute import Dispute
 from lorelake_core.text.folding import fold_phrase

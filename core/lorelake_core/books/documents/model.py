@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 TextOrigin = Literal["layer", "ocr", "none"]
 LineRole = Literal["body", "running_head", "watermark"]
 
+MAX_PAGES = 10_000  # the default limit; kept here so that naming it does not load MuPDF
+
 
 class Line(NamedTuple):
     """One printed line. Its box is in points from the top left of the page as displayed."""

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pymupdf
 
-from lorelake_core.books.documents.baselines import join_baselines
+from lorelake_core.books.documents.baselines import join_baselines, join_initials
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fingerprint import fingerprint
 from lorelake_core.books.documents.furniture import mark_furniture
-from lorelake_core.books.documents.initials import join_initials
 from lorelake_core.books.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.ocr.cache import OcrCache

@@ -6,10 +6,9 @@ from functools import lru_cache
 import pymupdf
 from pymupdf import mupdf
 
-from lorelake_core.books.documents.baselines import is_marker
+from lorelake_core.books.documents.baselines import INITIAL_SCALE, is_marker
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fragments import Fragment, Span
-from lorelake_core.books.documents.initials import INITIAL_SCALE
 from lorelake_core.books.documents.model import Line
 
 _BOLD_NAME = re.compile(r"bold|black(?!letter|adder|chancery)|heavy|demi|[-,](?:bd|sb)", re.IGNORECASE)

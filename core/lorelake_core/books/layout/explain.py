@@ -6,7 +6,7 @@ from typing import Any
 
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.weighing import CLOSE_CALL_WITHIN, TAKEN_FROM, WEIGHTS, Verdict
-from lorelake_core.books.survey.answers import WindowAnswer
+from lorelake_core.books.survey.windows import WindowAnswer
 
 _OPENING_CHARS = 60
 

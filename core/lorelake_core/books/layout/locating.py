@@ -11,8 +11,8 @@ from lorelake_core.books.layout.candidates import Candidate, find_candidates, in
 from lorelake_core.books.layout.entries import Box, Start, cut_entries, ended_at
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.sites import level_number
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
+from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import words_of
 
 _Position = tuple[int, int]  # a line of the book, and a character of that line

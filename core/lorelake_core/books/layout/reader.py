@@ -16,9 +16,8 @@ from lorelake_core.books.layout.unkeyed import find_titles, named_runs
 from lorelake_core.books.layout.weighing import weigh_runs
 from lorelake_core.books.lore.front_matter import read_front_matter
 from lorelake_core.books.lore.monsters import monster_names
-from lorelake_core.books.survey.answers import WindowAnswer
 from lorelake_core.books.survey.slugs import canonical_slug
-from lorelake_core.books.survey.windows import survey_windows
+from lorelake_core.books.survey.windows import WindowAnswer, survey_windows
 from lorelake_core.books.vocabulary.meanings import area_kind
 
 

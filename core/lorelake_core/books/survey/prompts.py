@@ -1,7 +1,11 @@
-"""What a model is told. Each rule answers a mistake that models have really made.
+"""The prompts and answer schemas sent to a model. Each rule answers a mistake that models have really made.
 
 Recorded answers replay by the request's fingerprint, so any edit here strands them and calls for a new evaluation.
 """
+
+from typing import Any, get_args
+
+from lorelake_core.books.survey.index import AreaKind
 
 _PAGES = """\
 You are given pages of a tabletop role-playing adventure. Each page arrives as a marker of the form [page N], the text \
@@ -64,3 +68,49 @@ This request carries pages {first_page} to {last_page} of a book of {page_count}
 separately, so report only what is printed on these. A site may begin before them or go on after them: give the part \
 that is here, under the site's printed name and level number. The markers count pages from the start of the whole \
 book; use their numbers unchanged."""
+
+Schema = dict[str, Any]
+
+
+def _object(**properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _list(items: Schema, **limits: int) -> Schema:
+    return {"type": "array", "items": items, **limits}
+
+
+def _text() -> Schema:
+    return {"type": "string"}
+
+
+def _integer() -> Schema:
+    return {"type": "integer"}
+
+
+def _dungeons(**level_properties: Schema) -> Schema:
+    level = _object(number=_integer(), **level_properties)
+    return _list(_object(name=_text(), levels=_list(level, minItems=1)))
+
+
+# Both schemas keep to the subset of JSON Schema that structured output accepts.
+SURVEY_SCHEMA: Schema = _object(
+    title=_text(),
+    description=_text(),
+    hooks=_list(_text()),
+    town=_object(name=_text(), description=_text(), services=_list(_text())),
+    dungeons=_dungeons(
+        map_pages=_list(_integer()),
+        areas=_list(
+            _object(
+                key=_text(),
+                name=_text(),
+                source_pages=_list(_integer()),
+                kind={"type": "string", "enum": list(get_args(AreaKind))},
+            )
+        ),
+    ),
+    monster_names=_list(_text()),
+)
+
+CENSUS_SCHEMA: Schema = _object(dungeons=_dungeons(first_key=_text(), last_key=_text()))

@@ -7,8 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lorelake_core.books.survey.prompts import CENSUS_SYSTEM, SURVEY_SYSTEM, WINDOW_PREAMBLE
-from lorelake_core.books.survey.schemas import CENSUS_SCHEMA, SURVEY_SCHEMA
+from lorelake_core.books.survey.prompts import (
+    CENSUS_SCHEMA,
+    CENSUS_SYSTEM,
+    SURVEY_SCHEMA,
+    SURVEY_SYSTEM,
+    WINDOW_PREAMBLE,
+)
 from lorelake_core.books.survey.windows import Reading, Window
 
 

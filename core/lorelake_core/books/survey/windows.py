@@ -1,6 +1,7 @@
-"""Cutting a book into the page ranges that are read one at a time."""
+"""The page ranges that a book is read in, and the answer that a reader returns for each."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 Reading = Literal["survey", "census"]
 
@@ -34,3 +35,19 @@ class Window(NamedTuple):
 
     def holds(self, other: "Window") -> bool:
         return self.reading == other.reading and other.first_page in self.pages and other.last_page in self.pages
+
+
+@dataclass(frozen=True, slots=True)
+class WindowAnswer:
+    """One reading of one window of pages. Every field is a column of `survey_answers`."""
+
+    reader: str
+    reading: Reading
+    first_page: int
+    last_page: int
+    answer: dict[str, Any]  # valid against SURVEY_SCHEMA or CENSUS_SCHEMA
+    evidence: dict[str, Any] = field(default_factory=dict)  # what only this reader knows, as plain JSON
+    model: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float = 0.0

@@ -12,9 +12,10 @@ from PIL import Image, ImageColor, ImageFilter
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.catalog import OBJECT, TERRAIN, parse_catalog
 from lorelake_core.maps.scenes.extract import measure_map
-from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS, is_16_bit_grey, load_map
+from lorelake_core.maps.scenes.images import is_16_bit_grey, load_map
 from lorelake_core.maps.scenes.model import Instance, SceneClass
 from lorelake_core.maps.scenes.runs import Floats, Ints
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.maps.scenes.world import DEFAULT_WORLD_SIZE
 from lorelake_core.text.display import display_name
 

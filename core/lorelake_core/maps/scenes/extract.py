@@ -13,12 +13,13 @@ from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass, loa
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.colours import RGB_MASK, colour_runs, crop_rows, from_hex, is_transparent, strips
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
-from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS, load_map
+from lorelake_core.maps.scenes.images import load_map
 from lorelake_core.maps.scenes.instances import Specks, find_instances, find_patches
 from lorelake_core.maps.scenes.json_files import parse_world_size
 from lorelake_core.maps.scenes.model import Damage, Instance, MeasuredMap, Scene, SceneClass, TerrainBox, percent
 from lorelake_core.maps.scenes.repair.restore import restore
 from lorelake_core.maps.scenes.runs import Runs, covering_rectangles, group_areas, group_boxes, merged_runs
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.maps.scenes.world import DEFAULT_WORLD_SIZE
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lorelake_core.errors import InputError
-from lorelake_core.maps.scenes.images import MAX_MEGAPIXELS, is_16_bit_grey, load_image
+from lorelake_core.maps.scenes.images import is_16_bit_grey, load_image
 from lorelake_core.maps.scenes.runs import Floats
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.maps.scenes.world import DEFAULT_CONFIG, SceneConfig
 from lorelake_core.text.display import display_name
 

@@ -12,9 +12,8 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from lorelake_core.errors import InputError
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.text.display import display_name, unreadable
-
-MAX_MEGAPIXELS = 300  # admits 16,384 px square
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP")
 _TIFF_MARKS = (b"II", b"MM")

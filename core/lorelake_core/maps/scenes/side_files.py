@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 # Lossless formats come first: of two heightmaps with one name, the earlier suffix is taken.
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".webp", ".jpg", ".jpeg")
+MAX_MEGAPIXELS = 300  # admits 16,384 px square; kept here so that naming it does not load Pillow
 
 
 class SideFiles(NamedTuple):

@@ -1,8 +1,8 @@
 """Decides which pages need OCR."""
 
+from lorelake_core.books.documents.characters import is_garbled
 from lorelake_core.books.documents.fragments import Fragment
 from lorelake_core.books.documents.furniture import EDGE_SHARE
-from lorelake_core.books.documents.garbled import is_garbled
 from lorelake_core.books.documents.layer import Layer
 from lorelake_core.books.documents.pictures import picture_share
 
