@@ -17,7 +17,7 @@ from lorelake_warehouse.connection import connect
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.audit import DISPUTES
 
 Row = dict[str, Any]
 

@@ -10,7 +10,7 @@ from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.record import SIDES
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.connection import Connection, fetch
-from lorelake_warehouse.tables.scenes import COUNTED_TABLES
+from lorelake_warehouse.tables.maps import COUNTED_TABLES
 
 _MAX_NAMES_LISTED = 20
 

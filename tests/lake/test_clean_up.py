@@ -11,8 +11,7 @@ from lorelake_warehouse.commits import MAX_SMALL_SEGMENTS, create_lake
 from lorelake_warehouse.current import publish
 from lorelake_warehouse.manifest import GRACE_SECONDS, manifest_numbers, read_latest, read_manifest
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.claude import PAID_ANSWERS
-from lorelake_warehouse.tables.indexes import LEVELS
+from lorelake_warehouse.tables.books import LEVELS, PAID_ANSWERS
 from support.commits import answer_ids, commit_answer, commit_levels, files_of, let_pass, level_counts
 
 HOUR = 60 * 60

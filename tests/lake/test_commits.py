@@ -15,7 +15,7 @@ from lorelake_warehouse.current import publish
 from lorelake_warehouse.manifest import FORMAT_VERSION, manifest_key, manifest_numbers, read_latest
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.indexes import LEVELS
+from lorelake_warehouse.tables.books import LEVELS
 from support.commits import commit_levels, level_counts
 from support.lakes import rows
 

@@ -11,8 +11,7 @@ from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
 from lorelake_core.maps.outputs.scene_files import FinishedMap, SourceNames, scene_files
 from lorelake_core.maps.scenes.world import SceneConfig
 from lorelake_core.saving.folder import OutputFolder
-from lorelake_warehouse.tables.placements import PLAN_TABLES
-from lorelake_warehouse.tables.scenes import SCENE_TABLES
+from lorelake_warehouse.tables.maps import PLAN_TABLES, SCENE_TABLES
 
 
 def write(selection: Selection, folder: OutputFolder) -> Exported:

@@ -13,8 +13,8 @@ from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.disputes import DISPUTES
-from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.audit import DISPUTES
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 from lorelake_warehouse.tables.library import SOURCES
 
 # A file of the lake holds many sources, so they are read in batches rather than one by one.

@@ -9,7 +9,7 @@ from lorelake._wording import party_levels
 from lorelake_assets.library.identity import short_digest
 from lorelake_core.text.search_words import folding_rules, padded
 from lorelake_warehouse.arrow import of_sources
-from lorelake_warehouse.tables.search import SEARCH_ENTRIES
+from lorelake_warehouse.tables.books import SEARCH_ENTRIES
 
 # Words are filed by their first letter, so that one file also serves every word that is half typed.
 WORD_FILES = 32

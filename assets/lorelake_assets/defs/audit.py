@@ -6,14 +6,10 @@ import lorelake_sql
 from lorelake_assets.defs.checks import Check, check, table_checks
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
-from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES, CORRECTIONS
-from lorelake_warehouse.tables.disputes import DISPUTES
-from lorelake_warehouse.tables.indexes import MODULES
+from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES, CORRECTIONS, DISPUTES
+from lorelake_warehouse.tables.books import MODULES, SEARCH_ENTRIES
 from lorelake_warehouse.tables.library import SOURCES
-from lorelake_warehouse.tables.placements import PLACEMENTS
-from lorelake_warehouse.tables.questions import QUESTIONS
-from lorelake_warehouse.tables.scenes import OFF_PALETTE_COLOURS, SIDE_COUNTS
-from lorelake_warehouse.tables.search import SEARCH_ENTRIES
+from lorelake_warehouse.tables.maps import OFF_PALETTE_COLOURS, PLACEMENTS, QUESTIONS, SIDE_COUNTS
 
 GROUP = "audit"
 

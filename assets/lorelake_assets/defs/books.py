@@ -5,10 +5,21 @@ import dagster as dg
 from lorelake_assets.defs.checks import check, table_checks
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
-from lorelake_warehouse.tables.documents import DOCUMENTS, PAGE_LINES, PAGES
-from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS
+from lorelake_warehouse.tables.books import (
+    AREA_MONSTERS,
+    AREAS,
+    CLAUDE_ANSWERS,
+    DOCUMENTS,
+    DUNGEONS,
+    LAYOUT_ANSWERS,
+    MERGED_INDEXES,
+    MODULES,
+    MONSTERS,
+    PAGE_LINES,
+    PAGES,
+    SURVEY_ANSWERS,
+)
 from lorelake_warehouse.tables.library import FILES
-from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
 
 GROUP = "books"
 

@@ -5,8 +5,7 @@ import dagster as dg
 from lorelake_assets.defs.checks import table_checks
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
-from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
-from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
+from lorelake_warehouse.tables.books import CLAUDE_CALLS, LAYOUT_ANSWERS, PAID_ANSWERS
 
 GROUP = "claude"
 

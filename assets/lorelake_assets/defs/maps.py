@@ -6,9 +6,15 @@ from lorelake_assets.defs.checks import check, table_checks
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
 from lorelake_warehouse.tables.library import FILES
-from lorelake_warehouse.tables.placements import PLACEMENTS
-from lorelake_warehouse.tables.questions import GENERATOR_RECORDS
-from lorelake_warehouse.tables.scenes import INSTANCES, SCENE_CLASSES, SCENE_PIXELS, SCENES, TERRAIN_BOXES
+from lorelake_warehouse.tables.maps import (
+    GENERATOR_RECORDS,
+    INSTANCES,
+    PLACEMENTS,
+    SCENE_CLASSES,
+    SCENE_PIXELS,
+    SCENES,
+    TERRAIN_BOXES,
+)
 
 GROUP = "maps"
 

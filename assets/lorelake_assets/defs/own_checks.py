@@ -12,7 +12,7 @@ from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.own_audits import OwnAudit, own_audits
 from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.tables.changes import CHANGES
+from lorelake_warehouse.tables.audit import CHANGES
 from lorelake_warehouse.tables.library import SOURCES
 
 

@@ -11,7 +11,7 @@ from lorelake_warehouse.arrow import column_values
 from lorelake_warehouse.ledger import sources_in
 from lorelake_warehouse.manifest import Manifest, Segment
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.changes import CHANGES
+from lorelake_warehouse.tables.audit import CHANGES
 from lorelake_warehouse.tables.library import LEDGER, SOURCES
 
 CHECKED_FILE = "checked.json"

@@ -9,7 +9,7 @@ from lorelake_io.frames import read_frame
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES
+from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES
 
 _CORRECTED_STEPS = PIPELINE[PIPELINE.index(MODULES_STEP) : PIPELINE.index(SOURCES_STEP) + 1]
 

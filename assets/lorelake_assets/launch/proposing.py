@@ -24,7 +24,7 @@ from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
 from lorelake_core.maps.scenes.instances import object_patches
 from lorelake_core.maps.scenes.model import MeasuredMap
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.scenes import SCENE_TABLES
+from lorelake_warehouse.tables.maps import SCENE_TABLES
 
 
 class CorrectedSource:

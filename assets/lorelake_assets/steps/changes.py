@@ -11,8 +11,7 @@ from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.segments import parquet_bytes
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.changes import CHANGES
-from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.audit import CHANGES, DISPUTES
 from lorelake_warehouse.tables.library import SOURCES
 
 STATE_FILE = "last_run.parquet"

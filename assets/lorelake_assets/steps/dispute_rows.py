@@ -7,8 +7,7 @@ from lorelake_assets.incremental.jobs import Job, Output, Row
 from lorelake_core.corrections.accepting import accept_disputes
 from lorelake_core.corrections.model import Corrections, Outcomes
 from lorelake_core.dispute import Dispute
-from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES
-from lorelake_warehouse.tables.disputes import DISPUTES
+from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES, DISPUTES
 
 _COLUMNS = (*(field.name for field in fields(Dispute)), "status")
 

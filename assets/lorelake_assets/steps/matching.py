@@ -18,9 +18,9 @@ from lorelake_core.corrections.model import Correction, Corrections
 from lorelake_core.maps.scenes.fingerprint import look_alike
 from lorelake_io.frames import read_frame
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.documents import DOCUMENTS
+from lorelake_warehouse.tables.books import DOCUMENTS
 from lorelake_warehouse.tables.library import FILES, SOURCES
-from lorelake_warehouse.tables.scenes import SCENE_PIXELS, SCENES
+from lorelake_warehouse.tables.maps import SCENE_PIXELS, SCENES
 
 _KINDS_BY_CHANGE = {"index": ["module"], "pixels": ["scene"], "disputes": ["module", "scene"]}
 

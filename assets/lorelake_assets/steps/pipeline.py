@@ -17,26 +17,38 @@ from lorelake_core.workers.cluster import ClusterOptions
 from lorelake_core.workers.dispatch import Workers
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.changes import CHANGES
-from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
-from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES, CORRECTIONS
-from lorelake_warehouse.tables.disputes import DISPUTES
-from lorelake_warehouse.tables.documents import DOCUMENT_TABLES, DOCUMENTS
-from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.audit import CHANGES, CORRECTION_OUTCOMES, CORRECTIONS, DISPUTES
+from lorelake_warehouse.tables.books import (
+    AREA_MONSTERS,
+    AREAS,
+    CLAUDE_ANSWERS,
+    CLAUDE_CALLS,
+    DOCUMENT_TABLES,
+    DOCUMENTS,
+    DUNGEONS,
+    LAYOUT_ANSWERS,
+    LEVELS,
+    MERGED_INDEXES,
+    MODULES,
+    MONSTERS,
+    PAID_ANSWERS,
+    SEARCH_ENTRIES,
+    SURVEY_ANSWERS,
+)
 from lorelake_warehouse.tables.library import FILES, SOURCES
-from lorelake_warehouse.tables.placements import PLACEMENTS, PLAN_TABLES
-from lorelake_warehouse.tables.questions import GENERATOR_RECORDS, QUESTIONS
-from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
-from lorelake_warehouse.tables.scenes import (
+from lorelake_warehouse.tables.maps import (
     COUNTED_TABLES,
+    GENERATOR_RECORDS,
     INSTANCES,
     OFF_PALETTE_COLOURS,
+    PLACEMENTS,
+    PLAN_TABLES,
+    QUESTIONS,
     SCENE_CLASSES,
     SCENE_TABLES,
     SCENES,
     SIDE_COUNTS,
 )
-from lorelake_warehouse.tables.search import SEARCH_ENTRIES
 
 
 def _lazy(module: str, name: str) -> LazyFunction:

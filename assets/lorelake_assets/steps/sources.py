@@ -15,7 +15,7 @@ from lorelake_io.writer import Batches, WholeTables
 from lorelake_warehouse.arrow import arrow_schema
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.corrections import CORRECTION_OUTCOMES, CORRECTIONS
+from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES, CORRECTIONS
 from lorelake_warehouse.tables.library import FILES, SOURCES
 
 # A source has the first of these that any of its steps has.

@@ -1,37 +1,11 @@
 """Every table of a lake, by name."""
 
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables import (
-    changes,
-    claude,
-    corrections,
-    disputes,
-    documents,
-    indexes,
-    library,
-    placements,
-    questions,
-    readings,
-    scenes,
-    search,
-)
+from lorelake_warehouse.tables import audit, books, library, maps
 
 TABLES: dict[str, Table] = {
     table.name: table
-    for subject in (
-        library,
-        documents,
-        claude,
-        readings,
-        indexes,
-        search,
-        scenes,
-        placements,
-        questions,
-        disputes,
-        corrections,
-        changes,
-    )
+    for subject in (library, books, maps, audit)
     for table in vars(subject).values()
     if isinstance(table, Table)
 }

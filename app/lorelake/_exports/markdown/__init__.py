@@ -15,7 +15,7 @@ from lorelake_assets.library.identity import LibraryFile
 from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.errors import InputError
 from lorelake_core.saving.folder import OutputFolder
-from lorelake_warehouse.tables.indexes import MODULES, MONSTERS
+from lorelake_warehouse.tables.books import MODULES, MONSTERS
 
 
 def write(selection: Selection, folder: OutputFolder) -> Exported:

@@ -9,7 +9,7 @@ from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
 from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables.readings import MERGED_INDEXES, SURVEY_ANSWERS
+from lorelake_warehouse.tables.books import MERGED_INDEXES, SURVEY_ANSWERS
 
 _JSON_COLUMNS = ("answer", "evidence")
 _READERS_BY_RANK = ("claude", "layout")  # a paid answer outranks the free one

@@ -12,7 +12,7 @@ from lorelake_assets.incremental.jobs import Job
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_warehouse.arrow import column_values, from_columns, from_rows
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables.documents import DOCUMENTS, PAGE_LINES, PAGES
+from lorelake_warehouse.tables.books import DOCUMENTS, PAGE_LINES, PAGES
 
 _PAGE_FIELDS = [field.name for field in fields(Page) if field.name != "lines"]
 _DOCUMENT_FIELDS = [field.name for field in fields(Document) if field.name != "pages"]

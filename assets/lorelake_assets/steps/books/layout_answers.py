@@ -4,7 +4,7 @@ from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.steps.books.answer_rows import answer_row
 from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_core.books.layout.reader import read_layout
-from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS
+from lorelake_warehouse.tables.books import LAYOUT_ANSWERS
 
 
 def read_by_layout(job: Job) -> Output:

@@ -7,7 +7,7 @@ from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.steps.books.answer_rows import to_json
 from lorelake_core.books.survey.merge import merge_census_answers, merge_survey_answers
 from lorelake_warehouse.arrow import concat
-from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
+from lorelake_warehouse.tables.books import CLAUDE_ANSWERS, LAYOUT_ANSWERS, MERGED_INDEXES, SURVEY_ANSWERS
 
 
 def gather_answers(job: Job) -> Output:

@@ -12,7 +12,7 @@ from lorelake_core.books.lore.monsters import Roster
 from lorelake_core.books.lore.party_levels import site_party_levels
 from lorelake_core.books.lore.systems import game_system
 from lorelake_core.books.survey.index import SurveyDungeon
-from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 
 
 def index_module(job: Job) -> Output:

@@ -6,8 +6,7 @@ from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_core.text.search_words import padded
-from lorelake_warehouse.tables.indexes import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS
-from lorelake_warehouse.tables.search import SEARCH_ENTRIES
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS, SEARCH_ENTRIES
 
 
 def fold_entries(job: Job) -> Output:

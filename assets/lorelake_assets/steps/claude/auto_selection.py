@@ -13,9 +13,8 @@ from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_core.books.disputes.books import judge
 from lorelake_core.workers.dispatch import Workers
 from lorelake_io.frames import read_frame
-from lorelake_warehouse.tables.disputes import DISPUTES
-from lorelake_warehouse.tables.documents import DOCUMENT_TABLES
-from lorelake_warehouse.tables.readings import LAYOUT_ANSWERS, SURVEY_ANSWERS
+from lorelake_warehouse.tables.audit import DISPUTES
+from lorelake_warehouse.tables.books import DOCUMENT_TABLES, LAYOUT_ANSWERS, SURVEY_ANSWERS
 
 
 def disputed_books(plan: Plan, workers: Workers, source_ids: Collection[str]) -> set[str]:

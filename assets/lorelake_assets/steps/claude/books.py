@@ -17,7 +17,7 @@ from lorelake_core.workers.dispatch import Workers
 from lorelake_core.workers.jobs import Failure
 from lorelake_warehouse.arrow import column_values, split_by_source
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.documents import PAGES
+from lorelake_warehouse.tables.books import PAGES
 
 
 def load_books(plan: Plan, workers: Workers, source_ids: Collection[str]) -> list[BookToSend]:

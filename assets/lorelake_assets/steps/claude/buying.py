@@ -16,7 +16,7 @@ from lorelake_core.books.claude.outcomes import AccountError, ServiceBusyError
 from lorelake_core.books.claude.reader import agree_cap, buy
 from lorelake_core.errors import InputError
 from lorelake_io.writer import Batches
-from lorelake_warehouse.tables.claude import CLAUDE_CALLS
+from lorelake_warehouse.tables.books import CLAUDE_CALLS
 
 
 def buy_answers(run: Run) -> Batches:

@@ -18,9 +18,7 @@ from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.claude import CLAUDE_CALLS, PAID_ANSWERS
-from lorelake_warehouse.tables.documents import DOCUMENTS
-from lorelake_warehouse.tables.readings import CLAUDE_ANSWERS
+from lorelake_warehouse.tables.books import CLAUDE_ANSWERS, CLAUDE_CALLS, DOCUMENTS, PAID_ANSWERS
 
 
 def open_journal(snapshot: Snapshot) -> Journal:

@@ -13,7 +13,7 @@ from lorelake_core.maps.disputes.scenes import map_disputes, scene_disputes
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.extract import remeasure
-from lorelake_warehouse.tables.questions import QUESTIONS
+from lorelake_warehouse.tables.maps import QUESTIONS
 
 
 def find_disputes(job: Job) -> Output:

@@ -6,7 +6,7 @@ from typing import Any
 from lorelake_assets.incremental.jobs import Job
 from lorelake_core.maps.placements.model import Placement, RoadLink, RoadNode, ScenePlan
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables.placements import PLACEMENTS, ROAD_LINKS, ROAD_NODES, WATER_LEVELS
+from lorelake_warehouse.tables.maps import PLACEMENTS, ROAD_LINKS, ROAD_NODES, WATER_LEVELS
 
 Row = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_core.maps.scenes.record import load_record
-from lorelake_warehouse.tables.questions import GENERATOR_RECORDS
+from lorelake_warehouse.tables.maps import GENERATOR_RECORDS
 
 
 def read_record(job: Job) -> Output:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, MeasuredMap, OffPaletteColour, Scene, SceneClass, TerrainBox
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.tables.scenes import (
+from lorelake_warehouse.tables.maps import (
     INSTANCES,
     OFF_PALETTE_COLOURS,
     SCENE_CLASSES,

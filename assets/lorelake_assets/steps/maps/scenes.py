@@ -11,7 +11,7 @@ from lorelake_core.maps.scenes.extract import measure_map, remeasure
 from lorelake_core.maps.scenes.fingerprint import map_fingerprint
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
-from lorelake_warehouse.tables.scenes import (
+from lorelake_warehouse.tables.maps import (
     INSTANCES,
     OFF_PALETTE_COLOURS,
     SCENE_CLASSES,

@@ -1,0 +1,252 @@
+"""The tables of books: their pages, each reader's answers, the index, and its search words."""
+
+from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
+
+_PAGE = Column("page", "integer", "The PDF page, from 1.")
+
+PAGES = Table(
+    "pages",
+    "One row per PDF page.",
+    key=("source_id", "page"),
+    columns=(
+        SOURCE_ID,
+        _PAGE,
+        Column("text", "varchar", "The page's text in reading order, without running heads and watermarks."),
+        Column("text_origin", "varchar", "`layer` if the PDF holds the text, `ocr`, or `none`."),
+        Column("width_pt", "double", "Width as displayed."),
+        Column("height_pt", "double", "Height as displayed."),
+        Column("bookmarks", "varchar[]", "Titles of the bookmarks that lead to this page."),
+        Column("is_unread", "boolean", "Whether it needs OCR and has not had it."),
+        Column("picture_share", "double", "How much of it is pictures, from 0 to 1, without backgrounds and borders."),
+    ),
+)
+
+PAGE_LINES = Table(
+    "page_lines",
+    "One row per printed line, with its box in points from the top left of the page as displayed.",
+    key=("source_id", "page", "position"),
+    columns=(
+        SOURCE_ID,
+        _PAGE,
+        Column("position", "integer", "Its place in the page's reading order, from 1."),
+        Column("text", "varchar", "The line's text."),
+        Column("x0", "double", "Left edge."),
+        Column("y0", "double", "Top edge."),
+        Column("x1", "double", "Right edge."),
+        Column("y1", "double", "Bottom edge."),
+        Column("font", "varchar", "The typeface of its first character."),
+        Column("size", "double", "The type size of its first character, in points."),
+        Column("is_bold", "boolean", "Whether its first character is bold."),
+        Column("is_italic", "boolean", "Whether its first character is italic."),
+        Column("lead_chars", "integer", "How many characters stand before the type style first changes."),
+        Column("bold_chars", "integer", "How many characters stand before bold type ends."),
+        Column("block", "integer", "Lines of one paragraph share this number, from 0 on each page."),
+        Column("role", "varchar", "`body`, `running_head` or `watermark`."),
+    ),
+)
+
+DOCUMENTS = Table(
+    "documents",
+    "One row per PDF that could be opened.",
+    key=("source_id",),
+    columns=(
+        SOURCE_ID,
+        Column("metadata_title", "varchar", "The title in the file's properties, which is often wrong."),
+        Column("page_count", "integer", "How many pages it has."),
+        Column("fingerprint", "varchar", "Names the pages' content. Annotating or re-saving the file leaves it alone."),
+    ),
+)
+
+DOCUMENT_TABLES = (PAGES, PAGE_LINES, DOCUMENTS)
+
+_CALL_ID = Column("call_id", "varchar", "One attempt at one request.")
+
+CLAUDE_CALLS = Table(
+    "claude_calls",
+    "One row per event in the life of a call to Claude. A call's last event holds its cost.",
+    key=("call_id", "event"),
+    columns=(
+        _CALL_ID,
+        Column(
+            "event",
+            "varchar",
+            "`wanted` when a book is ordered, `sent` before a request leaves, and `submitted` once its batch exists. "
+            "Then one of `answered`, `too_large`, `image_refused`, `invalid`, `broken`, `rejected`, `busy`, `account`.",
+        ),
+        Column("happened_at", "timestamp", "When, in UTC."),
+        Column("run_id", "varchar", "The Dagster run that made the call."),
+        Column("budget", "varchar", "Whose cap it counts against: a run's, a night's or a backfill's."),
+        Column("fingerprint", "varchar", "The book, by its pages' content. Joins to `documents`."),
+        Column("book", "varchar", "The book's file name at the time."),
+        Column("page_count", "integer", "How many pages the book has."),
+        Column("round", "integer", "1 for the book's first survey, and one more for each `--redo`."),
+        Column("reading", "varchar", "`survey` or `census`."),
+        Column("first_page", "integer", "The window's first page."),
+        Column("last_page", "integer", "The window's last page."),
+        Column("has_images", "boolean", "Whether the pages' pictures were sent."),
+        Column("model", "varchar", "The model asked."),
+        Column("submission_id", "varchar", "Shared by the requests of one batch, from before the API names it."),
+        Column("batch_id", "varchar", "The API's id for that batch."),
+        Column("input_tokens", "bigint", "Tokens sent, as the API counted them."),
+        Column("output_tokens", "bigint", "Tokens received, thinking included."),
+        Column("cost_usd", "double", "What those tokens cost."),
+        Column("unconfirmed_usd", "double", "What more it may have cost, if no end of a reply was seen."),
+        Column("area_count", "integer", "How many areas its answer lists."),
+        Column("error", "varchar", "Why it gave no answer."),
+    ),
+)
+
+PAID_ANSWERS = Table(
+    "paid_answers",
+    "One row per valid answer ever bought, in force or not.",
+    key=("call_id",),
+    columns=(_CALL_ID, Column("answer", "varchar", "The raw answer, as JSON.")),
+)
+
+READER = Column("reader", "varchar", "`layout` or `claude`.")
+
+_ANSWER_KEY = ("source_id", "reader", "reading", "first_page")
+_ANSWER_COLUMNS = (
+    SOURCE_ID,
+    READER,
+    Column("reading", "varchar", "`survey` for the full index, `census` for the independent second reading."),
+    Column("first_page", "integer", "The window's first page."),
+    Column("last_page", "integer", "The window's last page."),
+    Column("answer", "varchar", "The raw answer, as JSON."),
+    Column("evidence", "varchar", "What only this reader knows, as JSON. Its shape may change."),
+    Column("model", "varchar", "The model that answered; null for the layout reader."),
+    Column("input_tokens", "bigint", "Tokens sent."),
+    Column("output_tokens", "bigint", "Tokens received."),
+    Column("cost_usd", "double", "What the answer cost."),
+)
+
+LAYOUT_ANSWERS = Table(
+    "layout_answers", "One row per reading and window of pages, from the offline reader.", _ANSWER_KEY, _ANSWER_COLUMNS
+)
+
+CLAUDE_ANSWERS = Table(
+    "claude_answers",
+    "One row per reading and window of pages, from the complete paid survey in force.",
+    _ANSWER_KEY,
+    _ANSWER_COLUMNS,
+)
+
+SURVEY_ANSWERS = Table(
+    "survey_answers", "One row per reader, reading and window of pages.", _ANSWER_KEY, _ANSWER_COLUMNS
+)
+
+MERGED_INDEXES = Table(
+    "merged_indexes",
+    "One row per module and reader: its windows' answers, merged.",
+    key=("source_id", "reader"),
+    columns=(
+        SOURCE_ID,
+        READER,
+        Column("survey", "varchar", "The merged survey answer, as JSON."),
+        Column("census", "varchar", "The merged census answer, as JSON."),
+    ),
+)
+
+_DUNGEON_ID = Column("dungeon_id", "varchar", "The dungeon's name as a slug, unique in its book.")
+_LEVEL = Column("level", "integer", "The level's number in its dungeon.")
+_AREA_ID = Column("area_id", "varchar", "`dungeon_id/level/key`, unique in its book.")
+_MONSTER_SLUG = Column("slug", "varchar", "The creature's name as a slug, in the singular.")
+
+MODULES = Table(
+    "modules",
+    "One row per book that was read, whether or not it has a keyed site.",
+    key=("source_id",),
+    columns=(
+        SOURCE_ID,
+        Column("reader", "varchar", "The reader whose index is in force: `layout` or `claude`."),
+        Column("title", "varchar", "The printed title."),
+        Column("description", "varchar", "The book's own pitch."),
+        Column("hooks", "varchar[]", "Rumours, jobs and reasons to go."),
+        Column("town_name", "varchar", "The home town; empty if none is printed."),
+        Column("town_description", "varchar", "What the book says of that town."),
+        Column("town_services", "varchar[]", "The services that it states."),
+        Column("page_count", "integer", "How many pages the PDF has."),
+        Column("system", "varchar", "The game system, where the book names one."),
+    ),
+)
+
+DUNGEONS = Table(
+    "dungeons",
+    "One row per site with its own list of areas.",
+    key=("source_id", "dungeon_id"),
+    columns=(
+        SOURCE_ID,
+        _DUNGEON_ID,
+        Column("position", "integer", "Its place in the book, from 1."),
+        Column("name", "varchar", "The printed name."),
+        Column("min_party_level", "integer", "The lowest party level that it is meant for, where printed."),
+        Column("max_party_level", "integer", "The highest party level that it is meant for, where printed."),
+    ),
+)
+
+LEVELS = Table(
+    "levels",
+    "One row per level of a dungeon.",
+    key=("source_id", "dungeon_id", "level"),
+    columns=(SOURCE_ID, _DUNGEON_ID, _LEVEL, Column("map_pages", "integer[]", "The pages that hold its map.")),
+)
+
+AREAS = Table(
+    "areas",
+    "One row per keyed or named area.",
+    key=("source_id", "area_id"),
+    columns=(
+        SOURCE_ID,
+        _AREA_ID,
+        _DUNGEON_ID,
+        _LEVEL,
+        Column("position", "integer", "Its place in its level, from 1."),
+        Column("key", "varchar", "The printed key as a slug, unique in its level."),
+        Column("source_label", "varchar", "The key as printed, where that differs from `key`."),
+        Column("name", "varchar", "The printed name; empty if it has none."),
+        Column("kind", "varchar", "`room`, `corridor`, `cave`, `landmark` or `other`."),
+        Column("source_pages", "integer[]", "The pages that its entry stands on."),
+        Column("box", "double[]", "Its heading's `[x0, y0, x1, y1]` on the first page, in points from the top left."),
+        Column("text", "varchar", "The whole entry. Null, like `box`, if it was not found on the page."),
+    ),
+)
+
+MONSTERS = Table(
+    "monsters",
+    "One row per module and creature.",
+    key=("source_id", "slug"),
+    columns=(
+        SOURCE_ID,
+        Column("name", "varchar", "Its name."),
+        _MONSTER_SLUG,
+        Column("creature_type", "varchar", "Such as `undead`, `beast` or `humanoid`; null if it is not known."),
+    ),
+)
+
+AREA_MONSTERS = Table(
+    "area_monsters",
+    "One row per area and creature that its entry names.",
+    key=("source_id", "area_id", "slug"),
+    columns=(
+        SOURCE_ID,
+        _AREA_ID,
+        _MONSTER_SLUG,
+        Column("count", "integer", "How many stand there; null if the entry gives no number, or gives dice."),
+    ),
+)
+
+SEARCH_ENTRIES = Table(
+    "search_entries",
+    "Bookkeeping: one row per area, and one per dungeon, with words folded for `search`. Its columns may change.",
+    key=("source_id", "dungeon_id", "position"),
+    columns=(
+        SOURCE_ID,
+        Column("dungeon_id", "varchar", "The dungeon."),
+        Column("position", "integer", "The area's place in its dungeon, from 1; 0 for the dungeon's own row."),
+        Column("area_id", "varchar", "The area; null in the dungeon's own row."),
+        Column("name_words", "varchar", "The area's name, or the dungeon's name with the book's title."),
+        Column("words", "varchar", "That name, followed by the entry or by the book's pitch."),
+        Column("monster_words", "varchar", "The names and types of the creatures there."),
+        Column("system_words", "varchar", "In the dungeon's own row, the book's game system."),
+    ),
+)
