@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from lorelake._source_lookup import NOUNS, chosen_sources
-from lorelake_assets.launch.correcting import apply_corrections
-from lorelake_assets.launch.proposing import CorrectedSource
+from lorelake_assets.launch.correcting import CorrectedSource, apply_corrections
 from lorelake_assets.library.corrections_file import editing
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.remedies import suggested_fix

@@ -10,13 +10,12 @@ from typing import NamedTuple, Self
 
 import pyarrow as pa
 
-from lorelake_warehouse.arrow import from_rows
+from lorelake_warehouse.arrow import TableData, from_rows
 from lorelake_warehouse.commits import compact, replace_sources, replace_tables
 from lorelake_warehouse.current import publish
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.ledger import LedgerEntry
-from lorelake_warehouse.segments import SEGMENT_BYTES, TableData
+from lorelake_warehouse.segments import SEGMENT_BYTES, LedgerEntry
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.library import LEDGER
 

@@ -4,7 +4,7 @@ import pytest
 
 from lorelake_io import writer as writer_module
 from lorelake_io.writer import SourceRows, StepWriter
-from lorelake_warehouse.ledger import LedgerEntry
+from lorelake_warehouse.segments import LedgerEntry
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.faults import wait_until

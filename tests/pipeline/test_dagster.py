@@ -55,7 +55,12 @@ def test_someone_elses_asset_loads_a_table_as_a_frame(example_lake):
     ("check", "parameters", "table", "damaged"),
     [
         ("unique_key", {"table": "areas", "key": ["source_id", "area_id"]}, "areas", "from areas union all from areas"),
-        ("no_orphan_rows", {"table": "pages"}, "pages", "select * replace ('gone' as source_id) from pages"),
+        (
+            "no_orphan_rows",
+            {"tables": ["areas", "pages"]},
+            "pages",
+            "select * replace ('gone' as source_id) from pages",
+        ),
         ("areas_have_levels", None, "levels", "from levels where level = 1"),
         ("pages_in_one_window", None, "survey_answers", "select * replace (2 as first_page) from survey_answers"),
         ("pages_in_one_window", None, "survey_answers", "from survey_answers union all from survey_answers"),

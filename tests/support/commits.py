@@ -5,7 +5,7 @@ import os
 from lorelake_io.writer import SourceRows, StepWriter
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import append_rows
-from lorelake_warehouse.ledger import LedgerEntry
+from lorelake_warehouse.segments import LedgerEntry
 from lorelake_warehouse.tables.books import LEVELS, PAID_ANSWERS
 from support.lakes import rows
 

@@ -54,7 +54,7 @@ def refresh(lake, *paths, **options):
     """Brings the lake up to date, and then runs the asset checks."""
     record = run_steps(lake, *paths, **options)
     offenders = zip(CHECKS, offending_rows(Snapshot(Store(lake)), CHECKS), strict=True)
-    record.failed_checks = {f"{check.table.name}.{check.query.name}" for check, found in offenders if found}
+    record.failed_checks = {f"{check.table}.{check.query.name}" for check, found in offenders if found}
     return record
 
 

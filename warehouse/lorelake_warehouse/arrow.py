@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lorelake_warehouse.declaration import Table
+
+TableData = Mapping[str, pa.Table]  # by table name
 
 _SCALAR_TYPES = {
     "bigint": pa.int64(),
@@ -55,18 +56,20 @@ def concat(table: Table, pieces: Iterable[pa.Table]) -> pa.Table:
     return pa.concat_tables([arrow_schema(table).empty_table(), *pieces])
 
 
-def of_sources(data: pa.Table, source_ids: Iterable[str]) -> pa.Table:
-    return data.filter(_is_among(data, source_ids))
+def of_sources(data: pa.Table, source_ids: Iterable[str], invert: bool = False) -> pa.Table:
+    """The rows of these sources, or with `invert` the others."""
+    import pyarrow.compute as pc  # it is slow to load, and workers never need it
 
-
-def without_sources(data: pa.Table, source_ids: Iterable[str]) -> pa.Table:
-    return data.filter(pc.invert(_is_among(data, source_ids)))
+    is_among = pc.is_in(data["source_id"], value_set=pa.array(list(source_ids), pa.string()))
+    return data.filter(pc.invert(is_among) if invert else is_among)
 
 
 def split_by_source(data: pa.Table) -> dict[str, pa.Table]:
-    """Each source's rows, which are always stored together. They are copies: a pickled slice drags its parent along."""
+    """Map each source to a copy of its rows, which are stored together. A slice would be pickled with its parent."""
     if not len(data):
         return {}
+    import pyarrow.compute as pc
+
     runs = pc.run_end_encode(data["source_id"].combine_chunks())
     ends = runs.run_ends.to_pylist()
     return {
@@ -76,12 +79,8 @@ def split_by_source(data: pa.Table) -> dict[str, pa.Table]:
 
 
 def column_values(data: pa.Table, name: str) -> list[Any]:
-    """As `to_pylist`, but several times faster for plain columns."""
+    """A column as a list, several times faster than `to_pylist` where it has no nulls."""
     column = data[name]
     if column.null_count or pa.types.is_list(column.type):
         return list(column.to_pylist())
     return list(column.to_numpy().tolist())
-
-
-def _is_among(data: pa.Table, source_ids: Iterable[str]) -> pa.ChunkedArray:
-    return pc.is_in(data["source_id"], value_set=pa.array(list(source_ids), pa.string()))

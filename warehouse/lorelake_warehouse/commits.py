@@ -3,11 +3,10 @@
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from lorelake_warehouse.arrow import concat, without_sources
+from lorelake_warehouse.arrow import TableData, concat, of_sources
 from lorelake_warehouse.errors import LakeError
-from lorelake_warehouse.ledger import sources_in
 from lorelake_warehouse.manifest import GRACE_SECONDS, Manifest, Segment, create_manifest, read_latest
-from lorelake_warehouse.segments import SEGMENT_BYTES, TableData, read_segment, write_segment
+from lorelake_warehouse.segments import SEGMENT_BYTES, read_segment, sources_in, write_segment
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 
@@ -30,7 +29,7 @@ def replace_sources(store: Store, step: str, source_ids: Collection[str], tables
             return segment
         if all(source_id in source_ids for source_id in held):
             return None
-        kept = {name: without_sources(data, source_ids) for name, data in _read_whole(store, [segment]).items()}
+        kept = {name: of_sources(data, source_ids, invert=True) for name, data in _read_whole(store, [segment]).items()}
         return write_segment(store, kept)
 
     _commit(store, step, lambda segments: [*map(without_them, segments), write_segment(store, tables)])
@@ -45,7 +44,7 @@ def replace_tables(store: Store, step: str, tables: TableData) -> None:
 
 
 def append_rows(store: Store, step: str, tables: TableData) -> None:
-    """For a step whose rows are never replaced."""
+    """Add rows, for a step whose rows are never replaced."""
     _commit(store, step, lambda segments: [*segments, write_segment(store, tables)])
     compact(store, step)
 

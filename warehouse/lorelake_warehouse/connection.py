@@ -93,5 +93,5 @@ def _view(prefix: str, manifest: Manifest, table: Table) -> str:
 
 
 def _file_literal(path: str) -> str:
-    """A view cannot take parameters, and DuckDB would read the path as a glob."""
+    """The path as a SQL literal with glob characters escaped, since a view cannot take parameters."""
     return "'{}'".format(re.sub(r"([\[*?])", r"[\1]", path).replace("'", "''"))

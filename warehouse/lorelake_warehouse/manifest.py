@@ -102,7 +102,7 @@ def read_manifest(store: Store, number: int) -> Manifest:
 
 
 def create_manifest(store: Store, manifest: Manifest) -> bool:
-    """False if another writer took this number first."""
+    """Store the manifest. Returns False if another writer took its number first."""
     steps = {step: [vars(segment) for segment in segments] for step, segments in manifest.steps.items()}
     content = json.dumps({"format_version": FORMAT_VERSION, "steps": steps})
     return store.create(manifest_key(manifest.number), content.encode())

@@ -1,18 +1,18 @@
-"""Reads and writes the Parquet files of a segment."""
+"""Reads and writes the Parquet files of a segment, and its ledger of what its step did for each source."""
 
 import uuid
-from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lorelake_warehouse.arrow import arrow_schema, conform
+from lorelake_warehouse.arrow import TableData, arrow_schema, column_values, conform
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import Segment
 from lorelake_warehouse.store import Store
-
-TableData = Mapping[str, pa.Table]  # by table name
+from lorelake_warehouse.tables.library import LEDGER
 
 # Bounds both a run's memory and the cost of rewriting a segment to replace one source.
 SEGMENT_BYTES = 16 * 2**20
@@ -25,7 +25,7 @@ def parquet_bytes(data: pa.Table) -> bytes:
 
 
 def write_segment(store: Store, tables: TableData) -> Segment | None:
-    """None if there is not one row to write."""
+    """Write a file for each table that has rows. Returns None if none has."""
     filled = {name: data for name, data in tables.items() if len(data)}
     if not filled:
         return None
@@ -50,3 +50,29 @@ def read_segment(store: Store, segment: Segment, table: Table) -> pa.Table:
         raise LakeError(
             f"{store}/{key} is missing or damaged. Restore it from a backup, or start a new lake."
         ) from error
+
+
+class LedgerEntry(NamedTuple):
+    """A row of the `ledger` table."""
+
+    step: str
+    source_id: str
+    input_digest: str
+    output_digest: str
+    size_bytes: int
+    status: str
+    error: str | None
+    waiting_for: str | None
+    row_counts: list[int] | None = None
+
+
+# Segments never change, and every step of a run consults the ledgers of those before it.
+@lru_cache(maxsize=4096)
+def read_ledger(store: Store, segment: Segment) -> pa.Table:
+    return read_segment(store, segment, LEDGER)
+
+
+@lru_cache(maxsize=4096)
+def sources_in(store: Store, segment: Segment) -> frozenset[str]:
+    """The ids of the sources whose rows the segment holds."""
+    return frozenset(column_values(read_ledger(store, segment), "source_id"))

@@ -6,9 +6,8 @@ import pyarrow as pa
 
 from lorelake_warehouse.arrow import concat, of_sources
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.ledger import read_ledger, sources_in
 from lorelake_warehouse.manifest import Manifest, read_latest
-from lorelake_warehouse.segments import read_segment
+from lorelake_warehouse.segments import read_ledger, read_segment, sources_in
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.library import LEDGER
 

@@ -67,7 +67,7 @@ class Store:
             return []
 
     def modified_times(self, folder: str) -> dict[str, float]:
-        """Of the files in a folder, by name."""
+        """Map the name of each file in a folder to its modification time."""
         times = {}
         for name in self.names(folder):
             with suppress(FileNotFoundError):  # a writer has just moved it
@@ -76,14 +76,14 @@ class Store:
         return times
 
     def now(self) -> float:
-        """By the clock that dates the files."""
+        """The time by the clock that dates the files."""
         return time.time()
 
     def read(self, key: str) -> bytes:
         return self.path(key).read_bytes()
 
     def write(self, key: str, content: bytes) -> None:
-        """Nobody sees the file until it is whole and on disk."""
+        """Write a file, which nobody sees until it is whole and on disk."""
         with self._staged(key) as staged, staged.open("wb") as file:
             file.write(content)
             file.flush()

@@ -65,7 +65,7 @@ def _check_free(picture: Path) -> None:
 
 
 def _save_picture(connection: "Connection", counted: dict[str, Any], title: str, picture: Path) -> None:
-    from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
+    from lorelake_assets.steps.maps.map_rows import measured_map_from_rows
     from lorelake_core.maps.outputs.count_picture import draw_count
     from lorelake_core.saving.folder import make_folder
     from lorelake_warehouse.connection import fetch

@@ -75,13 +75,11 @@ def run(
       lorelake run ~/adventures/scans --reader claude --max-usd 5
     """
     with importing():
-        from lorelake._cli.progress import ConsoleProgress
-        from lorelake._cli.summary import print_summary
+        from lorelake._cli.progress import ConsoleProgress, print_summary
         from lorelake_assets.incremental.buckets import parse_buckets
         from lorelake_assets.launch.refreshing import refresh_lake
-        from lorelake_assets.library.additions import add_to_library
         from lorelake_assets.library.paths import absolute
-        from lorelake_assets.library.settings import load_settings
+        from lorelake_assets.library.settings import add_to_library, load_settings
 
     started_at = time.monotonic()
     store = Store(lake)

@@ -6,8 +6,7 @@ from lorelake._exports import Exported
 from lorelake._exports.sources import Selection
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.maps.placement_rows import plan_from_rows
-from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
+from lorelake_assets.steps.maps.map_rows import measured_map_from_rows, plan_from_rows
 from lorelake_core.maps.outputs.scene_files import FinishedMap, SourceNames, scene_files
 from lorelake_core.maps.scenes.world import SceneConfig
 from lorelake_core.saving.folder import OutputFolder

@@ -111,7 +111,7 @@ def _materializations(lake: Lake, snapshot: Snapshot, step: Step) -> list[dg.Ass
     if is_partitioned(step):
         counts = lake.partition_counts(step, BUCKETS)
         return [dg.AssetMaterialization(key, partition=bucket, metadata=metadata) for key, bucket, metadata in counts]
-    totals = {lake.asset_key(table): snapshot.manifest.row_count(table.name) for table in step.tables}
+    totals = {lake.asset_key(table.name): snapshot.manifest.row_count(table.name) for table in step.tables}
     return [dg.AssetMaterialization(key, metadata={"dagster/row_count": total}) for key, total in totals.items()]
 
 

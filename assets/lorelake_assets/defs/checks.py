@@ -7,14 +7,12 @@ import dagster as dg
 
 import lorelake_sql
 from lorelake_assets.defs.lake import Lake
-from lorelake_assets.incremental.step import SourceStep, Step
 from lorelake_assets.incremental.unchecked import mark_checked, unchecked_part
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_sql import Query
 from lorelake_warehouse.connection import Connection, Rows, connect, plain_errors
-from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables.library import SOURCES
+from lorelake_warehouse.tables import TABLES
 
 EXAMPLE_ROWS = 5
 # Beyond this DuckDB spills to disk, so that checking a large first run takes no more memory than reading it.
@@ -22,28 +20,24 @@ MEMORY_LIMIT = "256MB"
 
 
 class Check(NamedTuple):
-    table: Table
+    table: str
     query: Query
     parameters: Mapping[str, Any]
     severity: dg.AssetCheckSeverity = dg.AssetCheckSeverity.ERROR
 
 
-def check(table: Table, name: str, /, **parameters: Any) -> Check:
+def check(table: str, name: str, /, **parameters: Any) -> Check:
     return Check(table, lorelake_sql.load("checks", name), parameters)
 
 
-def table_checks(step: Step) -> Iterator[Check]:
-    """The checks of any table: its key is unique and, if it is filled source by source, its sources exist."""
-    for table in step.tables:
-        yield check(table, "unique_key", table=table.name, key=list(table.key))
-        if isinstance(step, SourceStep):
-            yield check(table, "no_orphan_rows", table=table.name)
+def unique_keys(*tables: str) -> list[Check]:
+    return [check(table, "unique_key", table=table, key=list(TABLES[table].key)) for table in tables]
 
 
 def build_checks(lake: Lake, listed: Sequence[Check]) -> dg.AssetChecksDefinition:
     """One op for all the checks, after `sources`: they share a connection, and each further op costs 65 ms."""
     checks = {dg.AssetCheckKey(lake.asset_key(check.table), check.query.name): check for check in listed}
-    last = lake.asset_key(SOURCES)
+    last = lake.asset_key("sources")
     specs = [
         dg.AssetCheckSpec(
             key.name,
@@ -63,17 +57,23 @@ def build_checks(lake: Lake, listed: Sequence[Check]) -> dg.AssetChecksDefinitio
         offenders = dict(zip(selected, offending_rows(snapshot, list(selected.values())), strict=True))
         if not any(rows for key, rows in offenders.items() if checks[key].severity == dg.AssetCheckSeverity.ERROR):
             skipped = {check.table for key, check in checks.items() if key not in selected}
-            mark_checked(snapshot, [step.name for step in PIPELINE if skipped.isdisjoint(step.tables)])
+            mark_checked(
+                snapshot, [step.name for step in PIPELINE if skipped.isdisjoint(table.name for table in step.tables)]
+            )
         for key, rows in offenders.items():
             yield dg.AssetCheckResult(
                 asset_key=key.asset_key,
                 check_name=key.name,
                 passed=not rows,
                 severity=checks[key].severity,
-                metadata={"offending_rows": len(rows), "examples": str(rows[:EXAMPLE_ROWS])},
+                metadata=offender_metadata(rows),
             )
 
     return run_checks
+
+
+def offender_metadata(rows: Sequence[Any]) -> dict[str, str | int]:
+    return {"offending_rows": len(rows), "examples": str(rows[:EXAMPLE_ROWS])}
 
 
 def offending_rows(snapshot: Snapshot, checks: Sequence[Check]) -> list[list[dict[str, Any]]]:
@@ -81,7 +81,7 @@ def offending_rows(snapshot: Snapshot, checks: Sequence[Check]) -> list[list[dic
     unchecked = unchecked_part(snapshot)
     with connect(snapshot.store, unchecked) as connection:
         connection.execute("set memory_limit = ?", [MEMORY_LIMIT])
-        return [_run_check(connection, check) if unchecked.row_count(check.table.name) else [] for check in checks]
+        return [_run_check(connection, check) if unchecked.row_count(check.table) else [] for check in checks]
 
 
 def _run_check(connection: Connection, check: Check) -> list[dict[str, Any]]:

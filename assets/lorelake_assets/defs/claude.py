@@ -2,25 +2,22 @@
 
 import dagster as dg
 
-from lorelake_assets.defs.checks import table_checks
+from lorelake_assets.defs.checks import unique_keys
 from lorelake_assets.defs.lake import Context, Lake, Outputs
-from lorelake_assets.steps import pipeline
-from lorelake_warehouse.tables.books import CLAUDE_CALLS, LAYOUT_ANSWERS, PAID_ANSWERS
+from lorelake_assets.steps.pipeline import CLAUDE_ANSWERS_STEP, CLAUDE_CALLS_STEP
 
-GROUP = "claude"
-
-CHECKS = [*table_checks(pipeline.CLAUDE_CALLS_STEP), *table_checks(pipeline.CLAUDE_ANSWERS_STEP)]
+CHECKS = unique_keys("claude_calls", "paid_answers", "claude_answers")
 
 
 def claude_assets(lake: Lake) -> list[dg.AssetsDefinition]:
-    @dg.multi_asset(**lake.declare(pipeline.CLAUDE_CALLS_STEP, GROUP, deps=[LAYOUT_ANSWERS]))
+    @dg.multi_asset(**lake.declare(CLAUDE_CALLS_STEP, "claude", deps=["layout_answers"]))
     def claude_calls(context: Context) -> Outputs:
         """Sends the chosen books under a cap, and keeps every call and answer for good."""
-        yield from lake.materialize(context, pipeline.CLAUDE_CALLS_STEP)
+        yield from lake.materialize(context, CLAUDE_CALLS_STEP)
 
-    @dg.multi_asset(**lake.declare(pipeline.CLAUDE_ANSWERS_STEP, GROUP, deps=[CLAUDE_CALLS, PAID_ANSWERS]))
+    @dg.multi_asset(**lake.declare(CLAUDE_ANSWERS_STEP, "claude", deps=["claude_calls", "paid_answers"]))
     def claude_answers(context: Context) -> Outputs:
         """Picks the paid answers that are in force for each book."""
-        yield from lake.materialize(context, pipeline.CLAUDE_ANSWERS_STEP)
+        yield from lake.materialize(context, CLAUDE_ANSWERS_STEP)
 
     return [claude_calls, claude_answers]

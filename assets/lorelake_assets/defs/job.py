@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import dagster as dg
 
 from lorelake_assets.defs import audit, books, claude, library, maps
+from lorelake_assets.defs.audit import build_own_checks
 from lorelake_assets.defs.checks import build_checks
 from lorelake_assets.defs.lake import Lake
-from lorelake_assets.defs.own_checks import build_own_checks
 from lorelake_assets.incremental.buckets import BUCKETS
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.incremental.run import Run

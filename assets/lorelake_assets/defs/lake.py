@@ -1,7 +1,7 @@
 """What every subject's assets share: their names in a deployment, and the way from a step to its outputs."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,22 +41,20 @@ class Lake:
     def name(self, name: str) -> str:
         return f"{self._stem}_{name}"
 
-    def asset_key(self, table: Table) -> dg.AssetKey:
-        return dg.AssetKey([*self._prefix, table.name])
+    def asset_key(self, table: str) -> dg.AssetKey:
+        return dg.AssetKey([*self._prefix, table])
 
     def run(self, context: Context | dg.AssetCheckExecutionContext) -> Run:
         run: Run = getattr(context.resources, self.run_resource)
         return run
 
-    def declare(
-        self, step: Step, group: str, deps: Sequence[Table], deps_of: Mapping[Table, Sequence[Table]] | None = None
-    ) -> dict[str, Any]:
-        """The arguments of `dg.multi_asset` for a step: an asset for each table, after `deps` or its own `deps_of`."""
+    def declare(self, step: Step, group: str, deps: Sequence[str], **own_deps: Sequence[str]) -> dict[str, Any]:
+        """The arguments of `dg.multi_asset` for a step: an asset for each table, after `deps` or its `own_deps`."""
         specs = [
             dg.AssetSpec(
-                self.asset_key(table),
+                self.asset_key(table.name),
                 description=table.description,
-                deps=map(self.asset_key, (deps_of or {}).get(table, deps)),
+                deps=map(self.asset_key, own_deps.get(table.name, deps)),
                 group_name=self.name(group) if self._prefix else group,
                 kinds={"parquet"},
                 code_version=short_digest(step.code_versions) if isinstance(step, SourceStep) else None,
@@ -83,7 +81,7 @@ class Lake:
             rows.batches = self._then_count_partitions(rows.batches, context, step)
         else:
             rows = stale_rows(step, run)
-        for key in map(self.asset_key, step.tables):
+        for key in (self.asset_key(table.name) for table in step.tables):
             if key in context.selected_asset_keys:
                 yield dg.MaterializeResult(asset_key=key, value=rows)
 
@@ -104,7 +102,7 @@ class Lake:
             for bucket in buckets:
                 if (count := counts.get(bucket, 0)) is not None:
                     yield (
-                        self.asset_key(table),
+                        self.asset_key(table.name),
                         bucket,
                         {"dagster/row_count": count, "dagster/partition_row_count": count},
                     )

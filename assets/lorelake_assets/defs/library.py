@@ -2,19 +2,17 @@
 
 import dagster as dg
 
-from lorelake_assets.defs.checks import table_checks
+from lorelake_assets.defs.checks import unique_keys
 from lorelake_assets.defs.lake import Context, Lake, Outputs
-from lorelake_assets.steps import pipeline
+from lorelake_assets.steps.pipeline import FILES_STEP
 
-GROUP = "library"
-
-CHECKS = [*table_checks(pipeline.FILES_STEP)]
+CHECKS = unique_keys("files")
 
 
 def library_assets(lake: Lake) -> list[dg.AssetsDefinition]:
-    @dg.multi_asset(**lake.declare(pipeline.FILES_STEP, GROUP, deps=[]))
+    @dg.multi_asset(**lake.declare(FILES_STEP, "library", deps=[]))
     def files(context: Context) -> Outputs:
         """Lists the PDFs and maps in the library's folders, and names each by its content."""
-        yield from lake.materialize(context, pipeline.FILES_STEP)
+        yield from lake.materialize(context, FILES_STEP)
 
     return [files]

@@ -3,18 +3,17 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
-from lorelake_warehouse.arrow import arrow_schema, from_rows
+from lorelake_warehouse.arrow import TableData, arrow_schema, from_rows
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.ledger import Status
-from lorelake_warehouse.segments import TableData
 
 Row = dict[str, Any]
+Status = Literal["ok", "empty", "failed"]
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ from lorelake_sql import Query
 from lorelake_warehouse.arrow import split_by_source
 from lorelake_warehouse.connection import fetch, open_database
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.ledger import LedgerEntry
-from lorelake_warehouse.segments import SEGMENT_BYTES
+from lorelake_warehouse.segments import SEGMENT_BYTES, LedgerEntry
 
 MAX_BATCH_SOURCES = 2000
 

@@ -8,8 +8,8 @@ import lorelake_sql
 from lorelake_assets.incremental.code_versions import query_version
 from lorelake_assets.library.identity import short_digest
 from lorelake_warehouse.arrow import column_values
-from lorelake_warehouse.ledger import sources_in
 from lorelake_warehouse.manifest import Manifest, Segment
+from lorelake_warehouse.segments import sources_in
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.audit import CHANGES
 from lorelake_warehouse.tables.library import LEDGER, SOURCES

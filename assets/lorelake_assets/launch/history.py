@@ -7,7 +7,7 @@ from typing import Any
 
 import dagster as dg
 import sqlalchemy
-from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage  # the path that dagster.yaml documents
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage, SqlEventLogStorageTable
 
 from lorelake_assets.defs.automation import is_recent
 from lorelake_assets.incremental.presence import live_run_ids
@@ -41,6 +41,8 @@ event_log_storage:
     base_dir: {env: DAGSTER_HOME}
 """
 _BUSY_TIMEOUT_SECONDS = 60
+_INSERT_EVENT = SqlEventLogStorageTable.insert()
+_PLAIN_EVENTS = {dg.DagsterEventType[name] for name in ("STEP_START", "STEP_OUTPUT", "HANDLED_OUTPUT", "STEP_SUCCESS")}
 # Capturing would take the terminal away from the progress bars.
 _NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
@@ -58,6 +60,13 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
         # In WAL mode this cannot corrupt the file; a power cut loses only the last events.
         sqlalchemy.event.listen(engine, "connect", lambda database, _: database.execute("pragma synchronous = normal"))
         return engine
+
+    def store_event(self, event: dg.EventLogEntry) -> None:
+        if event.dagster_event_type not in _PLAIN_EVENTS:
+            return super().store_event(event)
+        # The original builds a new statement for each event, which takes longer than running it.
+        with self._engine.begin() as connection:
+            connection.execute(_INSERT_EVENT, self._event_to_row(event))
 
     def run_connection(self, run_id: str | None) -> Any:
         return self._engine.begin()

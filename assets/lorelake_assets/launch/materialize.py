@@ -25,7 +25,7 @@ def materialize(run: Run, work: Work) -> list[str]:
         if run.buckets == BUCKETS and not _remembers_a_whole_run(instance):
             selection, tags = None, WHOLE_RUN_TAGS
         else:
-            selection = [lake.asset_key(table) for step in work.steps for table in step.tables]
+            selection = [lake.asset_key(table.name) for step in work.steps for table in step.tables]
             buckets = sorted(work.buckets if run.buckets == BUCKETS else run.buckets)
             tags = range_tags(buckets) if any(map(is_partitioned, work.steps)) else {}
         run_id = str(uuid.uuid4()) if instance.has_run(run.run_id) else run.run_id

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import time
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +12,6 @@ from typing import Any, NamedTuple
 from lorelake_assets.library.paths import composed, mount_point, shown_path
 from lorelake_assets.library.scan import Found, Kind
 from lorelake_assets.library.settings import Settings
-from lorelake_assets.library.stamps import may_change_unseen, stamp_of, stat_all, was_written
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
 from lorelake_core.maps.scenes.side_files import SideFiles
@@ -20,6 +21,9 @@ WorldSize = tuple[float, float]
 
 ID_LENGTH = 16  # hex digits: among a million sources, two collide once in 37 million libraries
 MEGABYTE = 10**6
+
+_SECOND_NS = 10**9
+_COARSEST_TICK_NS = 2 * _SECOND_NS  # FAT's
 
 
 class LibraryFile(NamedTuple):
@@ -187,3 +191,25 @@ def optional_path(path: str | None) -> Path | None:
 def _file_digest(path: str) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:ID_LENGTH]
+
+
+def stat_all(paths: Iterable[str | None]) -> list[os.stat_result]:
+    return [os.stat(path) for path in paths if path]  # noqa: PTH116 (twice as fast as pathlib)
+
+
+def stamp_of(stats: Iterable[os.stat_result]) -> str:
+    # The change time catches an edit whose tool put the modification time back.
+    return ",".join([f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}" for stat in stats])
+
+
+def was_written(before: Iterable[os.stat_result], after: Iterable[os.stat_result]) -> bool:
+    """Whether a size or modification time differs. A cloud drive moves change times when it fetches a file."""
+    pairs = zip(before, after, strict=True)
+    return any((old.st_size, old.st_mtime_ns) != (new.st_size, new.st_mtime_ns) for old, new in pairs)
+
+
+def may_change_unseen(stats: Iterable[os.stat_result]) -> bool:
+    """Whether a copy could still be filling a file without moving its times, on a disk that counts whole seconds."""
+    now_ns = time.time_ns()
+    latest_times = (max(stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
+    return any(ns % _SECOND_NS == 0 and abs(now_ns - ns) < _COARSEST_TICK_NS for ns in latest_times)

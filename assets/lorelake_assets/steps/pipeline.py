@@ -17,48 +17,17 @@ from lorelake_core.workers.cluster import ClusterOptions
 from lorelake_core.workers.dispatch import Workers
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables.audit import CHANGES, CORRECTION_OUTCOMES, CORRECTIONS, DISPUTES
-from lorelake_warehouse.tables.books import (
-    AREA_MONSTERS,
-    AREAS,
-    CLAUDE_ANSWERS,
-    CLAUDE_CALLS,
-    DOCUMENT_TABLES,
-    DOCUMENTS,
-    DUNGEONS,
-    LAYOUT_ANSWERS,
-    LEVELS,
-    MERGED_INDEXES,
-    MODULES,
-    MONSTERS,
-    PAID_ANSWERS,
-    SEARCH_ENTRIES,
-    SURVEY_ANSWERS,
-)
-from lorelake_warehouse.tables.library import FILES, SOURCES
-from lorelake_warehouse.tables.maps import (
-    COUNTED_TABLES,
-    GENERATOR_RECORDS,
-    INSTANCES,
-    OFF_PALETTE_COLOURS,
-    PLACEMENTS,
-    PLAN_TABLES,
-    QUESTIONS,
-    SCENE_CLASSES,
-    SCENE_TABLES,
-    SCENES,
-    SIDE_COUNTS,
-)
+from lorelake_warehouse.tables import audit, books, library, maps
 
 
 def _lazy(module: str, name: str) -> LazyFunction:
     return LazyFunction(f"lorelake_assets.steps.{module}", name)
 
 
-FILES_STEP = LakeStep(tables=(FILES,), compute=files.list_files, has_work=files.have_files_changed)
+FILES_STEP = LakeStep(tables=(library.FILES,), compute=files.list_files, has_work=files.have_files_changed)
 
 PAGES_STEP = SourceStep(
-    tables=DOCUMENT_TABLES,
+    tables=books.DOCUMENT_TABLES,
     compute={"module": _lazy("books.pages", "read_pages")},
     activity="Reading",
     uses_workers=True,
@@ -68,8 +37,8 @@ PAGES_STEP = SourceStep(
     defers_rework=True,
 )
 LAYOUT_ANSWERS_STEP = SourceStep(
-    tables=(LAYOUT_ANSWERS,),
-    reads=DOCUMENT_TABLES,
+    tables=(books.LAYOUT_ANSWERS,),
+    reads=books.DOCUMENT_TABLES,
     compute={"module": _lazy("books.layout_answers", "read_by_layout")},
     activity="Finding the keyed areas of",
     settings=("window_pages",),
@@ -77,26 +46,30 @@ LAYOUT_ANSWERS_STEP = SourceStep(
     is_partitioned=True,
 )
 CLAUDE_CALLS_STEP = LakeStep(
-    tables=(CLAUDE_CALLS, PAID_ANSWERS), compute=_lazy("claude.buying", "buy_answers"), has_work=has_work_for_claude
+    tables=(books.CLAUDE_CALLS, books.PAID_ANSWERS),
+    compute=_lazy("claude.buying", "buy_answers"),
+    has_work=has_work_for_claude,
 )
 CLAUDE_ANSWERS_STEP = SourceStep(
-    tables=(CLAUDE_ANSWERS,),
-    reads=(DOCUMENTS,),
-    after=(CLAUDE_CALLS, PAID_ANSWERS),
+    tables=(books.CLAUDE_ANSWERS,),
+    reads=(books.DOCUMENTS,),
+    after=(books.CLAUDE_CALLS, books.PAID_ANSWERS),
     compute={"module": _lazy("claude.paid", "take_paid_answers")},
     attach=attach_paid_answers,
 )
 SURVEY_ANSWERS_STEP = SourceStep(
-    tables=(SURVEY_ANSWERS,),
-    reads=(LAYOUT_ANSWERS, CLAUDE_ANSWERS),
+    tables=(books.SURVEY_ANSWERS,),
+    reads=(books.LAYOUT_ANSWERS, books.CLAUDE_ANSWERS),
     compute={"module": _lazy("books.merging", "gather_answers")},
 )
 MERGED_INDEXES_STEP = SourceStep(
-    tables=(MERGED_INDEXES,), reads=(SURVEY_ANSWERS,), compute={"module": _lazy("books.merging", "merge_windows")}
+    tables=(books.MERGED_INDEXES,),
+    reads=(books.SURVEY_ANSWERS,),
+    compute={"module": _lazy("books.merging", "merge_windows")},
 )
 MODULES_STEP = SourceStep(
-    tables=(MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS),
-    reads=(*DOCUMENT_TABLES, SURVEY_ANSWERS, MERGED_INDEXES),
+    tables=(books.MODULES, books.DUNGEONS, books.LEVELS, books.AREAS, books.MONSTERS, books.AREA_MONSTERS),
+    reads=(*books.DOCUMENT_TABLES, books.SURVEY_ANSWERS, books.MERGED_INDEXES),
     compute={"module": _lazy("books.modules", "index_module")},
     activity="Indexing",
     settings=("creatures",),
@@ -104,15 +77,15 @@ MODULES_STEP = SourceStep(
     uses_workers=True,
 )
 SEARCH_ENTRIES_STEP = SourceStep(
-    tables=(SEARCH_ENTRIES,),
-    reads=(MODULES, DUNGEONS, AREAS, MONSTERS, AREA_MONSTERS),
+    tables=(books.SEARCH_ENTRIES,),
+    reads=(books.MODULES, books.DUNGEONS, books.AREAS, books.MONSTERS, books.AREA_MONSTERS),
     compute={"module": _lazy("books.search_entries", "fold_entries")},
     activity="Preparing to search",
     uses_workers=True,
 )
 
 SCENES_STEP = SourceStep(
-    tables=SCENE_TABLES,
+    tables=maps.SCENE_TABLES,
     compute={"scene": _lazy("maps.scenes", "measure_scene")},
     activity="Measuring",
     settings=("max_megapixels",),
@@ -121,30 +94,32 @@ SCENES_STEP = SourceStep(
     is_partitioned=True,
 )
 PLACEMENTS_STEP = SourceStep(
-    tables=PLAN_TABLES,
-    reads=SCENE_TABLES,
+    tables=maps.PLAN_TABLES,
+    reads=maps.SCENE_TABLES,
     compute={"scene": _lazy("maps.placements", "place_objects")},
     activity="Placing the objects of",
     uses_workers=True,
 )
 SIDE_COUNTS_STEP = SourceStep(
-    tables=(SIDE_COUNTS,),
-    reads=COUNTED_TABLES,
+    tables=(maps.SIDE_COUNTS,),
+    reads=maps.COUNTED_TABLES,
     compute={"scene": counting_query("side_counts")},
     activity="Counting the objects of",
 )
 GENERATOR_RECORDS_STEP = SourceStep(
-    tables=(GENERATOR_RECORDS,), after=(SCENES,), compute={"scene": _lazy("maps.questions", "read_record")}
+    tables=(maps.GENERATOR_RECORDS,), after=(maps.SCENES,), compute={"scene": _lazy("maps.questions", "read_record")}
 )
 QUESTIONS_STEP = SourceStep(
-    tables=(QUESTIONS,), reads=(*COUNTED_TABLES, GENERATOR_RECORDS), compute={"scene": counting_query("questions")}
+    tables=(maps.QUESTIONS,),
+    reads=(*maps.COUNTED_TABLES, maps.GENERATOR_RECORDS),
+    compute={"scene": counting_query("questions")},
 )
 
 DISPUTES_STEP = SourceStep(
-    tables=(DISPUTES, CORRECTION_OUTCOMES),
+    tables=(audit.DISPUTES, audit.CORRECTION_OUTCOMES),
     reads=(
-        *(*MODULES_STEP.reads, MODULES),
-        *(SCENES, SCENE_CLASSES, INSTANCES, OFF_PALETTE_COLOURS, PLACEMENTS, QUESTIONS),
+        *(*MODULES_STEP.reads, books.MODULES),
+        *(maps.SCENES, maps.SCENE_CLASSES, maps.INSTANCES, maps.OFF_PALETTE_COLOURS, maps.PLACEMENTS, maps.QUESTIONS),
     ),
     compute={"module": _lazy("books.disputes", "find_disputes"), "scene": _lazy("maps.disputes", "find_disputes")},
     activity="Checking",
@@ -152,12 +127,12 @@ DISPUTES_STEP = SourceStep(
     uses_workers=True,
 )
 SOURCES_STEP = LakeStep(
-    tables=(SOURCES, CORRECTIONS),
-    after=(FILES, SEARCH_ENTRIES, SIDE_COUNTS, DISPUTES),
+    tables=(library.SOURCES, audit.CORRECTIONS),
+    after=(library.FILES, books.SEARCH_ENTRIES, maps.SIDE_COUNTS, audit.DISPUTES),
     compute=sources.list_statuses,
     has_work=sources.have_statuses_changed,
 )
-CHANGES_STEP = LakeStep(tables=(CHANGES,), compute=changes.record_changes, has_work=lambda plan: True)
+CHANGES_STEP = LakeStep(tables=(audit.CHANGES,), compute=changes.record_changes, has_work=lambda plan: True)
 
 PIPELINE = (
     FILES_STEP,

@@ -2,9 +2,8 @@
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.steps.dispute_rows import dispute_rows, disputes_output
-from lorelake_assets.steps.maps.placement_rows import load_placements
+from lorelake_assets.steps.maps.map_rows import plan_from_rows, scene_from_rows
 from lorelake_assets.steps.maps.placements import is_placed, plan_map
-from lorelake_assets.steps.maps.scene_rows import scene_from_rows
 from lorelake_assets.steps.maps.scenes import load_ground
 from lorelake_core.corrections.model import Outcomes
 from lorelake_core.maps.corrections import correct_map, settle_map
@@ -21,7 +20,7 @@ def find_disputes(job: Job) -> Output:
     recounts = [question_dispute(row) for row in job.rows(QUESTIONS) if not row["is_confirmed"]]
     scene, placed = scene_from_rows(job.rows), is_placed(job)
     rows = dispute_rows(
-        job, (map_disputes(scene, load_placements(job)) if placed else scene_disputes(scene)) + recounts
+        job, (map_disputes(scene, plan_from_rows(job.rows).placements) if placed else scene_disputes(scene)) + recounts
     )
     if stored is None or not any(correction.object for correction in corrections.values()):
         return disputes_output(rows, rows, corrections, Outcomes())

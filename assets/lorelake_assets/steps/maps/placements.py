@@ -2,8 +2,7 @@
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.maps.placement_rows import plan_rows
-from lorelake_assets.steps.maps.scene_rows import measured_map_from_rows
+from lorelake_assets.steps.maps.map_rows import measured_map_from_rows, plan_rows
 from lorelake_assets.steps.maps.scenes import load_ground
 from lorelake_core.maps.placements.model import ScenePlan
 from lorelake_core.maps.placements.plan import plan_scene

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lorelake_assets.incremental.jobs import Job, Output
 from lorelake_assets.library.identity import optional_path
-from lorelake_assets.steps.maps.scene_rows import MEASURED_COLUMNS
+from lorelake_assets.steps.maps.map_rows import scene_rows
 from lorelake_core.maps.corrections import correct_map
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.extract import measure_map, remeasure
@@ -12,12 +12,7 @@ from lorelake_core.maps.scenes.fingerprint import map_fingerprint
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
 from lorelake_warehouse.tables.maps import (
-    INSTANCES,
-    OFF_PALETTE_COLOURS,
-    SCENE_CLASSES,
     SCENE_PIXELS,
-    SCENES,
-    TERRAIN_BOXES,
 )
 
 
@@ -39,14 +34,5 @@ def measure_scene(job: Job) -> Output:
     runs = {"runs": pixels.to_bytes(), "runs_as_read": None if pixels is as_read else as_read.to_bytes()}
     if pixels is not as_read:
         scene = remeasure(scene, pixels, catalog, heightmap).scene
-    fingerprint = map_fingerprint(as_read, catalog.colours)
-    return Output(
-        {
-            SCENES: [{name: getattr(scene, name) for name in MEASURED_COLUMNS} | {"fingerprint": fingerprint}],
-            SCENE_CLASSES: (row._asdict() for row in scene.classes),
-            TERRAIN_BOXES: (row._asdict() for row in scene.terrain_boxes),
-            INSTANCES: (row._asdict() for row in scene.instances),
-            OFF_PALETTE_COLOURS: (row._asdict() for row in scene.off_palette_colours),
-            SCENE_PIXELS: [{"class_names": pixels.names, **runs}],
-        }
-    )
+    rows = scene_rows(scene, map_fingerprint(as_read, catalog.colours))
+    return Output(rows | {SCENE_PIXELS: [{"class_names": pixels.names, **runs}]})
