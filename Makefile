@@ -1,21 +1,39 @@
 PYTHON ?= python3
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
 EXTRAS ?= dev
 COMMA := ,
 INSTALLED := .venv/installed-$(subst $(COMMA),-,$(EXTRAS))
+UV ?= $(shell command -v uv)
 CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v $(client))))
 
 # The tests start hundreds of processes, and each would otherwise compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs seaweedfs constraints
+# Makes the environment $(1) and installs $(2) into it, with uv if that is on the PATH.
+ifeq ($(UV),)
+install = $(PYTHON) -m venv $(1) && $(1)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt $(2)
+else
+install = uv venv --quiet --allow-existing --seed --python $(PYTHON) $(1) && uv pip install --quiet --python $(1) --constraint constraints.txt $(2)
+endif
 
-$(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[$(EXTRAS)]"
+.PHONY: demo test test-slow lint docs seaweedfs constraints
+
+.venv/installed: pyproject.toml constraints.txt
+	$(call install,.venv,--editable .)
 	touch $@
 
-demo: $(INSTALLED)
+$(INSTALLED): pyproject.toml constraints.txt
+	$(call install,.venv,--editable ".[$(EXTRAS)]")
+	touch $@ .venv/installed
+
+# Hugging Face's `datasets`, which a slow test loads an export with. It stays out of .venv, because pyarrow imports
+# pandas wherever that is installed, and every command would wait for it.
+.venv/datasets/installed: constraints.txt
+	$(call install,.venv/datasets,datasets==5.2.0 pillow)
+	touch $@
+
+demo: .venv/installed
 	$(BIN)/lorelake run examples --lake lake
 	@echo; echo "The dungeons found:"
 	@$(BIN)/lorelake sql --lake lake "select title, d.name as dungeon, count(distinct level) as levels, count(*) as areas \
@@ -27,7 +45,11 @@ demo: $(INSTALLED)
 		from side_counts join sources using (source_id) where target = 'house' order by all"
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"
+
+# The tests that start Dagster's commands or UI, Dask, S3 or a browser, or that kill runs.
+test-slow: $(INSTALLED) .venv/datasets/installed
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

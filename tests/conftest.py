@@ -20,6 +20,13 @@ def pytest_addoption(parser):
     parser.addoption("--live-claude", action="store_true", help="Also test the live API, with your key and money.")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "cluster", "s3_server"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def stoppable_children():
     """A background job or a parallel worker may ignore these, and the commands that tests stop would inherit that."""

@@ -14,7 +14,7 @@ from support.faults import descendants, have_ended, press_ctrl_c, start_run, wai
 from support.lakes import TORN, contents, rows
 
 KILLS = int(os.environ.get("FAULT_KILLS", 3))
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="needs signals")]
 
 
 def commits(lake):

@@ -1,11 +1,14 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor, wait
 
+import pytest
+
 import lorelake
 from support.faults import start_run
 from support.lakes import TORN, contents, published_contents
 
 
+@pytest.mark.slow
 def test_overlapping_runs_and_backfills_end_right_and_queries_see_whole_states(undisturbed, lake):
     shutil.copytree(undisturbed.earlier_lake, lake)
     runs = [

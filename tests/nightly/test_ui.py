@@ -15,6 +15,8 @@ from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
 from support.lakes import command
 
+pytestmark = pytest.mark.slow
+
 STATE = """{
   runsOrError(filter: {tags: [{key: ".dagster/repository", value: "__repository__@lorelake"}]}) {
     ... on Runs { results { jobName status } }

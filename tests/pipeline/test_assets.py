@@ -63,6 +63,7 @@ def test_every_table_that_is_filled_source_by_source_has_its_key_checked():
 
 
 @pytest.mark.parametrize("name", ["disputes", "areas"])
+@pytest.mark.slow
 def test_one_asset_can_be_materialized(library, lake, tmp_path, name):
     write_book(library / "keep.pdf", keys=(1, 2, 3, 5, 6))
     refresh(lake, library, steps=PIPELINE[: [name in (t.name for t in step.tables) for step in PIPELINE].index(True)])
@@ -176,8 +177,8 @@ def test_commands_load_only_the_libraries_that_they_need(example_lake, lake):
 def test_dagsters_own_event_log_reads_what_ours_wrote(example_lake, monkeypatch):
     """Ours overrides private methods, which only a pinned minor version keeps still."""
     dependencies = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["dependencies"]
-    major, minor, _ = map(int, dg.__version__.split("."))
-    assert any(line.startswith("dagster>") and line.endswith(f"<{major}.{minor + 1}") for line in dependencies)
+    major, minor, _ = dg.__version__.split(".", 2)
+    assert any(line.startswith("dagster>") and line.endswith(f"<{major}.{int(minor) + 1}") for line in dependencies)
     monkeypatch.setenv("DAGSTER_HOME", str(example_lake / "dagster"))
     with dg.DagsterInstance.get() as plain:
         assert type(plain.event_log_storage).__module__.startswith("dagster.")

@@ -37,7 +37,8 @@ def versions_round_an_edit(tmp_path, monkeypatch):
             (package / name).write_text(text.replace("PACKAGE", package.name))
         monkeypatch.syspath_prepend(tmp_path)
         before = module_version(f"{package.name}.step")
-        assert old in (text := (package / file).read_text())
+        text = (package / file).read_text()
+        assert old in text
         (package / file).write_bytes(text.replace(old, new).encode())
         forget_versions()
         return before, module_version(f"{package.name}.step")

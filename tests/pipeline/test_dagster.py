@@ -19,11 +19,13 @@ def test_every_table_is_a_described_asset_under_the_prefix(lake):
     assert not lake.exists()
 
 
+@pytest.mark.slow
 def test_the_workspace_validates(tmp_path):
     done = command("definitions", "validate", "-w", REPOSITORY / "workspace.yaml", module="dagster", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 def test_dagsters_own_command_gives_the_same_tables(example_lake, lake, tmp_path):
     lake.mkdir()
     shutil.copy(example_lake / "lorelake.toml", lake)

@@ -4,8 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pyarrow as pa
@@ -17,7 +15,7 @@ import lorelake
 from lorelake._exports import export
 from lorelake.villages import generate, grade
 from lorelake_warehouse.store import Store
-from support.lakes import command, refresh, write_map
+from support.lakes import REPOSITORY, command, refresh, write_map
 
 COLUMNS = [
     *("uid", "instance_id", "domain", "task", "scene_id", "query_id", "scene_variant", "prompt", "prompt_active"),
@@ -233,6 +231,7 @@ def test_a_wrong_call_is_explained(example_lake, tmp_path, arguments, exit_code,
     assert message in done.stderr.splitlines()[-1]
 
 
+DATASETS_PYTHON = next(REPOSITORY.glob(".venv/datasets/[bS]*/python*"), None)
 LOAD = """
 import json, sys
 import numpy
@@ -245,13 +244,14 @@ print(json.dumps([shapes, splits["train"].column_names, lines[0], namesake["trai
 """
 
 
-@pytest.mark.skipif(not find_spec("datasets"), reason="needs Hugging Face's `datasets`")
+@pytest.mark.slow
+@pytest.mark.skipif(not DATASETS_PYTHON, reason="needs the environment that `make test-slow` installs")
 def test_datasets_loads_it_offline_with_pictures_decoded(made, out, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HOME": str(tmp_path / "cache")}
     moved = shutil.copytree(out, tmp_path / "moved")
     namesake = tmp_path / "points" / "moved"
     export(Store(made.lake), "trace", namesake, annotation="points", shard_size=5)
-    load = [sys.executable, "-c", LOAD, moved, namesake]
+    load = [DATASETS_PYTHON, "-c", LOAD, moved, namesake]
     done = subprocess.run(load, capture_output=True, text=True, env=os.environ | offline)
     assert done.returncode == 0, done.stderr
     shapes, columns, line, points = json.loads(done.stdout)

@@ -8,15 +8,7 @@ from lorelake_assets.steps import pipeline
 
 CHECKS = [
     *unique_keys("pages", "page_lines", "documents", "layout_answers", "survey_answers", "merged_indexes"),
-    *unique_keys(
-        "modules",
-        "dungeons",
-        "levels",
-        "areas",
-        "monsters",
-        "area_monsters",
-        "search_entries",
-    ),
+    *unique_keys("modules", "dungeons", "levels", "areas", "monsters", "area_monsters", "search_entries"),
     check("survey_answers", "pages_in_one_window"),
     check("areas", "areas_have_levels"),
 ]

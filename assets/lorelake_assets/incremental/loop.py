@@ -8,8 +8,8 @@ from lorelake_assets.incremental.buckets import BUCKET
 from lorelake_assets.incremental.code_versions import summaries_kept_in
 from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.incremental.redoing import chosen_tasks, redo_stale
-from lorelake_assets.incremental.run import Run
-from lorelake_assets.incremental.step import LakeStep, SourceStep, Step
+from lorelake_assets.incremental.run import LakeStep, Run
+from lorelake_assets.incremental.step import SourceStep, Step
 from lorelake_assets.library.files import scan_library
 from lorelake_io.writer import StepRows
 from lorelake_warehouse.current import publish

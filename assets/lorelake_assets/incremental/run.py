@@ -1,7 +1,7 @@
-"""What the steps of one run share."""
+"""What the steps of one run share, and the kind of step that works on a whole run."""
 
 import uuid
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -12,6 +12,7 @@ from lorelake_assets.library.files import ScannedLibrary
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import Settings
 from lorelake_core.workers.dispatch import Workers
+from lorelake_io.writer import Batches
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
@@ -43,3 +44,11 @@ class Run:
         if self.backfill_id:
             return f"backfill {self.backfill_id}"
         return f"night of {(datetime.now() - timedelta(hours=12)).date()}"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LakeStep(Step):
+    """A step that computes its tables for the whole lake at once."""
+
+    compute: Callable[[Run], Batches]
+    has_work: Callable[[Plan], bool]

@@ -4,21 +4,16 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lorelake_assets.incremental.code_versions import module_version, query_version
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.scan import Kind
 from lorelake_assets.library.settings import Settings
 from lorelake_core.workers.collector import importing
-from lorelake_io.writer import Batches
 from lorelake_sql import Query
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from lorelake_assets.incremental.plan import Plan
-    from lorelake_assets.incremental.run import Run
 
 
 @dataclass(frozen=True)
@@ -61,14 +56,6 @@ class Step:
     @property
     def name(self) -> str:
         return self.tables[0].name
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class LakeStep(Step):
-    """A step that computes its tables for the whole lake at once."""
-
-    compute: Callable[["Run"], Batches]
-    has_work: Callable[["Plan"], bool]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from lorelake_assets.incremental.run import Run
-from lorelake_assets.incremental.step import LakeStep, LazyFunction, SourceStep
+from lorelake_assets.incremental.run import LakeStep, Run
+from lorelake_assets.incremental.step import LazyFunction, SourceStep
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
