@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lorelake_core.dispute import Dispute, Verdict
-from lorelake_core.maps.placements.checks import placement_disputes
+from lorelake_core.maps.placements.checks import catalog_dispute, placement_disputes
 from lorelake_core.maps.placements.model import Placement
 from lorelake_core.maps.scenes.close_colours import close_colours
 from lorelake_core.maps.scenes.model import Scene, SceneClass
@@ -36,7 +36,7 @@ def _off_palette(scene: Scene) -> Iterator[Dispute]:
     hex_by_name = {row.class_name: row.hex for row in scene.classes}
     for colour in scene.off_palette_colours:
         nearest = colour.nearest_class
-        yield _dispute(
+        yield catalog_dispute(
             "off_palette",
             nearest,
             (colour.hex, hex_by_name.get(nearest)),
@@ -51,7 +51,7 @@ def _close_colours(scene: Scene) -> Iterator[Dispute]:
     is_exact = not (has_drifted or scene.repaired_pct or scene.off_palette_pct)
     for pair in close_colours({row.class_name: row.hex for row in scene.classes if row.hex}):
         verdict: Verdict = "upheld" if is_exact else "undecided"
-        yield _dispute("close_colours", pair.name, (pair.hex, pair.earlier_hex), pair.message, verdict)
+        yield catalog_dispute("close_colours", pair.name, (pair.hex, pair.earlier_hex), pair.message, verdict)
 
 
 def _blobs(scene: Scene) -> Iterator[Dispute]:
@@ -59,7 +59,7 @@ def _blobs(scene: Scene) -> Iterator[Dispute]:
     for blob in scene.instances:
         share, box_share = blob.area_px / total_px, (blob.x1 - blob.x0) * (blob.y1 - blob.y0) / total_px
         if share >= BLOB_AREA or (box_share >= BLOB_BOX and share >= BLOB_AREA_IN_BOX):
-            yield _dispute(
+            yield catalog_dispute(
                 "one_blob",
                 blob.class_name,
                 (f"{share:.0%}", "separate objects"),
@@ -121,7 +121,7 @@ def _specks(row: SceneClass, is_repaired: bool) -> Iterator[Dispute]:
     else:
         is_speckled = specks >= MIN_SPECKS or not objects
     if is_speckled and specks > objects:
-        yield _dispute(
+        yield catalog_dispute(
             "specks",
             row.class_name,
             (f"{objects} counted", f"{specks} specks"),
@@ -140,24 +140,4 @@ def _against_catalog(
     kind: str, row: SceneClass, readings: tuple[str, str], finding: str, advice: str, field: str
 ) -> Dispute:
     fact = f"{row.class_name}: {finding}, but the catalog expects {readings[1]}."
-    return _dispute(kind, row.class_name, readings, f"{fact} {advice}; if the map is right, change {field}.")
-
-
-def _dispute(
-    kind: str,
-    class_name: str | None,
-    readings: tuple[str, str | None],
-    message: str,
-    verdict: Verdict = "undecided",
-    instance_id: str | None = None,
-) -> Dispute:
-    return Dispute(
-        kind=kind,
-        checked_against="catalog",
-        class_name=class_name,
-        instance_id=instance_id,
-        reading=readings[0],
-        second_reading=readings[1] or "",
-        message=message,
-        verdict=verdict,
-    )
+    return catalog_dispute(kind, row.class_name, readings, f"{fact} {advice}; if the map is right, change {field}.")

@@ -2,7 +2,6 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
@@ -39,9 +38,6 @@ class Pen:
         self.size = picture.size
         self._picture = picture
         self._draw = ImageDraw.Draw(picture)
-
-    def line(self, points: Sequence[Point], colour: Colour) -> None:
-        self._draw.line(points, fill=colour, width=1)
 
     def box(self, box: Box, colour: Colour) -> None:
         x0, y0, x1, y1 = map(round, box)

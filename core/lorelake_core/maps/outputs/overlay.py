@@ -53,7 +53,7 @@ def draw_overlay(
     boxes = [(each.x0 * zoom, each.y0 * zoom, each.x1 * zoom, each.y1 * zoom) for each in scene.instances]
     pen = Pen(picture)
     for road in roads:
-        pen.line([((x + 0.5) * zoom, (y + 0.5) * zoom) for x, y in road], _ROAD)
+        ImageDraw.Draw(picture).line([((x + 0.5) * zoom, (y + 0.5) * zoom) for x, y in road], fill=_ROAD, width=1)
     for instance, box in zip(scene.instances, boxes, strict=True):
         pen.box(box, _dark(colours[instance.class_name]))
     for heading in headings:
@@ -76,13 +76,8 @@ def fitting_zoom(scene: Scene) -> float:
 
 
 def faded_map(scene: Scene, labels: NDArray[np.unsignedinteger], zoom: float) -> Image.Image:
-    palette = [
-        _light(ImageColor.getrgb(row.hex))
-        if row.intent_type == OBJECT
-        else blend(ImageColor.getrgb(row.hex), PAPER, _GROUND_FADE)
-        for row in scene.classes
-        if row.hex
-    ]
+    colours = [(ImageColor.getrgb(row.hex), row.intent_type == OBJECT) for row in scene.classes if row.hex]
+    palette = [_light(colour) if is_object else blend(colour, PAPER, _GROUND_FADE) for colour, is_object in colours]
     width, height = (max(1, round(size * zoom)) for size in (scene.width_px, scene.height_px))
     rows = ((np.arange(height) + 0.5) * scene.height_px / height).astype(np.int64)
     columns = ((np.arange(width) + 0.5) * scene.width_px / width).astype(np.int64)
@@ -95,11 +90,8 @@ def _brightness(colour: Colour) -> float:
 
 def _light(colour: Colour) -> Colour:
     vividness = ((max(colour) - min(colour)) / 255) ** 2
-    return blend(
-        colour,
-        PAPER,
-        max(_VIVID_FADE * vividness, 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)),
-    )
+    least_fade = 1 - (255 - _LEAST_OBJECT_BRIGHTNESS) / max(255 - _brightness(colour), 1)
+    return blend(colour, PAPER, max(_VIVID_FADE * vividness, least_fade))
 
 
 def _dark(colour: Colour) -> Colour:

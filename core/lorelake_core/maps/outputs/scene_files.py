@@ -14,7 +14,6 @@ from lorelake_core.maps.outputs.marks import marked_png
 from lorelake_core.maps.outputs.overlay import Heading, draw_overlay
 from lorelake_core.maps.placements.model import Placement, ScenePlan
 from lorelake_core.maps.scenes.catalog import OBJECT, TERRAIN
-from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.model import Instance, MeasuredMap, Scene, SceneClass
 from lorelake_core.maps.scenes.world import SceneConfig
 from lorelake_core.saving.json_text import json_text
@@ -45,26 +44,8 @@ def mask_names(scene: Scene) -> dict[str, str]:
     return {class_name: f"{name}.png" for class_name, name in zip(classes, names, strict=True)}
 
 
-def mask_png(pixels: ClassMap, class_name: str) -> bytes:
-    image = Image.fromarray(pixels.mask(class_name).view(np.uint8) * np.uint8(255))
-    return marked_png(image, compress_type=zlib.Z_RLE)  # run-length coding suits a mask
-
-
-def extracted_document(scene: Scene, sources: SourceNames, height_range_m: tuple[float, float]) -> Fields:
-    """Build extracted.json. `height_range_m` is the heightmap's range, used if the catalog estimates none."""
-    return {
-        "source_semantic_map": sources.image,
-        "source_catalog": sources.catalog,
-        "source_heightmap": sources.heightmap,
-        "image_size": [scene.width_px, scene.height_px],
-        "world_size_meters": [scene.width_m, scene.depth_m],
-        "coverage_pct": scene.coverage_pct,
-        "unassigned_pct": scene.unassigned_pct,
-        "classes": list(_classes(scene, sources, height_range_m)),
-    }
-
-
 def _classes(scene: Scene, sources: SourceNames, height_range_m: tuple[float, float]) -> Iterator[Fields]:
+    """Yield extracted.json's classes. `height_range_m` is the heightmap's, used if the catalog estimates none."""
     masks = mask_names(scene)
     members: defaultdict[str, list[SceneClass]] = defaultdict(list)
     for row in scene.classes:
@@ -142,25 +123,30 @@ def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
     """Yield each output file's name and content, one at a time."""
     sources, (scene, pixels), plan, config = finished
     black_m, white_m = (round((level + config.height_offset) * config.height_scale, 3) for level in (0, 1))
-    yield "extracted.json", json_text(extracted_document(scene, sources, (black_m, white_m)))
+    world = {"world_size_meters": [scene.width_m, scene.depth_m]}
+    extracted = {
+        "source_semantic_map": sources.image,
+        "source_catalog": sources.catalog,
+        "source_heightmap": sources.heightmap,
+        "image_size": [scene.width_px, scene.height_px],
+        **world,
+        "coverage_pct": scene.coverage_pct,
+        "unassigned_pct": scene.unassigned_pct,
+        "classes": list(_classes(scene, sources, (black_m, white_m))),
+    }
+    yield "extracted.json", json_text(extracted)
     for class_name, file_name in mask_names(scene).items():
-        yield file_name, mask_png(pixels, class_name)
-    yield "placements.json", json_text(_placements_document(scene, plan))
+        mask = Image.fromarray(pixels.mask(class_name).view(np.uint8) * np.uint8(255))
+        yield file_name, marked_png(mask, compress_type=zlib.Z_RLE)  # run-length coding suits a mask
+    placements = {"water_level_m": plan.water_level_m, "instances": list(map(_placement, plan.placements))}
+    yield "placements.json", json_text(world | placements)
     yield "road_graph.json", json_text(_road_document(plan))
     headings = [_heading(placement, scene) for placement in plan.placements]
     roads = [[_to_pixels(scene, x_m, z_m) for x_m, z_m in link.points_m] for link in plan.road_links]
     yield "overlay.png", marked_png(draw_overlay(scene, pixels, sources.image, headings, roads), compress_level=3)
 
 
-def _placements_document(scene: Scene, plan: ScenePlan) -> dict[str, Any]:
-    return {
-        "world_size_meters": [scene.width_m, scene.depth_m],
-        "water_level_m": plan.water_level_m,
-        "instances": list(map(_placement, plan.placements)),
-    }
-
-
-def _placement(placement: Placement) -> dict[str, Any]:
+def _placement(placement: Placement) -> Fields:
     return {
         "class": placement.variant or placement.class_name,
         "id": placement.placement_id,
@@ -176,7 +162,7 @@ def _placement(placement: Placement) -> dict[str, Any]:
     }
 
 
-def _road_document(plan: ScenePlan) -> dict[str, Any]:
+def _road_document(plan: ScenePlan) -> Fields:
     return {
         "n_polylines": len(plan.road_links),
         "polylines": [link.points_m for link in plan.road_links],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lorelake_core.dispute import Dispute
+from lorelake_core.dispute import Dispute, Verdict
 from lorelake_core.maps.placements.geometry import near_pairs
 from lorelake_core.maps.placements.model import BOX, Placement
 from lorelake_core.maps.scenes.model import SceneClass
@@ -43,32 +43,40 @@ def placement_disputes(
     return disputes
 
 
-def _dispute(kind: str, faulty: list[Placement], total: int, fault: str, advice: str, detail: str = "") -> Dispute:
-    first = faulty[0]
+def catalog_dispute(
+    kind: str,
+    class_name: str | None,
+    readings: tuple[str, str | None],
+    message: str,
+    verdict: Verdict = "undecided",
+    instance_id: str | None = None,
+) -> Dispute:
     return Dispute(
         kind=kind,
         checked_against="catalog",
-        class_name=first.class_name,
-        instance_id=first.instance_id,
-        reading=f"{len(faulty)} of {total}",
-        second_reading="0",
-        message=f"{first.class_name}: {len(faulty)} of {total} placements {fault}, first {first.placement_id} "
-        f"at x {first.x_m:.1f} m, z {first.z_m:.1f} m{detail}. {advice}.",
+        class_name=class_name,
+        instance_id=instance_id,
+        reading=readings[0],
+        second_reading=readings[1] or "",
+        message=message,
+        verdict=verdict,
     )
+
+
+def _dispute(kind: str, faulty: list[Placement], total: int, fault: str, advice: str, detail: str = "") -> Dispute:
+    first, share = faulty[0], f"{len(faulty)} of {total}"
+    place = f"{first.placement_id} at x {first.x_m:.1f} m, z {first.z_m:.1f} m{detail}"
+    message = f"{first.class_name}: {share} placements {fault}, first {place}. {advice}."
+    return catalog_dispute(kind, first.class_name, (share, "0"), message, instance_id=first.instance_id)
 
 
 def _unplaced(classes: Iterable[SceneClass], placed: Iterable[str]) -> Iterator[Dispute]:
     for row in classes:
         if row.instance_count and row.class_name not in placed:
-            yield Dispute(
-                kind="class_unplaced",
-                checked_against="catalog",
-                class_name=row.class_name,
-                reading="0",
-                second_reading=str(row.instance_count),
-                message=f"{row.class_name}: {row.instance_count} found in the map, but its strategy places none. "
-                "Lower its min_area_px, or check that the class or anchor that it relies on is painted.",
-            )
+            finding = f"{row.class_name}: {row.instance_count} found in the map, but its strategy places none."
+            advice = "Lower its min_area_px, or check that the class or anchor that it relies on is painted."
+            readings = "0", str(row.instance_count)
+            yield catalog_dispute("class_unplaced", row.class_name, readings, f"{finding} {advice}")
 
 
 def _overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
@@ -79,13 +87,9 @@ def _overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
     shapes = np.array(
         [(p.x_m, p.z_m, p.scale_m[0] / 2, p.scale_m[2] / 2, p.yaw_rad, p.primitive != BOX) for p in solid]
     )
-    groups: dict[str, int] = {}
-    group = np.array(
-        [
-            groups.setdefault(p.class_name, len(groups)) if p.method in _MEET_BY_DESIGN else -1 - index
-            for index, p in enumerate(solid)
-        ]
-    )
+    # The members of a group are not checked against each other.
+    names = [f"class {p.class_name}" if p.method in _MEET_BY_DESIGN else str(index) for index, p in enumerate(solid)]
+    _, group = np.unique(names, return_inverse=True)
     radii = np.hypot(shapes[:, 2], shapes[:, 3])
     partner: Ints = np.full(len(solid), len(solid))
     # Of two that overlap, the larger is within its own diameter of the other.

@@ -70,14 +70,6 @@ def refuse_too_many(count: float, subject: ClassToPlace, remedy: str) -> None:
         )
 
 
-def _single_instance(subject: ClassToPlace) -> Spots:
-    return _on_patches(subject.patches.largest(), subject)
-
-
-def _instance_per_component(subject: ClassToPlace) -> Spots:
-    return _on_patches(subject.patches, subject)
-
-
 def _require_adjacent(subject: ClassToPlace) -> Spots:
     return _on_patches(subject.patches.touching(subject.features.region(subject.strategy.must_touch_class)), subject)
 
@@ -99,10 +91,6 @@ def _cluster_extract(subject: ClassToPlace) -> Spots:
     return Spots(points, np.nan_to_num(yaws), is_on_own_pixels=_is_on_patches(patches, points) | (members > 1))
 
 
-def _snap_to_anchor(subject: ClassToPlace) -> Spots:
-    return _spots_at(subject.features.anchors(subject.strategy.anchor_source), subject)
-
-
 def _scatter_in_mask(subject: ClassToPlace) -> Spots:
     entry, strategy, features = subject.entry, subject.strategy, subject.features
     region = features.region(strategy.mask_source_class)
@@ -110,16 +98,14 @@ def _scatter_in_mask(subject: ClassToPlace) -> Spots:
         region = features.region(entry.name)
     if not region or not strategy.scatter_density_per_m2:
         return _spots_at(np.empty((0, 2)), subject)
-    wanted = min(
-        region.area_px * float(features.frame.pixel_m.prod()) * strategy.scatter_density_per_m2, region.area_px
-    )
+    area_m2 = region.area_px * float(features.frame.pixel_m.prod())
+    wanted = min(area_m2 * strategy.scatter_density_per_m2, region.area_px)
     if entry.expected_count is not None:
         wanted = min(wanted, entry.expected_count * strategy.scatter_max_factor)
     refuse_too_many(wanted, subject, "Lower its scatter_density_per_m2, or give it an expected_count")
     count = max(1, round(wanted))
-    return _spots_at(
-        scatter(region, features.frame, count, strategy.min_distance_between_meters, features.seed, entry.name), subject
-    )
+    points = scatter(region, features.frame, count, strategy.min_distance_between_meters, features.seed, entry.name)
+    return _spots_at(points, subject)
 
 
 def _polygon_decompose(subject: ClassToPlace) -> Spots:
@@ -136,11 +122,11 @@ def _skeleton_polyline(subject: ClassToPlace) -> Spots:
 
 
 _METHODS: dict[str, Callable[[ClassToPlace], Spots]] = {
-    "single_instance": _single_instance,
-    "instance_per_component": _instance_per_component,
+    "single_instance": lambda subject: _on_patches(subject.patches.largest(), subject),
+    "instance_per_component": lambda subject: _on_patches(subject.patches, subject),
     "cluster_extract": _cluster_extract,
     "require_adjacent": _require_adjacent,
-    "snap_to_anchor": _snap_to_anchor,
+    "snap_to_anchor": lambda subject: _spots_at(subject.features.anchors(subject.strategy.anchor_source), subject),
     "scatter_in_mask": _scatter_in_mask,
     "polygon_decompose": _polygon_decompose,
     "skeleton_polyline": _skeleton_polyline,
@@ -178,20 +164,19 @@ def _own_axes(patches: Patches, subject: ClassToPlace) -> Floats:
     return np.where(elongation.round(6) >= strategy.min_elongation_for_pca, yaws, np.nan)
 
 
-def _ruled_yaws(points: Floats, subject: ClassToPlace) -> Floats:
-    return ruled_yaws(points, subject.strategy, subject.entry.name, subject.features) if len(points) else np.empty(0)
-
-
 def _is_on_patches(patches: Patches, points: Floats) -> Bools:
     x, y = patches.frame.pixels_under(points)
     return Region(patches.runs).count(y, x, x + 1) > 0
 
 
-def ruled_yaws(points: Floats, strategy: Strategy, class_name: str, features: MapFeatures) -> Floats:
+def _ruled_yaws(points: Floats, subject: ClassToPlace) -> Floats:
     """Return the yaw that the rotation rule gives each point; NaN if there is no rule or nothing to aim at."""
+    if not len(points):
+        return np.empty(0)
+    strategy, features = subject.strategy, subject.features
     rule, front = strategy.rotation_rule, FRONT_ANGLES[strategy.front_axis]
     if rule == "random_seeded":
-        return random_at(*features.frame.pixels_under(points), features.seed, class_name, "yaw") * 2 * np.pi
+        return random_at(*features.frame.pixels_under(points), features.seed, subject.entry.name, "yaw") * 2 * np.pi
     if rule == "face_anchor" and len(anchors := features.anchors(strategy.anchor_source)):
         towards = anchors[nearest(points, anchors)] - points
         return np.where(np.hypot(*towards.T) > 1e-6, angle_of(towards) - front, np.nan)

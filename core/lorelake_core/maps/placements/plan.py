@@ -36,12 +36,10 @@ def plan_scene(
     subjects = _classes_to_place(measured.pixels, catalog, strategies, features)
     placer = _Placer(measured.scene)
     placed = [placement for subject in subjects for placement in placer.place(subject, find_spots(subject))]
-    fences = [
-        placement
-        for subject in subjects
-        if subject.strategy.enclose_around
-        for placement in placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)
-    ]
+    fences: list[Placement] = []
+    for subject in subjects:
+        if subject.strategy.enclose_around:
+            fences += placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)
     return ScenePlan((*placed, *fences), *features.road_graph, features.water_level_m)
 
 
@@ -72,14 +70,12 @@ def _enclosures(subject: ClassToPlace, placed: Sequence[Placement], catalog: Cat
     strategy = subject.strategy
     families = {entry.name: entry.family for entry in catalog.classes}
     wanted = set(map(name_key, strategy.enclose_around))
-    footprints = [
-        np.array(target.footprint)
-        for target in placed
-        if any(
-            name and name_key(name) in wanted
-            for name in (target.class_name, target.variant, families[target.class_name])
-        )
-    ]
+
+    def is_enclosed(target: Placement) -> bool:
+        names = target.class_name, target.variant, families[target.class_name]
+        return any(name and name_key(name) in wanted for name in names)
+
+    footprints = [np.array(target.footprint) for target in placed if is_enclosed(target)]
     padding_m, panel_m = strategy.enclose_padding_m, strategy.size_m[0]
     length_m = sum(2 * np.ptp(corners, axis=0).sum() + 8 * padding_m for corners in footprints)
     refuse_too_many(length_m / panel_m, subject, "Widen its canonical_size_meters, or lower its enclose_padding_m")
@@ -96,22 +92,19 @@ class _Placer:
         }
 
     def place(self, subject: ClassToPlace, spots: Spots, is_enclosure: bool = False) -> Iterator[Placement]:
-        entry, strategy, count = subject.entry, subject.strategy, len(spots.points)
+        entry, strategy, features, count = subject.entry, subject.strategy, subject.features, len(spots.points)
         if not count:
             return
         buckets, bucket_of_spot = _choose_buckets(strategy, spots)
         scales = np.array([bucket.size_m for bucket in buckets])[bucket_of_spot]
         if spots.sides is not None:
             scales[:, ::2] = spots.sides
-        is_varied = spots.sides is None and (strategy.scale_min, strategy.scale_max) != (1, 1)
+        is_unmeasured = spots.sides is None
+        is_varied = is_unmeasured and (strategy.scale_min, strategy.scale_max) != (1, 1)
         if is_varied:
-            draw = random_at(
-                *subject.features.frame.pixels_under(spots.points), subject.features.seed, entry.name, "scale"
-            )
+            draw = random_at(*features.frame.pixels_under(spots.points), features.seed, entry.name, "scale")
             scales *= (strategy.scale_min + draw * (strategy.scale_max - strategy.scale_min))[:, None]
-        is_canonical = (
-            spots.sides is None and not is_varied and bool(strategy.use_canonical_scale or buckets[0].variant)
-        )
+        is_canonical = is_unmeasured and not is_varied and bool(strategy.use_canonical_scale or buckets[0].variant)
         front_axis = (strategy.canonical_front_axis or "+X") if is_enclosure else strategy.front_axis
         method = "enclose_around" if is_enclosure else strategy.extraction_method
         yaws = np.pi - (np.pi - spots.yaws + 1e-6) % (2 * np.pi) + 1e-6  # into (-pi, pi]
@@ -120,7 +113,7 @@ class _Placer:
             (buckets[index] for index in bucket_of_spot.tolist()),
             self._instances(entry, spots),
             rounded(spots.points).tolist(),
-            rounded(_heights_m(spots.points, strategy, subject.features)).tolist(),
+            rounded(_heights_m(spots.points, strategy, features)).tolist(),
             rounded(yaws, 4).tolist(),
             rounded(scales).tolist(),
             [None] * count if spots.is_on_own_pixels is None else spots.is_on_own_pixels.tolist(),

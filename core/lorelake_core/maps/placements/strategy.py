@@ -83,16 +83,13 @@ class Strategy:
         return self.pca_oriented and self.extraction_method in ("instance_per_component", "require_adjacent")
 
     @property
-    def is_linear(self) -> bool:
-        return self.extraction_method in ("polygon_decompose", "skeleton_polyline")
-
-    @property
     def size_m(self) -> tuple[float, float, float]:
         return self.canonical_size_meters or (1.0, 3.0 if self.is_fitted else 1.0, 1.0)
 
     @property
     def front_axis(self) -> str:
-        return self.canonical_front_axis or ("+X" if self.is_fitted or self.is_linear else "-Z")
+        is_linear = self.extraction_method in ("polygon_decompose", "skeleton_polyline")
+        return self.canonical_front_axis or ("+X" if self.is_fitted or is_linear else "-Z")
 
 
 class _BadValueError(Exception):

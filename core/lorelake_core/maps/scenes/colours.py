@@ -26,10 +26,6 @@ def strips(image: Image.Image, least_rows: int = 1) -> Iterator[tuple[int, int]]
     return ((top, min(top + rows, image.height)) for top in range(0, image.height, rows))
 
 
-def crop_rows(image: Image.Image, top: int, bottom: int) -> Image.Image:
-    return image.crop((0, top, image.width, bottom))
-
-
 def packed_pixels(strip: Image.Image) -> Colours:
     if is_16_bit_grey(strip):
         strip = _to_8_bits(strip)
@@ -64,7 +60,7 @@ def from_hex(codes: Iterable[str]) -> Colours:
     return np.array([int.from_bytes(bytes.fromhex(code[1:]), "little") for code in codes], dtype=np.uint32)
 
 
-def to_hex(rgb: Channels) -> str:
+def to_hex(rgb: NDArray[np.floating]) -> str:
     return "#" + bytes(round(level) for level in rgb.tolist()).hex()
 
 

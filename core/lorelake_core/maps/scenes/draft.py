@@ -11,6 +11,7 @@ from PIL import Image, ImageColor, ImageFilter
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.catalog import OBJECT, TERRAIN, parse_catalog
+from lorelake_core.maps.scenes.colours import to_hex
 from lorelake_core.maps.scenes.extract import measure_map
 from lorelake_core.maps.scenes.images import is_16_bit_grey, load_map
 from lorelake_core.maps.scenes.model import Instance, SceneClass
@@ -44,7 +45,7 @@ _MIN_BLENDS = 3  # smoothing makes many; one or two are classes that happen to l
 
 def draft_catalog(image: Path, max_megapixels: float = MAX_MEGAPIXELS) -> dict[str, Any]:
     """Draft a catalog with a class for each colour, commonest first. Intents are guessed from the shapes."""
-    colours = main_colours(load_map(image, max_megapixels))
+    colours = _main_colours(load_map(image, max_megapixels))
     if not colours:
         raise InputError(f"{display_name(image)} has no patch of flat colour. Check that it is a semantic map.")
     as_objects = [{"name": colour, "hex": colour, "intent_type": OBJECT} for colour in colours]
@@ -84,22 +85,21 @@ def _names(colours: list[str]) -> list[str]:
     return names
 
 
-def main_colours(image: Image.Image) -> list[str]:
+def _main_colours(image: Image.Image) -> list[str]:
     """List a map's colours as "#rrggbb". If there are few, even thin lines count unless they are blends."""
     exact = _exact_colours(image)
-    colours = _peaks(*_tally(image, smooth=True)) if exact is None else exact
-    return ["#" + bytes(np.rint(colour).astype(np.uint8)).hex() for colour in colours]
+    return list(map(to_hex, _peaks(*_tally(image, smooth=True)) if exact is None else exact))
 
 
 def _exact_colours(image: Image.Image) -> list[Floats] | None:
-    counts: dict[tuple[int, ...], int] = {}
+    counts: Counter[tuple[int, ...]] = Counter()
     for strip in _overlapping_strips(image):
         found = strip.getcolors(MAX_COLOURS * 2)
         if found is None:
             return None
         for count, colour in found:
             if isinstance(colour, tuple) and colour[3]:
-                counts[colour[:3]] = counts.get(colour[:3], 0) + count
+                counts[colour[:3]] += count
     if len(counts) > MAX_COLOURS:
         return None
     commonest_first = list(np.array(sorted(counts, key=lambda colour: -counts[colour]), dtype=np.float64))

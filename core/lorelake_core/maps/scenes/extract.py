@@ -11,7 +11,7 @@ from PIL import Image
 
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass, load_catalog, parse_catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.colours import RGB_MASK, colour_runs, crop_rows, from_hex, is_transparent, strips
+from lorelake_core.maps.scenes.colours import RGB_MASK, colour_runs, from_hex, is_transparent, strips
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
 from lorelake_core.maps.scenes.images import load_map
 from lorelake_core.maps.scenes.instances import Specks, find_instances, find_patches
@@ -163,7 +163,7 @@ def _exact_runs(image: Image.Image, colours: list[str]) -> Runs | None:
     table[from_hex(colours)] = np.arange(1, len(colours) + 1)
     all_starts, all_entries = [], []
     for top, bottom in strips(image):
-        starts, run_colours = colour_runs(crop_rows(image, top, bottom))
+        starts, run_colours = colour_runs(image.crop((0, top, image.width, bottom)))
         entries = table[run_colours & RGB_MASK]
         entries[is_transparent(run_colours)] = len(colours) + 1
         if not entries.all():

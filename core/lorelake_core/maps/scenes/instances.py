@@ -79,12 +79,9 @@ def find_instances(
     z_m = _rounded((south - 0.5) * world_size[1], 3)
     y_m = np.zeros_like(x_m) if heightmap is None else _rounded(heightmap.heights_m(east, south), 3)
     columns = (*patches.box.T, patches.area, x_px, y_px, x_m, y_m, z_m, *_rotations(patches))
-    rows = zip(_numbered(names), names, *(column.tolist() for column in columns), families, members, strict=True)
+    ids = [f"{name}_{number:03}" for name, count in Counter(names).items() for number in range(1, count + 1)]
+    rows = zip(ids, names, *(column.tolist() for column in columns), families, members, strict=True)
     return tuple(map(Instance._make, rows))
-
-
-def _numbered(class_names: list[str]) -> list[str]:
-    return [f"{name}_{number:03}" for name, count in Counter(class_names).items() for number in range(1, count + 1)]
 
 
 def _rotations(patches: Components) -> tuple[Floats, Floats]:

@@ -3,9 +3,9 @@
 import json
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,7 +59,14 @@ def generate(
     if workers is not None:
         check_whole("number of workers", workers, 1, _MAX_WORKERS)
     recipe = Recipe(seed, tasks, cap, bool(zero_answers), bool(winding_rivers), splits)
-    with open_dataset(Path(out).expanduser(), recipe) as dataset:
+    root = Path(out).expanduser()
+    make_folder(root)
+    try:
+        lock = FileLock(root / _LOCK_NAME).acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"Another run is generating into {root}. Wait for it, or choose another --out.") from error
+    with lock:
+        dataset = Dataset(root, recipe)
         missing = [index for index in range(count) if not dataset.has(recipe.question(index).question_id)]
         kept = count - len(missing)
         with closing(_make_all(recipe, missing, workers)) as made:
@@ -94,20 +101,10 @@ def _make_batch(recipe: Recipe, indexes: list[int]) -> list[QuestionFiles]:
 
 
 class Dataset:
-    """The folder that `generate` fills."""
+    """A new dataset's folder, or one of the same recipe to resume. Nothing in it is overwritten or removed."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, recipe: Recipe) -> None:
         self._root = root
-
-    def has(self, question_id: str) -> bool:
-        return all(map(self._is_written, _file_names(question_id)))
-
-    def add(self, files: QuestionFiles) -> None:
-        contents = files.picture, files.record, files.semantic_map
-        for name, content in zip(_file_names(files.question_id), contents, strict=True):
-            self._write_if_missing(name, content)
-
-    def _start(self, recipe: Recipe) -> None:
         versions = {"generator_version": GENERATOR_VERSION, "renderer_version": RENDERER_VERSION}
         text = json_text(versions | asdict(recipe))
         if self._is_written(RECIPE_NAME):
@@ -118,6 +115,14 @@ class Dataset:
         for folder in _FOLDERS:
             (self._root / folder).mkdir(exist_ok=True)
         self._write_if_missing(_CATALOG_NAME, catalog_text().encode())
+
+    def has(self, question_id: str) -> bool:
+        return all(map(self._is_written, _file_names(question_id)))
+
+    def add(self, files: QuestionFiles) -> None:
+        contents = files.picture, files.record, files.semantic_map
+        for name, content in zip(_file_names(files.question_id), contents, strict=True):
+            self._write_if_missing(name, content)
 
     def _check_same(self, wanted: dict[str, Any]) -> None:
         path = self._root / RECIPE_NAME
@@ -151,20 +156,6 @@ class Dataset:
             partial = self._root / _PARTIAL_NAME
             partial.write_bytes(content)
             partial.replace(self._root / name)
-
-
-@contextmanager
-def open_dataset(root: Path, recipe: Recipe) -> Iterator[Dataset]:
-    """Start a dataset, or resume one of the same recipe. Nothing in the folder is overwritten or removed."""
-    make_folder(root)
-    try:
-        lock = FileLock(root / _LOCK_NAME).acquire(blocking=False)
-    except Timeout as error:
-        raise InputError(f"Another run is generating into {root}. Wait for it, or choose another --out.") from error
-    with lock:
-        dataset = Dataset(root)
-        dataset._start(recipe)
-        yield dataset
 
 
 def _file_names(question_id: str) -> tuple[str, str, str]:

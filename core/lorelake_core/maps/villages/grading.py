@@ -47,9 +47,12 @@ def grade(reply: str | None, question: Mapping[str, Any], *, coordinates: Coordi
     """
     truth = Truth.of(question)
     truth = truth.on_scale(coordinates or truth.coordinates)
-    claim = read_reply(reply)
-    answer = float(claim.answer == truth.answer)
-    annotation = 0.0 if claim.shapes is None else _annotation_score(claim.shapes, truth)
+    text = reply if isinstance(reply, str) else ""
+    closing = _last_answer_object(text)
+    claimed = _unquoted(closing.get("answer", text))  # a reply may be the bare number
+    shapes = _shapes(_unquoted(closing.get("annotation")))
+    answer = float(_is_number(claimed) and claimed == truth.answer)
+    annotation = 0.0 if shapes is None else _annotation_score(shapes, truth)
     return Grade(answer * (0.5 + 0.5 * annotation), answer, annotation)
 
 
@@ -90,20 +93,6 @@ def _cheapest_pairs(costs: Floats) -> Floats:
     return matched
 
 
-class Claim(NamedTuple):
-    answer: float | None
-    shapes: list[Shape] | None  # all boxes or all points; None if absent or malformed
-
-
-def read_reply(reply: object) -> Claim:
-    """Parse a reply's answer and annotation. This never raises, whatever the reply holds."""
-    if not isinstance(reply, str):
-        return Claim(None, None)
-    closing = _last_answer_object(reply)
-    answer = _unquoted(closing.get("answer", reply))  # a reply may be the bare number
-    return Claim(answer if _is_number(answer) else None, _shapes(_unquoted(closing.get("annotation"))))
-
-
 def _last_answer_object(reply: str) -> dict[str, Any]:
     """Return the reply's last outermost JSON object that has an answer or an annotation."""
     closing: dict[str, Any] = {}
@@ -136,6 +125,7 @@ def _unquoted(value: Any) -> Any:
 
 
 def _shapes(annotation: Any) -> list[Shape] | None:
+    """Return all boxes or all points; None if the annotation is absent or malformed."""
     if isinstance(annotation, dict):
         annotation = annotation.get("bboxes")
     if not isinstance(annotation, list):

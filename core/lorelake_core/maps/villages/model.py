@@ -69,10 +69,6 @@ class Kind(NamedTuple):
     variants: dict[str, Size]  # each variant's width and height, in tiles
 
 
-def _same_size(size: Size, *variants: str) -> dict[str, Size]:
-    return dict.fromkeys(variants, size)
-
-
 GROUNDS = {"grass": "#a0d870", "path": "#d8c090", "river": "#2060d0", "orchard": "#70b030", "cemetery": "#609078"}
 
 KINDS = {
@@ -89,12 +85,12 @@ KINDS = {
             "castle": (5, 4),
         },
     ),
-    "tree": Kind("#106020", _same_size((1, 2), "oak", "pine", "birch", "poplar", "fruit")),
-    "person": Kind("#f040e0", _same_size((1, 1), "farmer", "merchant", "guard", "elder")),
+    "tree": Kind("#106020", dict.fromkeys(("oak", "pine", "birch", "poplar", "fruit"), (1, 2))),
+    "person": Kind("#f040e0", dict.fromkeys(("farmer", "merchant", "guard", "elder"), (1, 1))),
     "lamp_post": Kind("#ffe020", {"lamp_post": (1, 2)}),
     "well": Kind("#202880", {"well": (2, 2)}),
     "pond": Kind("#40d0e0", {"pond": (3, 2)}),
-    "grave_marker": Kind("#f0f0f0", _same_size((1, 1), "headstone", "cross")),
+    "grave_marker": Kind("#f0f0f0", dict.fromkeys(("headstone", "cross"), (1, 1))),
     "windmill": Kind("#f08020", {"windmill": (3, 4)}),
     "gazebo": Kind("#f0a0b0", {"gazebo": (2, 2)}),
     "market_stall": Kind("#a02070", {"market_stall": (2, 2)}),
@@ -107,8 +103,8 @@ KINDS = {
     "bridge": Kind("#603810", {"across": (2, 1), "down": (1, 2)}),
     "prop": Kind(
         "#686068",
-        _same_size((1, 1), "flowers", "rock", "barrel", "crate", "sheep", "haystack", "stump")
-        | _same_size((2, 1), "bench", "cart", "woodpile")
+        dict.fromkeys(("flowers", "rock", "barrel", "crate", "sheep", "haystack", "stump"), (1, 1))
+        | dict.fromkeys(("bench", "cart", "woodpile"), (2, 1))
         | {"crops": (3, 2)},
     ),
 }

@@ -69,7 +69,8 @@ def _build(builder: VillageBuilder, question: Question, others: int, rng: Random
         return False
     quotas = _add_territories(builder, question, quotas, rng)
     if target != "building":
-        _scatter(builder, "building", rng.randint(4, 7))
+        for _ in range(rng.randint(4, 7)):
+            builder.place("building", whole)
     builder.lay_lanes()
     if question.task == ON_PATH:
         quotas = [(builder.paths, question.answer), (whole & ~builder.paths, others)]
@@ -77,7 +78,8 @@ def _build(builder: VillageBuilder, question: Question, others: int, rng: Random
         return False
     for kind, (fewest, most) in _SCENERY.items():
         if kind != target:
-            _scatter(builder, kind, rng.randint(fewest, most))
+            for _ in range(rng.randint(fewest, most)):
+                builder.place(kind, whole)
     return True
 
 
@@ -111,8 +113,3 @@ def _add_territories(builder: VillageBuilder, question: Question, quotas: list[Q
 
 def _fill(builder: VillageBuilder, kind: str, quotas: list[Quota]) -> bool:
     return all(builder.place(kind, zone) for zone, count in quotas for _ in range(count))
-
-
-def _scatter(builder: VillageBuilder, kind: str, count: int) -> None:
-    for _ in range(count):
-        builder.place(kind, builder.land.whole)

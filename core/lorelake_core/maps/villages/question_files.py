@@ -103,19 +103,13 @@ def map_png(village: Village) -> bytes:
     return file.getvalue()
 
 
-class Wording(NamedTuple):
-    prompts: dict[str, str]  # keyed by what the reply must hold
-    target_name: str
-    templates: dict[str, str | int]  # the templates that were chosen, and the bare question that they gave
-
-
 @cache
 def _templates() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("prompts.toml").read_text(encoding="utf-8"))
 
 
-def word_question(question: Question, width_px: int, height_px: int) -> Wording:
-    """Word a question from the templates in prompts.toml."""
+def word_question(question: Question, width_px: int, height_px: int) -> tuple[dict[str, str], dict[str, Any]]:
+    """Word a question from prompts.toml. Return its prompts by what the reply must hold, and the templates chosen."""
     bundle, rng = _templates(), question.rng("prompt")
     target, place = bundle["targets"][question.target], question.side or question.territory
     choices = {
@@ -133,7 +127,7 @@ def word_question(question: Question, width_px: int, height_px: int) -> Wording:
         scale = Template(bundle["scales"][unit]).substitute(width=width_px, height=height_px)
         for name, words in bundle["annotations"].items():
             prompts[name + suffix] = opening + Template(instruction["annotation"]).substitute(words, scale=scale)
-    return Wording(prompts, target["name"], {"bundle": bundle["bundle"], **numbers, "sentence": sentence})
+    return prompts, {"bundle": bundle["bundle"], **numbers, "sentence": sentence}
 
 
 def question_record(
@@ -141,7 +135,8 @@ def question_record(
 ) -> dict[str, Any]:
     """Build the record that is stored beside a question's map. docs/villages.md lists its fields."""
     width, height = village.columns * TILE_PX, village.rows * TILE_PX
-    wording = word_question(question, width, height)
+    prompts, templates = word_question(question, width, height)
+    river, is_winding = village.river, question.is_winding
     boxes = [entity.footprint.in_pixels() for entity in counted]
     return {
         "format_version": FORMAT_VERSION,
@@ -151,7 +146,7 @@ def question_record(
         "target": question.target,
         "side": question.side,
         "territory": question.territory,
-        "prompts": wording.prompts,
+        "prompts": prompts,
         "answer": len(counted),
         "counted_ids": [entity.entity_id for entity in counted],
         "boxes": boxes,
@@ -168,25 +163,18 @@ def question_record(
             "index": question.index,
             "scene_seed": question.scene_seed,
             "generator_version": GENERATOR_VERSION,
-            "target_name": wording.target_name,
+            "target_name": _templates()["targets"][question.target]["name"],
             "total": sum(entity.kind == question.target for entity in village.entities),
-            **_scene(village, question.is_winding),
-            "prompt": wording.templates,
+            "season": village.season,
+            "grid": [village.columns, village.rows],
+            "tile_px": TILE_PX,
+            "river": {"orientation": river.orientation, "bounds": river.bounds.in_pixels(), "is_winding": is_winding},
+            "territories": [{"kind": each.kind, "box": each.bounds.in_pixels()} for each in village.territories],
+            "entities": [
+                {"id": each.entity_id, "kind": each.kind, "variant": each.variant, "box": each.footprint.in_pixels()}
+                for each in village.entities
+            ],
+            "prompt": templates,
             "renderer": dict(renderer),
         },
-    }
-
-
-def _scene(village: Village, is_winding: bool) -> dict[str, Any]:
-    river = village.river
-    return {
-        "season": village.season,
-        "grid": [village.columns, village.rows],
-        "tile_px": TILE_PX,
-        "river": {"orientation": river.orientation, "bounds": river.bounds.in_pixels(), "is_winding": is_winding},
-        "territories": [{"kind": each.kind, "box": each.bounds.in_pixels()} for each in village.territories],
-        "entities": [
-            {"id": each.entity_id, "kind": each.kind, "variant": each.variant, "box": each.footprint.in_pixels()}
-            for each in village.entities
-        ],
     }

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from lorelake_core.maps.scenes.colours import RGB_MASK, Channels, Colours, is_transparent, nearest, to_channels
 from lorelake_core.maps.scenes.repair.blends import to_luma_chroma
 from lorelake_core.maps.scenes.repair.palette import OFF_PALETTE_DISTANCE
-from lorelake_core.maps.scenes.runs import Ints
 
 Labels = NDArray[np.uint16]
 Fits = NDArray[np.uint8]
@@ -63,17 +62,14 @@ class ColourTable:
         distance = np.linalg.norm(colours - self._painted[:, labels], axis=0)
         is_far = (listed_distance > OFF_PALETTE_DISTANCE) & (distance > max(OFF_PALETTE_DISTANCE, self._close))
         fit = np.select([distance <= self._close, is_far], [CLOSE, FAR], LOOSE)
-        self._claim_tolerated(colours, labels, fit)
+        # A class takes the colours within its tolerance, unless they are already close to another class.
+        for label in self._tolerances:
+            claimed = self._tolerates(label, colours) & (fit != CLOSE)
+            labels[claimed], fit[claimed] = label, CLOSE
         # Noise can land on the listed colour of a class that has drifted away from it.
         is_exact = (listed_distance == 0) & ((labels == plain) | (self._painted == self._listed).all())
         labels[is_exact], fit[is_exact] = plain[is_exact], EXACT
         self._entries[rgb] = _KNOWN | plain << 16 | fit << _LABEL_BITS | labels
-
-    def _claim_tolerated(self, colours: Channels, labels: Ints, fit: Ints) -> None:
-        """Give a class the colours within its tolerance, unless they are already close to another class."""
-        for label in self._tolerances:
-            claimed = self._tolerates(label, colours) & (fit != CLOSE)
-            labels[claimed], fit[claimed] = label, CLOSE
 
     def _tolerates(self, label: int, colours: Channels) -> NDArray[np.bool_]:
         gaps: Channels = np.abs(colours - self._listed[:, label, None]).max(axis=0)

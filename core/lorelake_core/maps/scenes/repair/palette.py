@@ -11,7 +11,6 @@ from PIL import Image, ImageCms
 from lorelake_core.maps.scenes.colours import (
     Channels,
     Colours,
-    crop_rows,
     is_transparent,
     nearest,
     packed_pixels,
@@ -47,9 +46,8 @@ class _Paint(NamedTuple):
 def sample_flat_colours(image: Image.Image) -> Sample:
     """Sample colours and noise from small tiles across the map, leaving out tiles that an edge crosses."""
     step = _TILE * max(1, round((image.width * image.height / _MOST_TILES) ** 0.5 / _TILE))
-    tiles = np.concatenate(
-        [_tiles(packed_pixels(crop_rows(image, top, bottom)), step) for top, bottom in strips(image, step)], axis=1
-    )
+    crops = (image.crop((0, top, image.width, bottom)) for top, bottom in strips(image, step))
+    tiles = np.concatenate([_tiles(packed_pixels(crop), step) for crop in crops], axis=1)
     pixels = to_channels(tiles.compress(~is_transparent(tiles).any(axis=0), axis=1))
     means = pixels.mean(axis=1)
     spread = np.sqrt(np.square(pixels - means[:, None]).sum(axis=0).mean(axis=0))

@@ -10,16 +10,7 @@ from PIL import Image
 
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.colours import (
-    Channels,
-    Colours,
-    crop_rows,
-    from_hex,
-    packed_pixels,
-    strips,
-    to_channels,
-    to_hex,
-)
+from lorelake_core.maps.scenes.colours import Channels, Colours, from_hex, packed_pixels, strips, to_channels, to_hex
 from lorelake_core.maps.scenes.model import Damage
 from lorelake_core.maps.scenes.repair.blends import class_bits, unmix
 from lorelake_core.maps.scenes.repair.colour_table import CLOSE, EXACT, FAR, ColourTable, Guess, Labels
@@ -47,7 +38,7 @@ def restore(image: Image.Image, catalog: Catalog) -> tuple[ClassMap, Damage]:
     run_colours, plain = [], []
     for top, bottom in strips(image, least_rows=16 * _MARGIN_ROWS):
         first = max(0, top - _MARGIN_ROWS)
-        colours = packed_pixels(crop_rows(image, first, min(image.height, bottom + _MARGIN_ROWS)))
+        colours = packed_pixels(image.crop((0, first, image.width, min(image.height, bottom + _MARGIN_ROWS))))
         guess = table.guess(colours)
         labels, off_palette_pixels = _label_strip(colours, guess, painted, sample.noise)
         table.enforce_tolerances(labels, colours)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -52,8 +53,7 @@ _SCALE = TILE_PX // TILE
 _IN_SHADOW = DARKEST + 1
 
 
-@dataclass(frozen=True, eq=False)
-class Sprite:
+class Sprite(NamedTuple):
     pixels: Pixels
     body: Mask
     shadow: Mask
@@ -91,7 +91,7 @@ def draw_village(village: Village, counted: Sequence[Entity]) -> Picture:
     for entity in village.entities:
         _stamp(pixels, sprite_of(entity, is_snowy), entity.footprint)
 
-    finished = _enlarged(pixels)
+    finished = pixels.repeat(_SCALE, axis=1).repeat(_SCALE, axis=0)
     image = Image.fromarray(finished)
     image.putpalette(palette(village.season))
     renderer: dict[str, str | int] = {
@@ -110,13 +110,6 @@ def _stamp(pixels: Pixels, sprite: Sprite, box: Box) -> None:
     place = pixels[y0:y1, x0:x1]
     place[sprite.shadow] = _IN_SHADOW[place[sprite.shadow]]
     np.copyto(place, sprite.pixels, where=sprite.body)
-
-
-def _enlarged(pixels: Pixels) -> Pixels:
-    wide = np.empty((pixels.shape[0], pixels.shape[1] * _SCALE), np.uint8)
-    for step in range(_SCALE):
-        wide[:, step::_SCALE] = pixels
-    return wide.repeat(_SCALE, axis=0)
 
 
 def _is_visible(finished: Pixels, sprite: Sprite, box: Box) -> bool:
@@ -153,9 +146,8 @@ def _rails(canvas: Canvas, runs: tuple[tuple[int, int, int], ...]) -> None:
 
 
 def _bars(canvas: Canvas, runs: tuple[tuple[int, int, int], ...]) -> None:
-    walls = canvas.box(6, 9, 10, canvas.height - 4) | canvas.box(
-        canvas.width - 10, 9, canvas.width - 6, canvas.height - 4
-    )
+    bottom = canvas.height - 4
+    walls = canvas.box(6, 9, 10, bottom) | canvas.box(canvas.width - 10, 9, canvas.width - 6, bottom)
     for x0, x1, foot in runs:
         walls |= canvas.box(x0 - 2, foot - 3, x1 + 2, foot + 1)
     canvas.solid(walls, brickwork(canvas, STONE))

@@ -36,6 +36,11 @@ _TWIGS = (
     (6, 18, 3, 15, 1, 10), (3, 15, 4, 11), (9, 20, 12, 17, 14, 17), (12, 17, 13, 14), (9, 13, 12, 9, 12, 4),
     (12, 9, 14, 8), (7, 10, 4, 6, 4, 3), (4, 6, 1, 5), (7, 17, 7, 8, 8, 4, 10, 1), (8, 4, 7, 2),
 )  # fmt: skip
+_CROPS = (
+    (".CCc. CCCcc cCccd .ddd.", GREEN + 1),
+    ("C.C.C c.c.c cdcdc .d.d.", STRAW + 1),
+    ("..g.. CCcCc Ccdcd .cdd.", ORANGE),
+)
 _FRUIT_SPOTS = (((8, 6), (3, 10), (11, 11), (7, 14), (3, 17), (10, 18)), ((5, 6), (10, 9), (4, 13), (11, 15), (6, 18)))
 
 
@@ -106,13 +111,7 @@ def crops(canvas: Canvas) -> None:
     canvas.fill(bed, SOIL - canvas.specks(7).astype(np.int64))
     if canvas.is_snowy:
         canvas.fill(bed & canvas.specks(16), SNOW)
-    plant, colour = canvas.pick(
-        (
-            (".CCc. CCCcc cCccd .ddd.", GREEN + 1),
-            ("C.C.C c.c.c cdcdc .d.d.", STRAW + 1),
-            ("..g.. CCcCc Ccdcd .cdd.", ORANGE),
-        )
-    )
+    plant, colour = canvas.pick(_CROPS)
     for y in range(6, foot - 4, 8):
         for x in range(4, right - 5, 8):
             canvas.stencil(x + 1, y, plant, {"C": colour + 1, "c": colour, "d": colour - 1, "g": GREEN})
