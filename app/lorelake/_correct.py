@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from lorelake._source_lookup import NOUNS, chosen_sources
+from lorelake._source_lookup import chosen_sources
+from lorelake._values import Row
 from lorelake_assets.launch.correcting import apply_corrections
 from lorelake_assets.launch.proposing import CorrectedSource
 from lorelake_assets.library.corrections_file import editing
+from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.remedies import suggested_fix
 from lorelake_core.books.corrections.resolving import Request, fix_requests
@@ -19,11 +21,9 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.audit import DISPUTES
 
-Row = dict[str, Any]
-
 
 def correct(store: Store, name: str, request: Request) -> list[Entry]:
-    kind = "scene" if "object" in request else "module"
+    kind: Kind = "scene" if "object" in request else "module"
     with connect(store) as connection:
         source_ids = chosen_sources(connection, [name], [kind])
     if len(set(map(Matcher(Snapshot(store)).fingerprint, source_ids))) > 1:

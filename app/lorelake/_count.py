@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import lorelake_sql
+from lorelake._values import Row
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.record import SIDES
 from lorelake_sql.counting import counting_query
@@ -13,8 +14,6 @@ from lorelake_warehouse.connection import Connection, fetch
 from lorelake_warehouse.tables.maps import COUNTED_TABLES
 
 _MAX_NAMES_LISTED = 20
-
-Record = dict[str, Any]
 
 
 class Question(NamedTuple):
@@ -53,7 +52,7 @@ def count(connection: Connection, scene: str | os.PathLike[str], question: Quest
     return path
 
 
-def _find_map(connection: Connection, name: str) -> Record:
+def _find_map(connection: Connection, name: str) -> Row:
     spellings = {"name": name, "path": str(Path(name).resolve())}
     spellings = {key: os.fsencode(text).decode(errors="backslashreplace") for key, text in spellings.items()}
     found = fetch(connection, lorelake_sql.load("views", "maps_named").text, spellings).records()

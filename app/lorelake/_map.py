@@ -9,20 +9,19 @@ from lorelake_core.maps.placements.strategy_file import load_strategies
 from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.extract import measure_map
 from lorelake_core.maps.scenes.heightmap import load_heightmap
-from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS, side_file_names
+from lorelake_core.maps.scenes.side_files import side_file_names
 from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
 from lorelake_core.text.display import display_name
 
 
 def finish_map(
     image: Path,
-    *,
-    catalog: Path | None = None,
-    heightmap: Path | None = None,
-    strategies: Path | None = None,
-    world_size: tuple[float, float] | None = None,
-    seed: int | None = None,
-    max_megapixels: int = MAX_MEGAPIXELS,
+    catalog: Path | None,
+    heightmap: Path | None,
+    strategies: Path | None,
+    world_size: tuple[float, float] | None,
+    seed: int | None,
+    max_megapixels: int,
 ) -> tuple[FinishedMap, tuple[str, ...]]:
     """Measure and plan a map, and return it with its catalog's warnings. Inputs default to the files beside it."""
     if not image.is_file():

@@ -1,7 +1,7 @@
 """Finds dungeons and areas."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import lorelake_sql
 from lorelake_core.errors import InputError
@@ -12,11 +12,6 @@ MAX_CHOICES_LISTED = 6
 _NO_LIMIT = 2**62
 
 
-class Matches(NamedTuple):
-    rows: Rows
-    total: int  # the number of matches before the limit
-
-
 def search(
     connection: Connection,
     words: str,
@@ -25,7 +20,8 @@ def search(
     party_level: int | None,
     system: str | None,
     limit: int | None,
-) -> Matches:
+) -> tuple[Rows, int]:
+    """Return the best matches, and how many there were before the limit."""
     for text in (words, *monsters, system or ""):
         if text.strip() and not fold_words(text):
             raise InputError(f"{text!r} holds no word to look for. Give letters or digits.")
@@ -43,7 +39,7 @@ def search(
     columns = [name for name in found.columns if name != "match_count"]
     records = [record | {"passage": passage(record["passage"], wanted)} for record in found.records()]
     values = [tuple(record[name] for name in columns) for record in records]
-    return Matches(Rows(columns, values), int(records[0]["match_count"]) if records else 0)
+    return Rows(columns, values), int(records[0]["match_count"]) if records else 0
 
 
 def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[str, Any]:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import lorelake_sql
 from lorelake_assets.library.paths import absolute, path_key
+from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_core.errors import InputError
 from lorelake_core.text.search_words import fold_words, padded
 from lorelake_warehouse.connection import Connection, fetch
-
-NOUNS = {"module": "book", "scene": "map"}
 
 
 class _Copy(NamedTuple):
@@ -19,7 +18,7 @@ class _Copy(NamedTuple):
     title: str
 
 
-def chosen_sources(connection: Connection, names: Sequence[str], kinds: Sequence[str] = tuple(NOUNS)) -> set[str]:
+def chosen_sources(connection: Connection, names: Sequence[str], kinds: Sequence[Kind] = tuple(NOUNS)) -> set[str]:
     """Return the ids of the sources that best match each name."""
     rows = fetch(connection, lorelake_sql.load("views", "source_names").text, {"kinds": list(kinds)}).values
     copies = [_Copy(source_id, PurePath(path_key(path)), title) for source_id, path, title in rows]

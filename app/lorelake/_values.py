@@ -13,6 +13,8 @@ _CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _SEPARATOR = re.compile('[",;\t\n]')
 
+Row = dict[str, Any]
+
 
 def _json_value(value: Any) -> Any:
     match value:

@@ -187,9 +187,8 @@ def set_field(
     column = field.lower().replace("-", "_")
     if column not in TEXT_FIELDS + LIST_FIELDS:
         raise InputError(f"A book has no field {field!r} to set. Use one of: {', '.join(TEXT_FIELDS + LIST_FIELDS)}.")
-    _make(
-        lake, book, "set", reason, **{column: list(filter(None, values)) if column in LIST_FIELDS else " ".join(values)}
-    )
+    value = list(filter(None, values)) if column in LIST_FIELDS else " ".join(values)
+    _make(lake, book, "set", reason, **{column: value})
 
 
 @app.command()
@@ -258,10 +257,8 @@ def _report(store: Store, made: list["Entry"]) -> int:
     for correction_id, correction, _ in made:
         print_lines([f"Correction {correction_id}, in {correction.file}: {correction.summary}"])
         if correction.action == "add-area" and correction.area:
-            heading = correction.area.heading
-            print_lines(
-                [f'  Its entry opens with "{heading}".' if heading else "  Its entry was not found on the page."]
-            )
+            opening = correction.area.heading and f'opens with "{correction.area.heading}"'
+            print_lines([f"  Its entry {opening or 'was not found on the page'}."])
     for row in rows:
         if row["status"] != "applied":
             say(f"warning: {row['correction_id']} ({row['summary']}) is {row['status']}. {row['message']}")

@@ -64,11 +64,7 @@ def estimate(
     rows = [(book.file.name, book.page_count, book.estimate, book.note) for book in books]
     terms = settings.claude.model + (", in batches" if settings.batch else "")
     rows.append(("total", sum(book.page_count for book in books), total(book.estimate for book in books), terms))
-    print_rows(
-        COLUMNS,
-        [
-            (name, pages, *cost[:2], round(cost.usd, 4), round(cost.most_usd, 4), note)
-            for name, pages, cost, note in rows
-        ],
-        row_format,
-    )
+    cells = [
+        (name, pages, *cost[:2], round(cost.usd, 4), round(cost.most_usd, 4), note) for name, pages, cost, note in rows
+    ]
+    print_rows(COLUMNS, cells, row_format)

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lorelake._cli.options import OutOption, WorldSizeOption, given, parse_world_size
+from lorelake._cli.options import OutOption, WorldSizeOption, parse_world_size
 from lorelake._cli.output import print_lines, say, say_kept
 from lorelake._wording import plural
 from lorelake_core.errors import InputError
+from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 
 if TYPE_CHECKING:
     from lorelake_core.maps.outputs.scene_files import FinishedMap
@@ -45,15 +46,8 @@ def extract(
     from lorelake_core.maps.outputs.scene_files import scene_files
     from lorelake_core.saving.folder import output_folder
 
-    finished, warnings = finish_map(
-        image,
-        catalog=catalog,
-        heightmap=heightmap,
-        strategies=strategies,
-        world_size=parse_world_size(world_size),
-        seed=seed,
-        **given(max_megapixels=max_megapixels),
-    )
+    size = parse_world_size(world_size)
+    finished, warnings = finish_map(image, catalog, heightmap, strategies, size, seed, max_megapixels or MAX_MEGAPIXELS)
     _warn(warnings)
     with output_folder(out, writer="extract") as folder:
         for name, content in scene_files(finished):
@@ -81,7 +75,7 @@ def catalog(
 
     if out is not None and out.exists():
         raise InputError(f"{out} exists already. Name a new file with --out.")
-    draft = draft_catalog(image, **given(max_megapixels=max_megapixels))
+    draft = draft_catalog(image, max_megapixels or MAX_MEGAPIXELS)
     if out is None:
         print(json_text(draft), end="")
     else:

@@ -16,8 +16,6 @@ MAX_TABLE_ROWS = 1000
 # A pipe has no width, so its lines are never wrapped.
 UNLIMITED_WIDTH = 1_000_000
 
-Row = Sequence[Any]
-
 
 def say(message: str) -> None:
     print(printable_line(message), file=sys.stderr)
@@ -45,7 +43,7 @@ def confirm(question: str) -> bool | None:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def print_rows(columns: Sequence[str], rows: Sequence[Row], row_format: Format) -> None:
+def print_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], row_format: Format) -> None:
     if row_format is Format.JSON:
         names = _distinct(columns)
         print_json([dict(zip(names, row, strict=True)) for row in rows])
@@ -59,7 +57,7 @@ def print_json(value: Any) -> None:
     print(json_document(value))
 
 
-def _print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:
+def _print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

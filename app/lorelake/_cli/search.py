@@ -2,19 +2,18 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
 from lorelake._cli.options import Format, FormatOption, LakeOption
 from lorelake._cli.output import print_lines, print_rows, say
+from lorelake._values import Row
 from lorelake._wording import area_heading, page_range, party_levels, plural
 from lorelake_warehouse.store import Store
 
 MAX_TEXT_WIDTH = 100
-
-Record = Mapping[str, Any]
 
 
 def search(
@@ -78,7 +77,7 @@ def show(
         print_rows(*rows, row_format)
 
 
-def _match_lines(match: Record) -> Iterator[str]:
+def _match_lines(match: Row) -> Iterator[str]:
     facts = [plural(match["area_count"], "area"), party_levels(match)]
     yield f"{match['book']} › {match['dungeon']} ({', '.join(facts)})"
     place = [match["key"] and f"key {match['key']}", match["page"] and f"page {match['page']}", match["file"]]
@@ -87,7 +86,7 @@ def _match_lines(match: Record) -> Iterator[str]:
     yield ""
 
 
-def _room_key_lines(dungeon: Record, areas: list[dict[str, Any]]) -> Iterator[str]:
+def _room_key_lines(dungeon: Row, areas: list[Row]) -> Iterator[str]:
     yield dungeon["name"] or dungeon["dungeon_id"]
     facts = [dungeon["title"], dungeon["file"], dungeon["system"], party_levels(dungeon), plural(len(areas), "area")]
     yield " · ".join(filter(None, facts))

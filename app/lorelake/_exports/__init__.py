@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
@@ -14,7 +14,7 @@ DEFAULT_SHARD_SIZE = 1000
 
 
 class Kind(NamedTuple):
-    source_kinds: tuple[str, ...]
+    source_kinds: tuple[Literal["module", "scene"], ...]
     options: tuple[str, ...] = ()  # the options that its `write` takes
 
 
@@ -54,12 +54,8 @@ def export(store: Store, kind: str, out: Path, only: Sequence[str] = (), **optio
     with output_folder(out, writer=f"export {kind}") as folder:
         exported: Exported = module.write(selection, folder, **options)
         if not exported.total:  # an error, so that a wrong --lake cannot empty an earlier export
-            raise _nothing_to_export(store, exported)
+            nouns, skipped = " or ".join(exported.counts), exported.skipped
+            if skipped:
+                raise LakeError(f"No {nouns} can be exported: {len(skipped):,} left out, such as {skipped[0]}")
+            raise LakeError(f"The lake at {store} has no {nouns} to export. Add some with `lorelake run FOLDER`.")
     return exported._replace(edited=folder.edited, removed_count=folder.removed_count)
-
-
-def _nothing_to_export(store: Store, exported: Exported) -> LakeError:
-    nouns, skipped = " or ".join(exported.counts), exported.skipped
-    if skipped:
-        return LakeError(f"No {nouns} can be exported: {len(skipped):,} left out, such as {skipped[0]}")
-    return LakeError(f"The lake at {store} has no {nouns} to export. Add some with `lorelake run FOLDER`.")

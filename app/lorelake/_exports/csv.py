@@ -10,8 +10,8 @@ from typing import Any
 import lorelake_sql
 from lorelake._exports import Exported
 from lorelake._exports.sources import FINISHED, Selection
-from lorelake._source_lookup import NOUNS
 from lorelake._values import cell_text, csv_line, is_formula, printable
+from lorelake_assets.library.scan import NOUNS
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_warehouse.connection import Connection, plain_errors
 from lorelake_warehouse.tables import TABLES
@@ -50,12 +50,7 @@ def write(selection: Selection, folder: OutputFolder, decimal_comma: bool = Fals
     finished = [row for row in selection.sources if row["status"] in FINISHED]
     totals = Counter(row["kind"] for row in finished)
     with selection.connect() as connection, plain_errors():
-        for name in (
-            "sources",
-            "disputes",
-            "corrections",
-            *(name for kind in totals for name in _TABLES_BY_KIND[kind]),
-        ):
+        for name in chain(("sources", "disputes", "corrections"), *(_TABLES_BY_KIND[kind] for kind in totals)):
             source_ids = [row["source_id"] for row in (selection.sources if name == "sources" else finished)]
             columns = [*(() if name == "sources" else ["source_name"]), *TABLES[name].column_names]
             _write_table(folder, name, columns, _rows(connection, name, columns, source_ids), decimal_comma)

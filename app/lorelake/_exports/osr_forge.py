@@ -3,7 +3,8 @@
 import json
 
 from lorelake._exports import Exported
-from lorelake._exports.sources import BookRows, Row, Selection, read_books
+from lorelake._exports.sources import BookRows, Selection, read_books
+from lorelake._values import Row
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel, SurveyTown
 from lorelake_core.saving.folder import OutputFolder
 

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lorelake._source_lookup import chosen_sources
+from lorelake._values import Row
+from lorelake_assets.library.scan import Kind
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.saving.names import distinct_names, safe_name
 from lorelake_warehouse.arrow import split_by_source
@@ -21,8 +23,6 @@ from lorelake_warehouse.tables.library import SOURCES
 _BATCH_SOURCES = 64
 FINISHED = ("ok", "empty")
 
-Row = dict[str, Any]
-
 
 class Source(NamedTuple):
     source_id: str
@@ -34,7 +34,7 @@ class Source(NamedTuple):
 class Selection:
     """The sources to export from one snapshot: those of these kinds that match `names`, or all if there are none."""
 
-    def __init__(self, snapshot: Snapshot, kinds: Sequence[str], names: Sequence[str]) -> None:
+    def __init__(self, snapshot: Snapshot, kinds: Sequence[Kind], names: Sequence[str]) -> None:
         self.snapshot = snapshot
         self.is_partial = bool(names)
         listed = [row for row in snapshot.read(SOURCES).sort_by("path").to_pylist() if row["kind"] in kinds]

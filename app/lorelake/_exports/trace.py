@@ -14,7 +14,8 @@ import pyarrow.parquet as pq
 
 import lorelake_sql
 from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
-from lorelake._exports.sources import Row, Selection, unfinished_cause
+from lorelake._exports.sources import Selection, unfinished_cause
+from lorelake._values import Row
 from lorelake_core.errors import InputError
 from lorelake_core.maps.villages.recipe import SPLITS
 from lorelake_core.maps.villages.truth import Annotation, Coordinates, Truth
@@ -50,35 +51,33 @@ _DOMAIN, _SCENE = "illustrations", "pixel_village"
 _BATCH_ROWS = 256
 
 
-class Example(NamedTuple):
-    columns: dict[str, Any]  # all but `images` and `trace_ref`, which depend on its place in a shard
-    picture: bytes
-    trace: dict[str, Any]
-
-
 class Shard(NamedTuple):
     split: str
     rows: int
     digest: bytes
 
 
-def _write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Example]) -> Shard:
+def _write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Row]) -> Shard:
     """Write one shard's pictures, JSONL, Parquet and traces. Each example's `uid` must be a safe file name."""
     name = f"{split}-{number:05}"
     trace_shard = f"{name}.jsonl.zst"
     lines, traces, parquet_rows = [], [], []
-    for index, (columns, picture, trace) in enumerate(examples):
-        path = f"images/{name}/{columns['uid']}.png"
-        folder.write(path, picture)
-        traces.append(_json(trace))
+    for index, example in enumerate(examples):
+        path = f"images/{name}/{example['uid']}.png"
+        folder.write(path, example["picture"])
+        traces.append(_json(example["trace"]))
         digest = f"sha256:{hashlib.sha256(traces[-1].encode()).hexdigest()}"
         reference = {"shard_id": trace_shard, "line_index": index, "trace_record_hash": digest}
-        row = {**columns, "images": [{"path": path}], "trace_ref": reference}
+        row = {**example, "images": [{"path": path}], "trace_ref": reference}
         lines.append(_json({column: row[column] for column in _SCHEMA.names}))
         as_text = {column: _json(row[column]) for column in _JSON_COLUMNS}
-        parquet_rows.append({**row, **as_text, "images": [{"bytes": picture, "path": path}]})
+        parquet_rows.append({**row, **as_text, "images": [{"bytes": example["picture"], "path": path}]})
     folder.write(f"{name}.jsonl", _jsonl(lines))
-    parquet = _parquet(parquet_rows)
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(sink, _SCHEMA, compression="zstd", write_statistics=False) as writer:
+        for start in range(0, len(parquet_rows), _GROUP_ROWS):
+            writer.write_table(pa.Table.from_pylist(parquet_rows[start : start + _GROUP_ROWS], _SCHEMA))
+    parquet = sink.getvalue().to_pybytes()
     folder.write(f"{name}.parquet", parquet)
     folder.write(f"traces/{trace_shard}", pa.compress(_jsonl(traces), "zstd", asbytes=True))
     return Shard(split, len(lines), hashlib.sha256(parquet).digest())
@@ -97,14 +96,6 @@ def _write_card(folder: OutputFolder, shards: Sequence[Shard], summary: str) -> 
     lines += ["---", "", "# Village counting questions", "", summary, "", "| Split | Questions |", "|---|---|"]
     lines += [f"| {split} | {total:,} |" for split, total in totals.items()]
     folder.write("README.md", "\n".join(lines) + "\n")
-
-
-def _parquet(rows: list[dict[str, Any]]) -> bytes:
-    sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, _SCHEMA, compression="zstd", write_statistics=False) as writer:
-        for start in range(0, len(rows), _GROUP_ROWS):
-            writer.write_table(pa.Table.from_pylist(rows[start : start + _GROUP_ROWS], _SCHEMA))
-    return bytes(sink.getvalue().to_pybytes())
 
 
 def _json(value: Any) -> str:
@@ -197,14 +188,15 @@ def _picture(row: Row) -> bytes:
     raise InputError(faults[0])
 
 
-def _example(row: Row, annotation: Annotation, coordinates: Coordinates) -> Example:
+def _example(row: Row, annotation: Annotation, coordinates: Coordinates) -> Row:
+    """Return a question's `picture`, its `trace`, and the columns that do not depend on its place in a shard."""
     prompts, trace = json.loads(row["prompts"]), json.loads(row["trace"])
     # Trace's trainers put the picture where this marker stands.
     plain = "<image>" + prompts["answer_only"]
     annotated = "<image>" + prompts[annotation if coordinates == "pixels" else f"{annotation}_1000"]
     task = f"task_{_DOMAIN}__{_SCENE}__{row['task']}"
     sizes = [{"width": row["image_width_px"], "height": row["image_height_px"]}]
-    columns = {
+    return {
         "uid": row["uid"],
         "instance_id": row["uid"],
         "domain": _DOMAIN,
@@ -223,5 +215,6 @@ def _example(row: Row, annotation: Annotation, coordinates: Coordinates) -> Exam
         **Truth.of(row).on_scale(coordinates).trace_columns(annotation),
         "difficulty_bin": 0,
         "bucket_id_str": f"{task}::q0",
+        "picture": row["picture"],
+        "trace": {"instance_id": row["uid"], **trace},
     }
-    return Example(columns, row["picture"], {"instance_id": row["uid"], **trace})

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import View, draw_pages, page_picture
-from lorelake._report.site import Row, SiteWriter
+from lorelake._report.site import SiteWriter
+from lorelake._values import Row
 from lorelake._wording import area_heading, entry_body
 
 _MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
@@ -120,7 +121,11 @@ def cover_picture(source_id: str) -> str:
 
 def write(site: SiteWriter) -> None:
     pages = {row["source_id"]: row["pages"] for row in site.rows("book_pages")}
-    failures = site.draw(_drawing(source_id, pages[source_id]) for source_id in sorted(pages))
+    drawings = []
+    for source_id in sorted(pages):
+        views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages[source_id]}
+        drawings.append(Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views}))
+    failures = site.draw(drawings)
     for book in site.each_row("books"):
         source_id = book["source_id"]
         areas = [Area(**row) for row in book["areas"]]
@@ -134,16 +139,6 @@ def write(site: SiteWriter) -> None:
             why_undrawn=failures.get(source_id),
             pdf=Path(file.exact["path"]).as_uri() if file else None,
         )
-        if areas:
-            _write_passages(site, source_id, areas)
-
-
-def _drawing(source_id: str, pages: list[Row]) -> Drawing:
-    views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages}
-    return Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views})
-
-
-def _write_passages(site: SiteWriter, source_id: str, areas: list[Area]) -> None:
-    """Write the text that search results show for a book's areas, keyed by dungeon and index position."""
-    passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
-    site.data(f"search/{source_id}.js", passages)
+        if areas:  # the text that search results show
+            passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
+            site.data(f"search/{source_id}.js", passages)

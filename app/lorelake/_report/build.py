@@ -11,13 +11,13 @@ from lorelake._report.sources import Source, covered_sources
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
 from lorelake_core.saving.folder import output_folder
+from lorelake_core.workers.dispatch import Workers
 from lorelake_warehouse.connection import connect
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 _STATIC = Path(__file__).with_name("static")
-_SECTIONS = (books, maps, disputes, library)
 
 
 class Built(NamedTuple):
@@ -37,13 +37,12 @@ def build_report(
     interrupt = None
     with connect(store, snapshot.manifest) as connection:
         sources = covered_sources(connection, names)
-        with (
-            output_folder(out, writer="report") as folder,
-            closing(SiteWriter(snapshot, connection, settings, sources, folder, progress or Progress())) as site,
-        ):
+        with output_folder(out, writer="report") as folder, closing(Workers(settings.workers, settings.limits)) as pool:
+            site = SiteWriter(snapshot, connection, pool, sources, folder, progress or Progress())
             try:
-                _copy_static(site)
-                for section in _SECTIONS:
+                for path in sorted(_STATIC.rglob("*.*")):
+                    site.cache.provide(f"static/{path.relative_to(_STATIC).as_posix()}", site.version, path.read_bytes)
+                for section in (books, maps, disputes, library):
                     section.write(site)
             except KeyboardInterrupt as error:  # pictures are slow to draw, so the next build starts from these
                 interrupt = error
@@ -53,10 +52,3 @@ def build_report(
         raise interrupt
     undrawn = {sources[source_id].path: cause for source_id, cause in site.undrawn.items()}
     return Built(list(sources.values()), site.cache.made, site.cache.kept, folder.edited, undrawn)
-
-
-def _copy_static(site: SiteWriter) -> None:
-    for path in sorted(_STATIC.rglob("*.*")):
-        name = f"static/{path.relative_to(_STATIC).as_posix()}"
-        if not site.cache.keep(name, site.version):
-            site.cache.write(name, site.version, path.read_bytes())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_core.maps.outputs.drawing import blend
+from lorelake_core.maps.outputs.drawing import Colour, blend
 from lorelake_core.maps.outputs.marks import marked_png
 from lorelake_core.maps.scenes.class_map import ClassMap
 
@@ -72,13 +72,11 @@ class ClassPicture:
         return np.array([*(self.slots.get(name, _SHARED_SLOT) for name in self.names), _CLEAR_SLOT], dtype=np.uint8)
 
     def _image(self, slots: NDArray[np.uint8], class_name: str | None = None) -> Image.Image:
-        palette = [_SHARED_COLOUR] * _CLEAR_SLOT + [_BACKDROP]
+        palette: list[Colour] = [_SHARED_COLOUR] * _CLEAR_SLOT + [_BACKDROP]
         for name, text in zip(self.names, self.colours, strict=True):
             if text and name in self.slots:
-                red, green, blue = blend(
-                    ImageColor.getrgb(text)[:3], _BACKDROP, _FADE * (class_name not in (None, name))
-                )
-                palette[self.slots[name]] = red, green, blue
+                fade = _FADE * (class_name not in (None, name))
+                palette[self.slots[name]] = blend(ImageColor.getrgb(text)[:3], _BACKDROP, fade)
         image = Image.fromarray(slots)
         image.putpalette([part for colour in palette for part in colour])
         return image
@@ -92,10 +90,8 @@ class MapCrop(NamedTuple):
 
 
 def draw_map_crops(_file: LibraryFile, crops: Sequence[MapCrop]) -> Iterator[bytes]:
-    for crop in crops:
-        yield crop.picture.crop(
-            crop.box or _most_broken(crop.picture, crop.class_name or ""), crop.long_side_px, crop.class_name
-        )
+    for picture, box, long_side_px, class_name in crops:
+        yield picture.crop(box or _most_broken(picture, class_name or ""), long_side_px, class_name)
 
 
 def _most_broken(picture: ClassPicture, class_name: str) -> PixelBox:

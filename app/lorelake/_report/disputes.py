@@ -8,8 +8,9 @@ from lorelake._report.class_pictures import ClassPicture, draw_map_crops
 from lorelake._report.drawing import Drawing
 from lorelake._report.evidence import Evidence, map_evidence, page_evidence
 from lorelake._report.page_pictures import draw_pages
-from lorelake._report.site import Row, SiteWriter
+from lorelake._report.site import SiteWriter
 from lorelake._report.sources import Source
+from lorelake._values import Row
 from lorelake_core.books.corrections.remedies import remedies
 
 _SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lorelake._report.class_pictures import ClassPicture, MapCrop, PixelBox
 from lorelake._report.page_pictures import View
-from lorelake._report.site import Row
+from lorelake._values import Row
 from lorelake_core.maps.outputs.drawing import Box
 
 _SIDE_PX = 900

@@ -4,7 +4,8 @@ from collections import Counter
 
 from lorelake._report.books import cover_picture
 from lorelake._report.charts import charts
-from lorelake._report.site import Row, SiteWriter
+from lorelake._report.site import SiteWriter
+from lorelake._values import Row
 from lorelake._wording import party_levels
 from lorelake_assets.library.identity import short_digest
 from lorelake_core.text.search_words import folding_rules, padded

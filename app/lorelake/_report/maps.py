@@ -13,8 +13,9 @@ import numpy as np
 
 from lorelake._report.class_pictures import ClassPicture, MapCrop, draw_map_crops
 from lorelake._report.drawing import Drawing
-from lorelake._report.site import Row, SiteWriter
+from lorelake._report.site import SiteWriter
 from lorelake._report.sources import Source
+from lorelake._values import Row
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.components import number_components
 from lorelake_core.maps.scenes.count_words import what_was_counted
@@ -130,29 +131,18 @@ def write(site: SiteWriter) -> None:
         thumbnail = MapCrop(picture, (0, 0, picture.width, picture.height), _THUMBNAIL_PX)
         drawings.append(Drawing(source.source_id, draw_map_crops, {_thumbnail(source): thumbnail}))
         facts[source.source_id] = {
+            "name": source.name,
+            "folder": "/".join(PurePath(source.path).parent.parts[1:][-2:]),
+            "page": quote(source.page),
             "size": f"{picture.width} \N{MULTIPLICATION SIGN} {picture.height} px",
             "objects": row["object_count"],
             "disputes": row["open_disputes"],
             "classes": " ".join(picture.names),
         }
     site.draw(drawings)
-    read = [source for source in sources if source.source_id in facts]
-    site.page(
-        "maps.html",
-        "maps.html",
-        maps=[_listed(site, source) | facts[source.source_id] for source in read],
-        unread=[source for source in sources if source.source_id not in facts],
-    )
-
-
-def _listed(site: SiteWriter, source: Source) -> Row:
-    path = PurePath(source.path)
-    return {
-        "name": source.name,
-        "folder": "/".join(path.parent.parts[1:][-2:]),
-        "page": quote(source.page),
-        "picture": _thumbnail(source) if site.has(_thumbnail(source)) else None,
-    }
+    thumbnails = {source.source_id: _thumbnail(source) for source in sources if site.has(_thumbnail(source))}
+    read = [facts[each] | {"picture": thumbnails.get(each)} for each in site.sources if each in facts]
+    site.page("maps.html", "maps.html", maps=read, unread=[each for each in sources if each.source_id not in facts])
 
 
 def _thumbnail(source: Source) -> str:

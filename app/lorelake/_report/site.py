@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,13 +17,12 @@ from markupsafe import Markup
 import lorelake_sql
 from lorelake._report.drawing import Drawing, DrawingJob, draw_pictures
 from lorelake._report.sources import Source
-from lorelake._values import printable
+from lorelake._values import Row, printable
 from lorelake._wording import page_range, party_levels, plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS
-from lorelake_assets.library.settings import Settings
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.workers.dispatch import Workers
 from lorelake_core.workers.jobs import Failure
@@ -32,7 +31,6 @@ from lorelake_warehouse.snapshot import Snapshot
 
 _RECORD_NAME = ".lorelake-report.json"
 
-Row = dict[str, Any]
 
 _CODE = ("lorelake._report", "lorelake._values", "lorelake._wording")  # editing one renders every page again
 _ROWS_AT_ONCE = 64
@@ -45,40 +43,38 @@ class Cache:
     def __init__(self, folder: OutputFolder) -> None:
         self.made: list[str] = []
         self._folder = folder
-        self._before = self._read()
-        self._recipes: dict[str, str] = {}
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._recipes
+        self.recipes: dict[str, str] = {}
+        try:
+            self._before: dict[str, str] = dict(json.loads((folder.root / _RECORD_NAME).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            self._before = {}
 
     @property
     def kept(self) -> int:
-        return len(self._recipes) - len(self.made)
+        return len(self.recipes) - len(self.made)
 
     def keep(self, name: str, recipe: str) -> bool:
         """Carries the file over if it is there, and was made from the inputs whose digest is `recipe`."""
-        if name not in self._recipes and self._before.get(name) == recipe and self._folder.keep(name):
-            self._recipes[name] = recipe
-        return name in self._recipes
+        if name not in self.recipes and self._before.get(name) == recipe and self._folder.keep(name):
+            self.recipes[name] = recipe
+        return name in self.recipes
 
     def write(self, name: str, recipe: str, content: bytes | str) -> None:
-        if name not in self._recipes:
+        if name not in self.recipes:
             self._folder.write(name, content)
-            self._recipes[name] = recipe
+            self.recipes[name] = recipe
             self.made.append(name)
+
+    def provide(self, name: str, recipe: str, make: Callable[[], bytes | str]) -> None:
+        if not self.keep(name, recipe):
+            self.write(name, recipe, make())
 
     def keep_the_rest(self) -> None:
         for name, recipe in self._before.items():
             self.keep(name, recipe)
 
     def save(self) -> None:
-        self._folder.write(_RECORD_NAME, json.dumps(self._recipes, sort_keys=True))
-
-    def _read(self) -> dict[str, str]:
-        try:
-            return dict(json.loads((self._folder.root / _RECORD_NAME).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
+        self._folder.write(_RECORD_NAME, json.dumps(self.recipes, sort_keys=True))
 
 
 class SiteWriter:
@@ -86,7 +82,7 @@ class SiteWriter:
         self,
         snapshot: Snapshot,
         connection: Connection,
-        settings: Settings,
+        workers: Workers,
         sources: dict[str, Source],
         folder: OutputFolder,
         progress: Progress,
@@ -100,12 +96,9 @@ class SiteWriter:
         self.progress = progress
         self.undrawn: dict[str, str] = {}  # why a source lacks some of its pictures
         self.version = short_digest(*map(_files_digest, _CODE))
-        self._workers = Workers(settings.workers, settings.limits)
+        self._workers = workers
         self._templates = environment()
         self._has_maps = any(source.kind == "scene" for source in sources.values())
-
-    def close(self) -> None:
-        self._workers.close()
 
     def rows(self, query: str, **parameters: Any) -> list[Row]:
         """The rows of a query in `lorelake_sql/report`."""
@@ -123,15 +116,12 @@ class SiteWriter:
         """Write a page. `context` is plain data, and the page is rendered again when its repr changes."""
         context |= {"root": "../" * name.count("/"), "has_maps": self._has_maps}
         recipe = short_digest(self.version, template, context)
-        if not self.cache.keep(name, recipe):
-            self.cache.write(name, recipe, self._templates.get_template(template).render(context))
+        self.cache.provide(name, recipe, lambda: self._templates.get_template(template).render(context))
 
     def data(self, name: str, value: Any, recipe: str | None = None) -> None:
         """Write a file for `lorelake.load`. It is a script, since a page on disk may not fetch."""
         script = f"lorelake.loaded({json.dumps(name)},{json.dumps(value, separators=(',', ':'))});\n"
-        recipe = recipe or short_digest(script)
-        if not self.cache.keep(name, recipe):
-            self.cache.write(name, recipe, script)
+        self.cache.provide(name, recipe or short_digest(script), lambda: script)
 
     def draw(self, drawings: Iterable[Drawing]) -> dict[str, str]:
         """Draws the pictures that are not there yet, and says why for each source that failed. One drawing a source."""
@@ -159,7 +149,7 @@ class SiteWriter:
         return failures
 
     def has(self, name: str) -> bool:
-        return name in self.cache
+        return name in self.cache.recipes
 
 
 @cache

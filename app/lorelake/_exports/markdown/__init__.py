@@ -8,7 +8,8 @@ from lorelake._exports import Exported
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
-from lorelake._exports.sources import BookRows, Row, Selection, read_books
+from lorelake._exports.sources import BookRows, Selection, read_books
+from lorelake._values import Row
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
@@ -72,7 +73,7 @@ class _Vault:
         monsters = sorted(self.bestiary.notes[monster["slug"]].link() for monster in book.monsters)
         town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
         blocks = [
-            f"Open [{escaped(file.name)}]({_address(file)})" if file else "",
+            f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else "",
             paragraphs(module["description"]),
             _warning(row for row in book.open_disputes if row["dungeon_id"] not in dungeon_ids),
             section("Dungeons", bullets(dungeon_lines) or "No keyed site was found."),
@@ -117,7 +118,3 @@ def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, 
 def _warning(disputes: Iterable[Row]) -> str:
     lines = [f"> - {escaped(dispute['message'])}" for dispute in disputes]
     return "\n".join(["> [!warning]- Check against the book", *lines]) if lines else ""
-
-
-def _address(file: LibraryFile) -> str:
-    return Path(file.exact["path"]).as_uri()

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from lorelake._exports.markdown.text import Note, bullets, label, note_names, note_text, section
-from lorelake._exports.sources import Row
+from lorelake._values import Row
 from lorelake._wording import plural
 
 _UNTYPED = "of no known type"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from lorelake._exports.markdown.text import Note, bullets, heading_key, label, note_text, paragraphs, section
-from lorelake._exports.sources import Row
+from lorelake._values import Row
 from lorelake._wording import area_heading, entry_body, page_range, party_levels, plural
 
 _REFERENCE = re.compile(r"\b(?:area|room|location) (\w+(?:\.\w+)*)(?![\w'’-])", re.IGNORECASE)
