@@ -2,7 +2,7 @@ import pytest
 
 import lorelake
 from lorelake._report.build import build_report
-from lorelake._report.charts import _COST, _dollars, _on_one_scale
+from lorelake._report.library import _COST, _dollars, _on_one_scale
 from lorelake_warehouse.store import Store
 from support.lakes import refresh
 from support.stand_in import StandIn

@@ -4,7 +4,7 @@ import pytest
 
 import lorelake
 from lorelake._report.build import build_report
-from lorelake._report.evidence import page_evidence
+from lorelake._report.disputes import page_evidence
 from lorelake_core.books.corrections.remedies import remedies
 from lorelake_warehouse.store import Store
 from support.engine import run_steps

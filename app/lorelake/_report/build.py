@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lorelake._report import books, disputes, library, maps
-from lorelake._report.site import SiteWriter
-from lorelake._report.sources import Source, covered_sources
+from lorelake._report.site import SiteWriter, Source, covered_sources
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings import load_settings
 from lorelake_core.saving.folder import output_folder

@@ -13,8 +13,7 @@ import numpy as np
 
 from lorelake._report.class_pictures import ClassPicture, MapCrop, draw_map_crops
 from lorelake._report.drawing import Drawing
-from lorelake._report.site import SiteWriter
-from lorelake._report.sources import Source
+from lorelake._report.site import SiteWriter, Source
 from lorelake._values import Row
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.components import number_components

@@ -1,13 +1,13 @@
-"""What each section of the report is given: the lake to read, and ways to write only what has changed."""
+"""What each section of the report is given: the lake, its sources, and ways to write only what has changed."""
 
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 import lorelake_sql
 from lorelake._report.drawing import Drawing, DrawingJob, draw_pictures
-from lorelake._report.sources import Source
+from lorelake._source_lookup import chosen_sources
 from lorelake._values import Row, printable
 from lorelake._wording import page_range, party_levels, plural
 from lorelake_assets.library.files import files_by_source
@@ -24,10 +24,13 @@ from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS
 from lorelake_core.saving.folder import OutputFolder
+from lorelake_core.saving.names import safe_name
 from lorelake_core.workers.dispatch import Workers
 from lorelake_core.workers.jobs import Failure
-from lorelake_warehouse.connection import Connection, plain_errors
+from lorelake_warehouse.connection import Connection, fetch, plain_errors
 from lorelake_warehouse.snapshot import Snapshot
+
+_FOLDERS = {"module": "books", "scene": "maps"}
 
 _RECORD_NAME = ".lorelake-report.json"
 
@@ -35,6 +38,32 @@ _RECORD_NAME = ".lorelake-report.json"
 _CODE = ("lorelake._report", "lorelake._values", "lorelake._wording")  # editing one renders every page again
 _ROWS_AT_ONCE = 64
 _REPLACED = "Its path now holds another file, which cannot be read. Put the first one back, and use `lorelake run`."
+
+
+class Source(NamedTuple):
+    source_id: str
+    kind: str
+    name: str
+    path: str
+    status: str
+    error: str | None
+    title: str  # the printed title, else the file's name
+    page: str  # its file in the report
+
+
+def covered_sources(connection: Connection, names: Sequence[str]) -> dict[str, Source]:
+    """Return the sources that match the names, or all, ordered by title. Also list them in the table `covered`."""
+    rows = fetch(connection, lorelake_sql.load("report", "sources").text).records()
+    stems = [f"{_FOLDERS[row['kind']]}/{safe_name(PurePath(row['name']).stem)}" for row in rows]
+    uses = Counter(stem.casefold() for stem in stems)
+    chosen = chosen_sources(connection, names) if names else None
+    covered = {}
+    for row, stem in zip(rows, stems, strict=True):
+        if chosen is None or row["source_id"] in chosen:
+            suffix = f"-{row['source_id']}" if uses[stem.casefold()] > 1 else ""
+            covered[row["source_id"]] = Source(**row, page=f"{stem}{suffix}.html")
+    connection.execute(lorelake_sql.load("report", "covered").text, {"source_ids": " ".join(covered)})
+    return covered
 
 
 class Cache:

@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lorelake_core.maps.placements.border import Border
-from lorelake_core.maps.placements.edges import outlines
+from lorelake_core.maps.placements.edges import Border, outlines
 from lorelake_core.maps.placements.geometry import Frame, length_of, rounded
 from lorelake_core.maps.placements.model import RoadLink, RoadNode
-from lorelake_core.maps.placements.patches import Patches
-from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.placements.patches import Patches, Region
 from lorelake_core.maps.placements.skeleton import centre_lines, simplified
 from lorelake_core.maps.placements.strategy_file import name_key
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass

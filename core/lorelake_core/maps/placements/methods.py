@@ -10,8 +10,7 @@ from lorelake_core.maps.placements.edges import outlines, skeleton_lines
 from lorelake_core.maps.placements.geometry import angle_of, axis_angle, near_pairs, nearest
 from lorelake_core.maps.placements.map_features import MapFeatures
 from lorelake_core.maps.placements.model import FRONT_ANGLES
-from lorelake_core.maps.placements.patches import Patches
-from lorelake_core.maps.placements.region import Bools, Region
+from lorelake_core.maps.placements.patches import Bools, Patches, Region
 from lorelake_core.maps.placements.seeded_random import random_at, scatter
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass

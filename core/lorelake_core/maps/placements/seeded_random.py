@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from lorelake_core.maps.placements.geometry import Frame
-from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.placements.patches import Region
 from lorelake_core.maps.scenes.runs import Floats, Ints
 
 DRAWS_PER_POINT = 30

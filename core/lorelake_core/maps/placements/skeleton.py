@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lorelake_core.maps.placements.geometry import length_of
-from lorelake_core.maps.placements.region import Bools, Region
+from lorelake_core.maps.placements.patches import Bools, Region
 from lorelake_core.maps.scenes.runs import Floats, Ints
 
 # Thinning takes a pass for each pixel of width, so a thick stroke is thinned at a coarser scale.

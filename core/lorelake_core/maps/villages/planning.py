@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from lorelake_core.maps.villages.builder import VillageBuilder
-from lorelake_core.maps.villages.land import random_land
+from lorelake_core.maps.villages.builder import VillageBuilder, random_land
 from lorelake_core.maps.villages.model import LOOK_ALIKES, SEASONS, Village
 from lorelake_core.maps.villages.recipe import OBJECT_TYPE, ON_PATH, TERRITORY_CONTENTS, Question
 from lorelake_core.maps.villages.tiles import TileSet

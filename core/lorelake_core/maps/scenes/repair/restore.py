@@ -12,12 +12,11 @@ from lorelake_core.maps.scenes.catalog import OBJECT, Catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.colours import Channels, Colours, from_hex, packed_pixels, strips, to_channels, to_hex
 from lorelake_core.maps.scenes.model import Damage
-from lorelake_core.maps.scenes.repair.blends import class_bits, unmix
+from lorelake_core.maps.scenes.repair.blends import class_bits, dissolve_slivers, unmix
 from lorelake_core.maps.scenes.repair.colour_table import CLOSE, EXACT, FAR, ColourTable, Guess, Labels
 from lorelake_core.maps.scenes.repair.neighbours import spread
 from lorelake_core.maps.scenes.repair.off_palette import find_off_palette, off_palette_colours
 from lorelake_core.maps.scenes.repair.palette import fit_palette, in_catalog_space, sample_flat_colours
-from lorelake_core.maps.scenes.repair.slivers import dissolve_slivers
 from lorelake_core.maps.scenes.runs import Ints, Runs, merged_runs, run_starts, runs_from_starts
 
 _REACH_PX = 6  # how far from a sure pixel its class counts as nearby
