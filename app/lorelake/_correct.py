@@ -44,10 +44,8 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
         raise InputError(
             f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
         )
-    why = {"reason": reason or dispute["message"]}
-    return _add(
-        store, dispute["source_id"], lambda book: (one | why for one in fix_requests(book.draft, dispute, hints))
-    )
+    source_id, why = dispute["source_id"], {"reason": reason or dispute["message"]}
+    return _add(store, source_id, lambda book: (one | why for one in fix_requests(book.draft, dispute, hints)))
 
 
 def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:

@@ -1,9 +1,9 @@
 """Finds dungeons and areas."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import lorelake_sql
+from lorelake._values import Row
 from lorelake_core.errors import InputError
 from lorelake_core.text.search_words import fold_words, padded, passage
 from lorelake_warehouse.connection import Connection, Rows, fetch
@@ -42,7 +42,7 @@ def search(
     return Rows(columns, values), int(records[0]["match_count"]) if records else 0
 
 
-def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[str, Any]:
+def find_dungeon(connection: Connection, name: str, book: str | None) -> Row:
     """Find one dungeon by its id, else its whole name, else part of its name, else its book's name."""
     dungeons = fetch(connection, lorelake_sql.load("views", "dungeon_names").text).records()
     if book:
@@ -67,10 +67,10 @@ def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[st
     return matches[0]
 
 
-def room_key(connection: Connection, dungeon: dict[str, Any]) -> Rows:
+def room_key(connection: Connection, dungeon: Row) -> Rows:
     place = {name: dungeon[name] for name in ("source_id", "dungeon_id")}
     return fetch(connection, lorelake_sql.load("views", "room_key").text, place)
 
 
-def _is_in_book(dungeon: dict[str, Any], book: str) -> bool:
+def _is_in_book(dungeon: Row, book: str) -> bool:
     return padded(book) in padded(dungeon["title"]) + padded(dungeon["file"])

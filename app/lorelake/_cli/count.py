@@ -43,8 +43,10 @@ def count(
     from lorelake import _count
     from lorelake_warehouse.connection import connect, fetch
 
-    if picture:
-        _check_free(picture)
+    if picture and picture.suffix.casefold() != ".png":
+        raise InputError(f"--picture cannot be {picture}. Give a file name that ends in .png.")
+    if picture and (picture.exists() or picture.is_symlink()) and not is_marked(str(picture)):
+        raise InputError(f"{picture} is in the way, and lorelake did not draw it. Choose another --picture.")
     with connect(Store(lake)) as connection:
         path = _count.count(connection, scene, _count.Question(target, side, along_bank, on_path, within))
         rows = fetch(connection, "from counted")
@@ -55,13 +57,6 @@ def count(
         _print_count(counted)
     else:
         print_rows(*rows, row_format)
-
-
-def _check_free(picture: Path) -> None:
-    if picture.suffix.casefold() != ".png":
-        raise InputError(f"--picture cannot be {picture}. Give a file name that ends in .png.")
-    if (picture.exists() or picture.is_symlink()) and not is_marked(str(picture)):
-        raise InputError(f"{picture} is in the way, and lorelake did not draw it. Choose another --picture.")
 
 
 def _save_picture(connection: "Connection", counted: dict[str, Any], title: str, picture: Path) -> None:

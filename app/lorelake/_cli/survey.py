@@ -14,7 +14,6 @@ from lorelake._values import printable
 from lorelake._wording import area_heading, page_range, plural
 
 if TYPE_CHECKING:
-    from lorelake_core.books.disputes.books import JudgedBook
     from lorelake_core.books.layout.explain import WeighedList
 
 MAX_KEYS_LISTED = 12
@@ -64,7 +63,8 @@ def survey(
         answers = read_by_claude(book, document, options, window_pages, max_usd, confirm)
         say(f"Claude's answers cost ${sum(answer.cost_usd for answer in answers):.2f}.")
     judged = judge(document, answers, layout_answers)
-    index = _index_fields(judged)
+    index = judged.index.model_dump() if judged.index else judged.survey | {"dungeons": []}
+    index["census_disputes"] = judged.open_messages
     lists = weighed_lists(layout_answers) if explain else []
     if row_format is Format.JSON:
         disputes = [asdict(dispute) | {"status": dispute.status} for dispute in judged.disputes]
@@ -78,11 +78,6 @@ def survey(
         if explain:
             trees.append((f"{plural(len(lists), 'list')} weighed", list(map(_list_branch, lists))))
         print(printable("\n\n".join("\n".join(_tree_lines(tree)) for tree in trees)))
-
-
-def _index_fields(judged: "JudgedBook") -> dict[str, Any]:
-    fields = judged.index.model_dump() if judged.index else judged.survey | {"dungeons": []}
-    return fields | {"census_disputes": judged.open_messages}
 
 
 def _area_rows(index: dict[str, Any]) -> Iterator[tuple[Any, ...]]:

@@ -67,7 +67,7 @@ class Selection:
     def keep_unchosen(self, folder: OutputFolder, written_folders: Iterable[str]) -> None:
         """Keep the folders of sources outside a partial export, which would otherwise be removed as outdated."""
         written = {name.casefold() for name in written_folders}
-        for name in folder.earlier_names if self.is_partial else ():
+        for name in folder.earlier if self.is_partial else ():
             if name.partition("/")[0].casefold() not in written:
                 folder.keep(name)
 

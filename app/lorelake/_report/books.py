@@ -86,7 +86,11 @@ def _nested_book(book: Row, areas: list[Area]) -> Row:
         dungeon["levels"].append(level | {"areas": own})
         dungeon["area_count"] += len(own)
     for dungeon in dungeons.values():
-        _link_keys([area for level in dungeon["levels"] for area in level["areas"]])
+        own = [area for level in dungeon["levels"] for area in level["areas"]]
+        uses = Counter(area.key.lower() for area in own)  # a key that two levels share is ambiguous, and gets no link
+        links = {area.key.lower(): area.area_id for area in own if uses[area.key.lower()] == 1}
+        for area in own:
+            area.links = links
     loose = []
     for dispute in book["disputes"]:
         level_areas = by_level[dispute["dungeon_id"], dispute["level"]] if dispute["key"] else []
@@ -99,14 +103,6 @@ def _nested_book(book: Row, areas: list[Area]) -> Row:
             loose.append(dispute)
     front = {name: value for name, value in book.items() if name not in ("levels", "areas")}
     return front | {"dungeons": list(dungeons.values()), "disputes": loose, "dispute_count": len(book["disputes"])}
-
-
-def _link_keys(areas: list[Area]) -> None:
-    """Give each area its dungeon's links by key. A key that two levels share is ambiguous, and gets no link."""
-    uses = Counter(area.key.lower() for area in areas)
-    links = {area.key.lower(): area.area_id for area in areas if uses[area.key.lower()] == 1}
-    for area in areas:
-        area.links = links
 
 
 def _style(line: str) -> str:

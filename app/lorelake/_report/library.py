@@ -54,7 +54,7 @@ def write(site: SiteWriter) -> None:
         books=books,
         systems=sorted(Counter(book["system"] for book in books if book["system"]).items()),
         monsters=[row["name"] for row in site.rows("monster_names")],
-        charts=charts(site),
+        charts=[_coverage(site), _disputes(site), _cost(site)],
         search={"folding": folding_rules(), "word_files": WORD_FILES},
     )
 
@@ -108,10 +108,6 @@ class Chart(NamedTuple):
     amounts: list[Bar]  # bars that share one scale
 
 
-def charts(site: SiteWriter) -> list[Chart]:
-    return [_coverage(site), _disputes(site), _cost(site)]
-
-
 def _coverage(site: SiteWriter) -> Chart:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for row in site.rows("chart_coverage"):
@@ -126,9 +122,8 @@ def _disputes(site: SiteWriter) -> Chart:
     for row in site.rows("chart_disputes"):
         kinds[row["kind"]][row["outcome"]] = row["total"]
     ranked = sorted(kinds, key=lambda kind: (-_open(kinds[kind]), -kinds[kind].total()))
-    rows = [
-        (kind_name(kind), kinds[kind], f"disputes.html#{urlencode({'kind': kind, 'status': 'all'})}") for kind in ranked
-    ]
+    links = {kind: f"disputes.html#{urlencode({'kind': kind, 'status': 'all'})}" for kind in kinds}
+    rows = [(kind_name(kind), kinds[kind], links[kind]) for kind in ranked]
     every = sum(kinds.values(), Counter[str]())
     headline = f"{_open(every):,} open, of {every.total():,}" if every else "None"
     return Chart("Disputes", headline, [], _on_one_scale(rows, "other kind", _DISPUTES, "{:,}".format))

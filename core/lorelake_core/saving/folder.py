@@ -31,16 +31,13 @@ class OutputFolder:
         self._writer = writer
         self._staging = root / _STAGING_NAME
         self._record = self._read_record()
-        self._earlier = self._record.get(writer, {})
+        self.earlier = self._record.get(writer, {})  # the digests of the files that this writer made last time
         self._digests: dict[str, str] = {}
         self._kept: dict[str, str] = {}
 
     def __len__(self) -> int:
         return len(self._digests | self._kept)
 
-    @property
-    def earlier_names(self) -> list[str]:
-        return list(self._earlier)
 
     def write(self, name: str, content: bytes | str) -> None:
         """Stage a file. `name` is relative, with forward slashes; pass any user's text through `safe_name`."""
@@ -60,9 +57,9 @@ class OutputFolder:
 
     def keep(self, name: str) -> bool:
         """Carries over a file that this writer made last time, without reading it. False if it is gone."""
-        is_there = name in self._earlier and (self.root / name).is_file()
+        is_there = name in self.earlier and (self.root / name).is_file()
         if is_there:
-            self._kept[name] = self._earlier[name]
+            self._kept[name] = self.earlier[name]
         return is_there
 
     def _staged(self, number: int) -> Path:
@@ -73,10 +70,10 @@ class OutputFolder:
         for names in self._record.values():
             for name, digests in names.items():
                 owners.setdefault(name.casefold(), []).extend((name, digest) for digest in digests.split())
-        final, interim, moves = self._kept | self._digests, dict(self._earlier), []
+        final, interim, moves = self._kept | self._digests, dict(self.earlier), []
         for number, (name, digest) in enumerate(self._digests.items()):
             path, present = self.root / name, self._present_digest(name)
-            if present == digest and name in self._earlier:
+            if present == digest and name in self.earlier:
                 continue
             owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self.root / own)]
             # A power cut can leave a file of ours empty.
@@ -90,10 +87,10 @@ class OutputFolder:
                 self.edited.append(path)
         # Recorded first, so that the next run can finish whatever a crash leaves undone.
         self._write_record(interim)
-        for name in self._earlier.keys() - final.keys():
+        for name in self.earlier.keys() - final.keys():
             self._remove_unless_edited(name)
             if (self.root / name).is_file():  # still known, so that it is not in the way if it is made again
-                final[name] = self._earlier[name]
+                final[name] = self.earlier[name]
         for staged, path in moves:
             path.parent.mkdir(parents=True, exist_ok=True)
             staged.replace(path)
@@ -116,7 +113,7 @@ class OutputFolder:
         if (
             path.is_file()
             and path.resolve().is_relative_to(self.root.resolve())
-            and _digest(path) in self._earlier[name].split()
+            and _digest(path) in self.earlier[name].split()
         ):
             path.unlink()
             self.removed_count += 1

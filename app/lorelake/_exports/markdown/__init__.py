@@ -48,18 +48,17 @@ class _Vault:
         maps, placed = self._write_maps(book), set()
         for dungeon in dungeons:
             warning = _warning(row for row in book.open_disputes if row["dungeon_id"] == dungeon.dungeon["dungeon_id"])
-            self._folder.write(
-                f"{dungeon.note.path}.md", dungeon.text(note, system, self.bestiary.notes, maps, warning)
-            )
+            text = dungeon.text(note, system, self.bestiary.notes, maps, warning)
+            self._folder.write(f"{dungeon.note.path}.md", text)
             for slug, links in dungeon.places().items():
-                self.bestiary.add_lair(slug, f"{dungeon.note.link()}, from {note.link()}", links)
+                self.bestiary.lairs[slug].append(_nested(f"{dungeon.note.link()}, from {note.link()}", links))
                 placed.add(slug)
         for slug in {monster["slug"] for monster in book.monsters} - placed:
-            self.bestiary.add_mention(slug, note)
+            self.bestiary.mentions[slug].append(note.link())
         lines = [f"{dungeon.note.link()}: {', '.join(dungeon.facts())}" for dungeon in dungeons]
         self._folder.write(f"{note.path}.md", self._book_text(book, lines))
         heading = note.link() + (f" · {escaped(system)}" if system else "")
-        return note.path.casefold(), "\n    - ".join([heading, *lines])
+        return note.path.casefold(), _nested(heading, lines)
 
     def _book_text(self, book: BookRows, dungeon_lines: list[str]) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
@@ -113,6 +112,10 @@ def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, 
     titles = [t if uses[t.casefold()] == 1 else f"{t} ({stem})" for t, stem in zip(titles, stems, strict=True)]
     named = zip(modules, titles, note_names(titles), strict=True)
     return {row["source_id"]: Note(f"Books/{name}", title) for row, title, name in named}
+
+
+def _nested(item: str, under: Iterable[str]) -> str:
+    return "\n    - ".join([item, *under])
 
 
 def _warning(disputes: Iterable[Row]) -> str:

@@ -22,28 +22,20 @@ class Bestiary:
             for (slug, name), file_name in zip(names.items(), note_names(names.values()), strict=True)
         }
         self._types = {slug: _commonest(rows[slug], "creature_type") for slug in names}
-        self._lairs: defaultdict[str, list[str]] = defaultdict(list)
-        self._mentions: defaultdict[str, list[str]] = defaultdict(list)
-
-    def add_lair(self, slug: str, dungeon_line: str, area_links: list[str]) -> None:
-        self._lairs[slug].append(dungeon_line + "".join(f"\n    - {link}" for link in area_links))
-
-    def add_mention(self, slug: str, book: Note) -> None:
-        """Record that a book names the creature, but in no keyed area."""
-        self._mentions[slug].append(book.link())
+        self.lairs: defaultdict[str, list[str]] = defaultdict(list)  # by slug: a list item for each dungeon
+        self.mentions: defaultdict[str, list[str]] = defaultdict(list)  # books that name it, but in no keyed area
 
     def files(self) -> Iterator[tuple[str, str]]:
         by_type = defaultdict(list)
         for slug, note in self.notes.items():
-            lairs, mentions, creature_type = self._lairs[slug], self._mentions[slug], self._types[slug]
+            lairs, mentions, creature_type = self.lairs[slug], self.mentions[slug], self._types[slug]
             if not lairs and not mentions:
                 continue
             properties = {"tags": ["monster"], "creature_type": label(creature_type), "dungeons": len(lairs)}
             blocks = [section("Found in", bullets(lairs)), section("Named outside the key in", bullets(mentions))]
             yield f"{note.path}.md", note_text(properties, blocks)
-            by_type[creature_type or _UNTYPED].append(
-                note.link() + (f", in {plural(len(lairs), 'dungeon')}" if lairs else "")
-            )
+            found = f", in {plural(len(lairs), 'dungeon')}" if lairs else ""
+            by_type[creature_type or _UNTYPED].append(note.link() + found)
         in_order = sorted(by_type, key=lambda name: (name == _UNTYPED, name))
         sections = [section(label(name.capitalize()), bullets(by_type[name])) for name in in_order]
         yield "Bestiary.md", note_text({"tags": ["index"]}, sections or ["No book names a creature."])

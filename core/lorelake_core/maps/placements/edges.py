@@ -30,11 +30,6 @@ def outlines(patches: Patches, tolerance_m: float) -> list[Floats]:
     return [line for of_patch in lines for line in of_patch]
 
 
-def skeleton_lines(region: Region, frame: Frame, min_length_px: float, tolerance_px: float) -> list[Floats]:
-    lines = centre_lines(region, np.ones(2), min_spur=min_length_px, min_alone=min_length_px - 1)
-    return [frame.to_m(simplified(line.points, tolerance_px)) for line in lines]
-
-
 def fence_around(corners: Floats, padding_m: float, panel_m: float) -> Floats:
     """Return the posts of an axis-aligned rectangular fence round `corners`, about `panel_m` apart."""
     (west, north), (east, south) = corners.min(axis=0) - padding_m, corners.max(axis=0) + padding_m

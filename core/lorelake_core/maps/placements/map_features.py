@@ -76,8 +76,6 @@ class MapFeatures:
         if not self._roads:
             return (), ()
         bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))
-        if not bridges:
-            return _trace_roads(self._roads, self.frame)
         on_roads = Patches.of(bridges.runs, self.frame).touching(self._roads)
         return _trace_roads(self._roads.plus(on_roads.runs), self.frame)
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lorelake_core.errors import InputError
-from lorelake_core.maps.placements.edges import outlines, skeleton_lines
+from lorelake_core.maps.placements.edges import outlines
 from lorelake_core.maps.placements.geometry import angle_of, axis_angle, near_pairs, nearest
 from lorelake_core.maps.placements.map_features import MapFeatures
 from lorelake_core.maps.placements.model import FRONT_ANGLES
 from lorelake_core.maps.placements.patches import Bools, Patches, Region
 from lorelake_core.maps.placements.seeded_random import random_at, scatter
+from lorelake_core.maps.placements.skeleton import centre_lines, simplified
 from lorelake_core.maps.placements.strategy import Strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass
 from lorelake_core.maps.scenes.components import join
@@ -116,7 +117,8 @@ def _skeleton_polyline(subject: ClassToPlace) -> Spots:
     # A thin slanting line holds together only by its corners.
     strokes = Patches.of(subject.patches.runs, frame, across_corners=True)
     region = Region(strokes.where(strokes.measures.area >= (strategy.min_area_px or 0)).runs)
-    lines = skeleton_lines(region, frame, strategy.min_skeleton_len_px, strategy.simplify_tolerance_px)
+    traced = centre_lines(region, np.ones(2), strategy.min_skeleton_len_px, min_alone=strategy.min_skeleton_len_px - 1)
+    lines = [frame.to_m(simplified(line.points, strategy.simplify_tolerance_px)) for line in traced]
     return spots_along(lines, subject, min_edge_m=1e-3)
 
 

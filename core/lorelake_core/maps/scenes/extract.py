@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass, load_catalog, parse_catalog
+from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, load_catalog, parse_catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.colours import RGB_MASK, colour_runs, from_hex, is_transparent, strips
 from lorelake_core.maps.scenes.heightmap import Heightmap, load_heightmap
@@ -105,7 +105,8 @@ def _measure_classes(
     for label, entry in enumerate(catalog.classes):
         area = 0 if entry.hex is None else areas[label]
         x0, y0, x1, y1 = boxes[label] if area else (None, None, None, None)
-        is_object = entry.intent_type == OBJECT
+        is_object, found = entry.intent_type == OBJECT, instance_counts[entry.name]
+        shortfall = f"{entry.name}: {found} found, but the catalog requires at least {entry.min_count}."
         rows.append(
             SceneClass(
                 class_name=entry.name,
@@ -116,7 +117,7 @@ def _measure_classes(
                 area_px=area,
                 coverage_pct=percent(area, total_px),
                 expected_coverage_pct=entry.expected_coverage_pct,
-                instance_count=instance_counts[entry.name] if is_object else None,
+                instance_count=found if is_object else None,
                 expected_count=entry.expected_count,
                 x0=x0,
                 y0=y0,
@@ -128,7 +129,7 @@ def _measure_classes(
                 family=entry.family,
                 min_area_px=entry.min_area_px if is_object else None,
                 min_count=entry.min_count,
-                warning=_min_count_warning(entry, instance_counts[entry.name]) if is_object else None,
+                warning=shortfall if is_object and found < (entry.min_count or 0) else None,
             )
         )
     return tuple(rows)
@@ -139,12 +140,6 @@ def _terrain_boxes(runs: Runs, catalog: Catalog) -> tuple[TerrainBox, ...]:
     labels, boxes = covering_rectangles(runs.with_labels(role_labels))
     names = [catalog.classes[label].name for label in labels.tolist()]
     return tuple(map(TerrainBox._make, zip(names, *boxes.T.tolist(), strict=True)))
-
-
-def _min_count_warning(entry: CatalogClass, found: int) -> str | None:
-    if entry.min_count is None or found >= entry.min_count:
-        return None
-    return f"{entry.name}: {found} found, but the catalog requires at least {entry.min_count}."
 
 
 def label_map(image: Image.Image, catalog: Catalog) -> tuple[ClassMap, Damage]:

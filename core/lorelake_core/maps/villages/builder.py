@@ -104,7 +104,7 @@ class VillageBuilder:
         self.paths, bridge = land.road(rng)
         self._dry = land.whole & ~self._water
         self._taken: TileSet = 0
-        self._doorsteps: list[TileSet] = []
+        self._doorsteps: list[TileSet] = []  # the tile below each door and gate
         self._things: list[tuple[Box, str, str]] = []
         self._territories: list[Territory] = []
         self._put(bridge, "bridge", "across" if land.is_vertical else "down")
@@ -152,7 +152,7 @@ class VillageBuilder:
             size = KINDS["dead_tree"].variants["dead_tree"]
             self._put(self._box_at(corners_that_fit(inside & ~self._taken, size), size), "dead_tree", "dead_tree")
         self._taken |= tiles_of_box(bounds)
-        self._add_doorstep(bounds)
+        self._doorsteps.append(single_tile(*bounds.entrance) << ROW)
         return True
 
     def lay_lanes(self) -> None:
@@ -178,7 +178,7 @@ class VillageBuilder:
             if corners := self._corners_with_doorstep(zone, size):
                 box = self._box_at(single_tile(*first_tile(corners)) if is_compact else corners, size)
                 self._put(box, "building", variant)
-                self._add_doorstep(box)
+                self._doorsteps.append(single_tile(*box.entrance) << ROW)
                 return True
         return False
 
@@ -188,10 +188,6 @@ class VillageBuilder:
     def _corners_with_doorstep(self, zone: TileSet, size: Size) -> TileSet:
         width, height = size
         return corners_that_fit(self._room(zone), size) & self._dry >> (ROW * height + width // 2)
-
-    def _add_doorstep(self, box: Box) -> None:
-        x, y = box.entrance
-        self._doorsteps.append(single_tile(x, y + 1))
 
     def _box_at(self, corners: TileSet, size: Size) -> Box:
         x, y = random_tile(corners, self._rng)

@@ -18,6 +18,7 @@ from lorelake_core.maps.villages.art.picture import draw_village
 from lorelake_core.maps.villages.model import GROUNDS, KINDS, TILE_PX, Box, Entity, Village
 from lorelake_core.maps.villages.planning import possible_villages
 from lorelake_core.maps.villages.recipe import GENERATOR_VERSION, ON_PATH, Question, Recipe
+from lorelake_core.maps.villages.tiles import tiles_of_box
 from lorelake_core.saving.json_text import json_text
 
 MAP_TILE_PX = 16
@@ -53,8 +54,8 @@ def counted_entities(village: Village, question: Question) -> list[Entity]:
     targets = [entity for entity in village.entities if entity.kind == question.target]
     if question.task == ON_PATH:
         return [entity for entity in targets if (entity.footprint.x0, entity.footprint.y0) in village.paths]
-    region = _region(village, question)
-    return [entity for entity in targets if _holds(region, entity.footprint)]
+    region = tiles_of_box(_region(village, question))
+    return [entity for entity in targets if not tiles_of_box(entity.footprint) & ~region]
 
 
 def _region(village: Village, question: Question) -> Box:
@@ -68,10 +69,6 @@ def _region(village: Village, question: Question) -> Box:
         "above": whole._replace(y1=river.y0),
         "below": whole._replace(y0=river.y1),
     }[question.side]
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer.x0 <= inner.x0 and outer.y0 <= inner.y0 and inner.x1 <= outer.x1 and inner.y1 <= outer.y1
 
 
 def catalog_text() -> str:

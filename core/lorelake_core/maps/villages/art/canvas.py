@@ -112,11 +112,9 @@ Cell = TypeVar("Cell", np.uint8, np.bool_)
 
 def shifted(cells: NDArray[Cell], across: int, down: int) -> NDArray[Cell]:
     height, width = cells.shape
-    moved = np.zeros_like(cells)
-    moved[max(down, 0) : height + min(down, 0), max(across, 0) : width + min(across, 0)] = cells[
-        max(-down, 0) : height - max(down, 0), max(-across, 0) : width - max(across, 0)
-    ]
-    return moved
+    margin = max(abs(across), abs(down))
+    top, left = margin - down, margin - across
+    return np.pad(cells, margin)[top : top + height, left : left + width]
 
 
 def grown(mask: Mask) -> Mask:
