@@ -72,7 +72,8 @@ class ClassPicture:
         return np.array([*(self.slots.get(name, _SHARED_SLOT) for name in self.names), _CLEAR_SLOT], dtype=np.uint8)
 
     def _image(self, slots: NDArray[np.uint8], class_name: str | None = None) -> Image.Image:
-        palette: list[Colour] = [_SHARED_COLOUR] * _CLEAR_SLOT + [_BACKDROP]
+        palette: list[Colour] = [_SHARED_COLOUR for _ in range(_CLEAR_SLOT)]
+        palette.append(_BACKDROP)
         for name, text in zip(self.names, self.colours, strict=True):
             if text and name in self.slots:
                 fade = _FADE * (class_name not in (None, name))
