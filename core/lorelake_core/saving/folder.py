@@ -38,7 +38,6 @@ class OutputFolder:
     def __len__(self) -> int:
         return len(self._digests | self._kept)
 
-
     def write(self, name: str, content: bytes | str) -> None:
         """Stage a file. `name` is relative, with forward slashes; pass any user's text through `safe_name`."""
         with self.open(name) as file:
