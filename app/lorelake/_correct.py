@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from lorelake._source_lookup import NOUNS, chosen_sources
+from lorelake._source_lookup import chosen_sources
+from lorelake._values import Row
 from lorelake_assets.launch.correcting import CorrectedSource, apply_corrections
 from lorelake_assets.library.corrections_file import editing
+from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.remedies import suggested_fix
 from lorelake_core.books.corrections.resolving import Request, fix_requests
@@ -18,11 +20,9 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.audit import DISPUTES
 
-Row = dict[str, Any]
-
 
 def correct(store: Store, name: str, request: Request) -> list[Entry]:
-    kind = "scene" if "object" in request else "module"
+    kind: Kind = "scene" if "object" in request else "module"
     with connect(store) as connection:
         source_ids = chosen_sources(connection, [name], [kind])
     if len(set(map(Matcher(Snapshot(store)).fingerprint, source_ids))) > 1:
@@ -43,10 +43,8 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
         raise InputError(
             f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
         )
-    why = {"reason": reason or dispute["message"]}
-    return _add(
-        store, dispute["source_id"], lambda book: (one | why for one in fix_requests(book.draft, dispute, hints))
-    )
+    source_id, why = dispute["source_id"], {"reason": reason or dispute["message"]}
+    return _add(store, source_id, lambda book: (one | why for one in fix_requests(book.draft, dispute, hints)))
 
 
 def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:

@@ -1,20 +1,15 @@
 """Finds dungeons and areas."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import lorelake_sql
+from lorelake._values import Row
 from lorelake_core.errors import InputError
 from lorelake_core.text.search_words import fold_words, padded, passage
 from lorelake_warehouse.connection import Connection, Rows, fetch
 
 MAX_CHOICES_LISTED = 6
 _NO_LIMIT = 2**62
-
-
-class Matches(NamedTuple):
-    rows: Rows
-    total: int  # the number of matches before the limit
 
 
 def search(
@@ -25,7 +20,8 @@ def search(
     party_level: int | None,
     system: str | None,
     limit: int | None,
-) -> Matches:
+) -> tuple[Rows, int]:
+    """Return the best matches, and how many there were before the limit."""
     for text in (words, *monsters, system or ""):
         if text.strip() and not fold_words(text):
             raise InputError(f"{text!r} holds no word to look for. Give letters or digits.")
@@ -43,10 +39,10 @@ def search(
     columns = [name for name in found.columns if name != "match_count"]
     records = [record | {"passage": passage(record["passage"], wanted)} for record in found.records()]
     values = [tuple(record[name] for name in columns) for record in records]
-    return Matches(Rows(columns, values), int(records[0]["match_count"]) if records else 0)
+    return Rows(columns, values), int(records[0]["match_count"]) if records else 0
 
 
-def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[str, Any]:
+def find_dungeon(connection: Connection, name: str, book: str | None) -> Row:
     """Find one dungeon by its id, else its whole name, else part of its name, else its book's name."""
     dungeons = fetch(connection, lorelake_sql.load("views", "dungeon_names").text).records()
     if book:
@@ -71,10 +67,10 @@ def find_dungeon(connection: Connection, name: str, book: str | None) -> dict[st
     return matches[0]
 
 
-def room_key(connection: Connection, dungeon: dict[str, Any]) -> Rows:
+def room_key(connection: Connection, dungeon: Row) -> Rows:
     place = {name: dungeon[name] for name in ("source_id", "dungeon_id")}
     return fetch(connection, lorelake_sql.load("views", "room_key").text, place)
 
 
-def _is_in_book(dungeon: dict[str, Any], book: str) -> bool:
+def _is_in_book(dungeon: Row, book: str) -> bool:
     return padded(book) in padded(dungeon["title"]) + padded(dungeon["file"])

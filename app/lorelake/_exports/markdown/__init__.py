@@ -8,7 +8,8 @@ from lorelake._exports import Exported
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
-from lorelake._exports.sources import BookRows, Row, Selection, read_books
+from lorelake._exports.sources import BookRows, Selection, read_books
+from lorelake._values import Row
 from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
@@ -47,18 +48,17 @@ class _Vault:
         maps, placed = self._write_maps(book), set()
         for dungeon in dungeons:
             warning = _warning(row for row in book.open_disputes if row["dungeon_id"] == dungeon.dungeon["dungeon_id"])
-            self._folder.write(
-                f"{dungeon.note.path}.md", dungeon.text(note, system, self.bestiary.notes, maps, warning)
-            )
+            text = dungeon.text(note, system, self.bestiary.notes, maps, warning)
+            self._folder.write(f"{dungeon.note.path}.md", text)
             for slug, links in dungeon.places().items():
-                self.bestiary.add_lair(slug, f"{dungeon.note.link()}, from {note.link()}", links)
+                self.bestiary.lairs[slug].append(_nested(f"{dungeon.note.link()}, from {note.link()}", links))
                 placed.add(slug)
         for slug in {monster["slug"] for monster in book.monsters} - placed:
-            self.bestiary.add_mention(slug, note)
+            self.bestiary.mentions[slug].append(note.link())
         lines = [f"{dungeon.note.link()}: {', '.join(dungeon.facts())}" for dungeon in dungeons]
         self._folder.write(f"{note.path}.md", self._book_text(book, lines))
         heading = note.link() + (f" · {escaped(system)}" if system else "")
-        return note.path.casefold(), "\n    - ".join([heading, *lines])
+        return note.path.casefold(), _nested(heading, lines)
 
     def _book_text(self, book: BookRows, dungeon_lines: list[str]) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
@@ -72,7 +72,7 @@ class _Vault:
         monsters = sorted(self.bestiary.notes[monster["slug"]].link() for monster in book.monsters)
         town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
         blocks = [
-            f"Open [{escaped(file.name)}]({_address(file)})" if file else "",
+            f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else "",
             paragraphs(module["description"]),
             _warning(row for row in book.open_disputes if row["dungeon_id"] not in dungeon_ids),
             section("Dungeons", bullets(dungeon_lines) or "No keyed site was found."),
@@ -114,10 +114,10 @@ def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, 
     return {row["source_id"]: Note(f"Books/{name}", title) for row, title, name in named}
 
 
+def _nested(item: str, under: Iterable[str]) -> str:
+    return "\n    - ".join([item, *under])
+
+
 def _warning(disputes: Iterable[Row]) -> str:
     lines = [f"> - {escaped(dispute['message'])}" for dispute in disputes]
     return "\n".join(["> [!warning]- Check against the book", *lines]) if lines else ""
-
-
-def _address(file: LibraryFile) -> str:
-    return Path(file.exact["path"]).as_uri()

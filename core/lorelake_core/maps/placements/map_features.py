@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lorelake_core.maps.placements.border import Border
-from lorelake_core.maps.placements.edges import outlines
+from lorelake_core.maps.placements.edges import Border, outlines
 from lorelake_core.maps.placements.geometry import Frame, length_of, rounded
 from lorelake_core.maps.placements.model import RoadLink, RoadNode
-from lorelake_core.maps.placements.patches import Patches
-from lorelake_core.maps.placements.region import Region
+from lorelake_core.maps.placements.patches import Patches, Region
 from lorelake_core.maps.placements.skeleton import centre_lines, simplified
 from lorelake_core.maps.placements.strategy_file import name_key
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
@@ -78,8 +76,6 @@ class MapFeatures:
         if not self._roads:
             return (), ()
         bridges = self._region_of(lambda entry: entry.role != "path" and "bridge" in name_key(entry.name).split("_"))
-        if not bridges:
-            return _trace_roads(self._roads, self.frame)
         on_roads = Patches.of(bridges.runs, self.frame).touching(self._roads)
         return _trace_roads(self._roads.plus(on_roads.runs), self.frame)
 

@@ -18,6 +18,7 @@ from lorelake_core.maps.villages.art.picture import draw_village
 from lorelake_core.maps.villages.model import GROUNDS, KINDS, TILE_PX, Box, Entity, Village
 from lorelake_core.maps.villages.planning import possible_villages
 from lorelake_core.maps.villages.recipe import GENERATOR_VERSION, ON_PATH, Question, Recipe
+from lorelake_core.maps.villages.tiles import tiles_of_box
 from lorelake_core.saving.json_text import json_text
 
 MAP_TILE_PX = 16
@@ -53,8 +54,8 @@ def counted_entities(village: Village, question: Question) -> list[Entity]:
     targets = [entity for entity in village.entities if entity.kind == question.target]
     if question.task == ON_PATH:
         return [entity for entity in targets if (entity.footprint.x0, entity.footprint.y0) in village.paths]
-    region = _region(village, question)
-    return [entity for entity in targets if _holds(region, entity.footprint)]
+    region = tiles_of_box(_region(village, question))
+    return [entity for entity in targets if not tiles_of_box(entity.footprint) & ~region]
 
 
 def _region(village: Village, question: Question) -> Box:
@@ -68,10 +69,6 @@ def _region(village: Village, question: Question) -> Box:
         "above": whole._replace(y1=river.y0),
         "below": whole._replace(y0=river.y1),
     }[question.side]
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer.x0 <= inner.x0 and outer.y0 <= inner.y0 and inner.x1 <= outer.x1 and inner.y1 <= outer.y1
 
 
 def catalog_text() -> str:
@@ -103,19 +100,13 @@ def map_png(village: Village) -> bytes:
     return file.getvalue()
 
 
-class Wording(NamedTuple):
-    prompts: dict[str, str]  # keyed by what the reply must hold
-    target_name: str
-    templates: dict[str, str | int]  # the templates that were chosen, and the bare question that they gave
-
-
 @cache
 def _templates() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("prompts.toml").read_text(encoding="utf-8"))
 
 
-def word_question(question: Question, width_px: int, height_px: int) -> Wording:
-    """Word a question from the templates in prompts.toml."""
+def word_question(question: Question, width_px: int, height_px: int) -> tuple[dict[str, str], dict[str, Any]]:
+    """Word a question from prompts.toml. Return its prompts by what the reply must hold, and the templates chosen."""
     bundle, rng = _templates(), question.rng("prompt")
     target, place = bundle["targets"][question.target], question.side or question.territory
     choices = {
@@ -133,7 +124,7 @@ def word_question(question: Question, width_px: int, height_px: int) -> Wording:
         scale = Template(bundle["scales"][unit]).substitute(width=width_px, height=height_px)
         for name, words in bundle["annotations"].items():
             prompts[name + suffix] = opening + Template(instruction["annotation"]).substitute(words, scale=scale)
-    return Wording(prompts, target["name"], {"bundle": bundle["bundle"], **numbers, "sentence": sentence})
+    return prompts, {"bundle": bundle["bundle"], **numbers, "sentence": sentence}
 
 
 def question_record(
@@ -141,7 +132,8 @@ def question_record(
 ) -> dict[str, Any]:
     """Build the record that is stored beside a question's map. docs/villages.md lists its fields."""
     width, height = village.columns * TILE_PX, village.rows * TILE_PX
-    wording = word_question(question, width, height)
+    prompts, templates = word_question(question, width, height)
+    river, is_winding = village.river, question.is_winding
     boxes = [entity.footprint.in_pixels() for entity in counted]
     return {
         "format_version": FORMAT_VERSION,
@@ -151,7 +143,7 @@ def question_record(
         "target": question.target,
         "side": question.side,
         "territory": question.territory,
-        "prompts": wording.prompts,
+        "prompts": prompts,
         "answer": len(counted),
         "counted_ids": [entity.entity_id for entity in counted],
         "boxes": boxes,
@@ -168,25 +160,18 @@ def question_record(
             "index": question.index,
             "scene_seed": question.scene_seed,
             "generator_version": GENERATOR_VERSION,
-            "target_name": wording.target_name,
+            "target_name": _templates()["targets"][question.target]["name"],
             "total": sum(entity.kind == question.target for entity in village.entities),
-            **_scene(village, question.is_winding),
-            "prompt": wording.templates,
+            "season": village.season,
+            "grid": [village.columns, village.rows],
+            "tile_px": TILE_PX,
+            "river": {"orientation": river.orientation, "bounds": river.bounds.in_pixels(), "is_winding": is_winding},
+            "territories": [{"kind": each.kind, "box": each.bounds.in_pixels()} for each in village.territories],
+            "entities": [
+                {"id": each.entity_id, "kind": each.kind, "variant": each.variant, "box": each.footprint.in_pixels()}
+                for each in village.entities
+            ],
+            "prompt": templates,
             "renderer": dict(renderer),
         },
-    }
-
-
-def _scene(village: Village, is_winding: bool) -> dict[str, Any]:
-    river = village.river
-    return {
-        "season": village.season,
-        "grid": [village.columns, village.rows],
-        "tile_px": TILE_PX,
-        "river": {"orientation": river.orientation, "bounds": river.bounds.in_pixels(), "is_winding": is_winding},
-        "territories": [{"kind": each.kind, "box": each.bounds.in_pixels()} for each in village.territories],
-        "entities": [
-            {"id": each.entity_id, "kind": each.kind, "variant": each.variant, "box": each.footprint.in_pixels()}
-            for each in village.entities
-        ],
     }
