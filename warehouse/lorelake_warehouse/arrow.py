@@ -30,6 +30,11 @@ def arrow_schema(table: Table) -> pa.Schema:
     return pa.schema([(column.name, _arrow_type(column.type)) for column in table.columns])
 
 
+@cache
+def empty_table(table: Table) -> pa.Table:
+    return arrow_schema(table).empty_table()
+
+
 def from_columns(table: Table, columns: Mapping[str, Sequence[Any]]) -> pa.Table:
     return pa.Table.from_pydict(dict(columns), schema=arrow_schema(table))
 
@@ -53,7 +58,7 @@ def conform(table: Table, data: pa.Table) -> pa.Table:
 
 
 def concat(table: Table, pieces: Iterable[pa.Table]) -> pa.Table:
-    return pa.concat_tables([arrow_schema(table).empty_table(), *pieces])
+    return pa.concat_tables([empty_table(table), *pieces])
 
 
 def of_sources(data: pa.Table, source_ids: Iterable[str], invert: bool = False) -> pa.Table:

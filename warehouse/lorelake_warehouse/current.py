@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from lorelake_warehouse.arrow import arrow_schema
+from lorelake_warehouse.arrow import empty_table
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.manifest import Manifest, Segment, read_latest
 from lorelake_warehouse.segments import parquet_bytes, read_segment
@@ -39,5 +39,5 @@ def _publish_table(store: Store, manifest: Manifest, table: Table) -> None:
         if segment and segment.widths[table.name] == len(table.columns):
             store.copy(segment.key(table.name), f"{folder}/{name}")
         else:
-            data = read_segment(store, segment, table) if segment else arrow_schema(table).empty_table()
+            data = read_segment(store, segment, table) if segment else empty_table(table)
             store.write(f"{folder}/{name}", parquet_bytes(data))

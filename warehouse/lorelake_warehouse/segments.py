@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lorelake_warehouse.arrow import TableData, arrow_schema, column_values, conform
+from lorelake_warehouse.arrow import TableData, column_values, conform, empty_table
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import Segment
@@ -42,7 +42,7 @@ def write_segment(store: Store, tables: TableData) -> Segment | None:
 
 def read_segment(store: Store, segment: Segment, table: Table) -> pa.Table:
     if table.name not in segment.rows:
-        return arrow_schema(table).empty_table()
+        return empty_table(table)
     key = segment.key(table.name)
     try:
         return conform(table, pq.ParquetFile(pa.BufferReader(store.read(key))).read(use_threads=False))

@@ -12,8 +12,9 @@ from lorelake_assets.defs.lake import Lake
 from lorelake_assets.incremental.buckets import BUCKETS
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.incremental.run import Run
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.steps.pipeline import open_run
+from lorelake_assets.steps.pipeline import PIPELINE, open_run
 from lorelake_core.text.display import clean_line
 from lorelake_io.manager import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
@@ -43,7 +44,7 @@ class _LoggedProgress(Progress):
         self._log.warning(clean_line(message))
 
 
-def build_job(lake: Lake, run: Run | None = None) -> dg.Definitions:
+def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELINE) -> dg.Definitions:
     """The definitions without their automation. Given no `run`, each Dagster run opens its own, with fresh settings."""
 
     @dg.resource(description=f"The settings and worker processes of a run over {lake.store}.")
@@ -64,7 +65,7 @@ def build_job(lake: Lake, run: Run | None = None) -> dg.Definitions:
     ]
     job = dg.define_asset_job(
         lake.job,
-        selection=dg.AssetSelection.assets(*assets),
+        selection=[lake.asset_key(table.name) for step in steps for table in step.tables],
         description="Reads what is new or changed in the library.",
         # A process for each step would cost seconds; the per-source work has its own pool.
         executor_def=dg.in_process_executor,

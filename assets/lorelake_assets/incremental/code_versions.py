@@ -7,6 +7,7 @@ versions of the libraries that they import. Comments, docstrings and formatting 
 import ast
 import hashlib
 import json
+import os
 import re
 import sys
 import tomllib
@@ -92,8 +93,8 @@ def _source_file(module: str) -> Path | None:
     """The file of a module, found without importing the packages above it."""
     package, *names = module.split(".")
     spec = find_spec(package)
-    place = Path(str(spec and spec.origin)).parent.joinpath(*names)
-    return next(filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"]), None)
+    place = os.path.join(os.path.dirname(str(spec and spec.origin)), *names)  # noqa: PTH118, PTH120 (far faster)
+    return next(map(Path, filter(os.path.isfile, [f"{place}.py", f"{place}/__init__.py"])), None)
 
 
 @cache

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
 from lorelake_assets.library.settings import Settings
-from lorelake_warehouse.arrow import TableData, arrow_schema, from_rows
+from lorelake_warehouse.arrow import TableData, empty_table, from_rows
 from lorelake_warehouse.declaration import Table
 
 Row = dict[str, Any]
@@ -30,7 +30,7 @@ class Job:
         return str(self.file.exact["path"])
 
     def data(self, table: Table) -> pa.Table:
-        return self.inputs[table.name] if table.name in self.inputs else arrow_schema(table).empty_table()
+        return self.inputs[table.name] if table.name in self.inputs else empty_table(table)
 
     def rows(self, table: Table) -> list[Row]:
         return list(self.data(table).to_pylist())

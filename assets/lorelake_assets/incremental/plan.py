@@ -31,7 +31,9 @@ class Plan:
         self._tasks: dict[SourceStep, pl.DataFrame] = {}
 
     def with_settings(self, **changes: object) -> "Plan":
-        return Plan(self.steps, self.snapshot, self.settings.model_copy(update=changes))
+        plan = Plan(self.steps, self.snapshot, self.settings.model_copy(update=changes))
+        plan.sources = self.sources
+        return plan
 
     def step_of(self, table: Table) -> SourceStep:
         return next(step for step in self.steps if table in step.tables)

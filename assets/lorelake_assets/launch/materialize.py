@@ -20,19 +20,17 @@ _UI_LOCATION_TAGS = {".dagster/repository": "__repository__@lorelake"}
 def materialize(run: Run, work: Work) -> list[str]:
     """Returns the checks that found a table to be wrong, as `table.check`."""
     lake = Lake(run.store)
-    job = build_job(lake, run).resolve_job_def(lake.job)
     with open_instance(run.store) as instance:
         if run.buckets == BUCKETS and not _remembers_a_whole_run(instance):
-            selection, tags = None, WHOLE_RUN_TAGS
+            steps, tags = run.pipeline, WHOLE_RUN_TAGS
         else:
-            selection = [lake.asset_key(table.name) for step in work.steps for table in step.tables]
-            buckets = sorted(work.buckets if run.buckets == BUCKETS else run.buckets)
-            tags = range_tags(buckets) if any(map(is_partitioned, work.steps)) else {}
+            steps, buckets = work.steps, sorted(work.buckets if run.buckets == BUCKETS else run.buckets)
+            tags = range_tags(buckets) if any(map(is_partitioned, steps)) else {}
+        # A job of only these steps, since a selection from the whole job would be recorded along with all of that.
+        job = build_job(lake, run, steps).resolve_job_def(lake.job)
         run_id = str(uuid.uuid4()) if instance.has_run(run.run_id) else run.run_id
         with present(run.store, run_id):
-            result = job.execute_in_process(
-                _SILENT_CONSOLE, instance, asset_selection=selection, tags=tags | _UI_LOCATION_TAGS, run_id=run_id
-            )
+            result = job.execute_in_process(_SILENT_CONSOLE, instance, tags=tags | _UI_LOCATION_TAGS, run_id=run_id)
         tidy_history(run.store, instance)
     return [
         f"{check.asset_key.path[-1]}.{check.check_name}"

@@ -40,7 +40,7 @@ Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 class _Written(BaseModel):
     """What lorelake.toml and a run's flags can set."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)  # a worker validates none
 
     paths: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from lorelake_assets.library.identity import short_digest
 from lorelake_assets.steps.matching import Matcher
 from lorelake_io.frames import as_frame, as_table, read_frame
 from lorelake_io.writer import Batches, WholeTables
-from lorelake_warehouse.arrow import arrow_schema
+from lorelake_warehouse.arrow import empty_table
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES, CORRECTIONS
@@ -73,7 +73,7 @@ def _source_statuses(plan: Plan, is_real_run: bool) -> pl.DataFrame:
 def _correction_statuses(snapshot: Snapshot, sources: pl.DataFrame) -> pl.DataFrame:
     """The entries of corrections.toml, each with its sources and what became of it there."""
     if not (entries := read_entries(snapshot.store)):
-        return as_frame(arrow_schema(CORRECTIONS).empty_table())
+        return as_frame(empty_table(CORRECTIONS))
     written = pl.DataFrame(
         [
             (key, lines.start, one.action, one.summary, one.reason, one.file, bool(one.fingerprint))

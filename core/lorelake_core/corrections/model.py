@@ -51,7 +51,7 @@ Coordinate = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(_not_a_flag)]
 
 
 class _Written(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)  # most lakes have no corrections
 
 
 class AreaRef(_Written):
