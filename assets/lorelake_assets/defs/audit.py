@@ -24,7 +24,12 @@ CHECKS = [
 
 def audit_assets(lake: Lake) -> list[dg.AssetsDefinition]:
     @dg.multi_asset(
-        **lake.declare(DISPUTES_STEP, "audit", deps=["modules", "off_palette_colours", "placements", "questions"])
+        **lake.declare(
+            DISPUTES_STEP,
+            "audit",
+            deps=["modules", "off_palette_colours", "placements", "questions"],
+            correction_outcomes=["disputes"],
+        )
     )
     def disputes(context: Context) -> Outputs:
         """Checks each reading against a second one, and marks the disputes that corrections settle."""
