@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lorelake_core.corrections.model import Corrections, DisputeRef, Outcomes, StaleError
+from lorelake_core.text.folding import fold_phrase
 
 Row = dict[str, Any]  # a row of `disputes`
 
@@ -38,7 +39,14 @@ def accept_disputes(disputes: Sequence[Row], as_read: Sequence[Row], corrections
 
 def _fits(ref: DisputeRef, dispute: Row) -> bool:
     written = ref.model_dump(exclude_none=True)
-    return all(value == dispute[name] or _is_same_share(value, dispute[name]) for name, value in written.items())
+    return all(_is_same(name, value, dispute[name]) for name, value in written.items())
+
+
+def _is_same(column: str, written: Any, found: Any) -> bool:
+    """Whether two values agree. A reading may differ in punctuation, as it does between versions of a reader."""
+    if written == found or not column.endswith("reading") or found is None:
+        return bool(written == found)
+    return fold_phrase(written) == fold_phrase(found) or _is_same_share(written, found)
 
 
 def _is_same_share(one: Any, other: Any) -> bool:
