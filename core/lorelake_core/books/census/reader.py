@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lorelake_core.books.census.marks import Opening, find_marks
 from lorelake_core.books.census.runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
@@ -46,7 +47,7 @@ def _group_into_sites(document: Document, runs: list[KeyRun]) -> list[_CensusSit
         site = sites[-1]
         site.grounds.extend(ground for ground in run.grounds if ground not in site.grounds)
         site.levels[level] = [run.openings[0]]
-        for earlier, opening in zip(run.openings, run.openings[1:], strict=False):
+        for earlier, opening in pairwise(run.openings):
             if _level_above(document, opening, since=earlier) == level + 1:
                 level += 1
             site.levels.setdefault(level, []).append(opening)
@@ -77,7 +78,6 @@ def _heading_above(document: Document, opening: Opening) -> str:
 
 def _answer(sites: list[_CensusSite], first_page: int, last_page: int) -> WindowAnswer:
     dungeons, details = [], []
-    grounds: set[str] = set()
     for site in sites:
         levels, level_pages = [], []
         for number, openings in site.levels.items():
@@ -87,6 +87,5 @@ def _answer(sites: list[_CensusSite], first_page: int, last_page: int) -> Window
         if levels:
             dungeons.append({"name": site.name, "levels": levels})
             details.append({"grounds": site.grounds, "level_pages": level_pages})
-            grounds.update(site.grounds)
-    evidence = {"grounds": sorted(grounds), "sites": details}
+    evidence = {"grounds": sorted({ground for site in details for ground in site["grounds"]}), "sites": details}
     return WindowAnswer("layout", "census", first_page, last_page, {"dungeons": dungeons}, evidence)

@@ -80,7 +80,7 @@ class Draft:
         areas = []
         for read in level.areas:
             place = Place(dungeon_id, level.number, read.key)
-            area = Area(read.source_label or read.key, read.name, read.kind, read.source_pages, entries[str(place)])
+            area = Area(read.label, read.name, read.kind, read.source_pages, entries[str(place)])
             area.at = self._line_of(area)
             self.as_read[place] = area
             areas.append(area)

@@ -1,9 +1,10 @@
 """Finds the area or dungeon that a correction names, in any reader's index. In doubt it finds none."""
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
-from lorelake_core.books.corrections.headings import key_marks, line_with, lines_reading
+from lorelake_core.books.corrections.headings import line_with, lines_reading
 from lorelake_core.books.disputes.names import bare_name
 from lorelake_core.books.keys.key import is_same_key, parse_key
+from lorelake_core.books.keys.printed import key_marks
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
 from lorelake_core.text.folding import fold_phrase
 

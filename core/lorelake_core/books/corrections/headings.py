@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lorelake_core.books.corrections.draft import Area, Draft
 from lorelake_core.books.keys.key import key_readings, parse_key
+from lorelake_core.books.keys.printed import key_marks
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
 from lorelake_core.books.layout.lines import BookLines
@@ -29,13 +30,6 @@ def line_with(book: BookLines, page: int, heading: str, occurrence: int = 1) -> 
     words = fold_phrase(heading)
     holders = [at for at in book.lines_on(page) if words and f" {words} " in f" {fold_phrase(book.lines[at].text)} "]
     return holders[0] if len(holders) == 1 and occurrence == 1 else None
-
-
-def key_marks(text: str, label: str) -> list[re.Match[str]]:
-    """Each place where the line prints the key, with the marks around it."""
-    key = parse_key(label)
-    spellings = "|".join(map(re.escape, dict.fromkeys([label, str(key or label)])))
-    return list(re.finditer(rf"(?<![\w.])(?P<open>[(\[#]?)(?:{spellings})(?!\w|\.\d)(?P<close>\s?[.:)\]–—-]*)", text))
 
 
 def _form(mark: re.Match[str]) -> tuple[str, str]:

@@ -4,20 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from lorelake_core.books.corrections.draft import Area, Draft, Place
-from lorelake_core.books.corrections.remedies import missing_keys
+from lorelake_core.books.corrections.remedies import Row, missing_keys
 from lorelake_core.books.keys.key import is_same_key
-
-Row = dict[str, Any]  # of `disputes`
 
 _AREA_DOUBTS = ("entry_not_printed", "wrong_page", "key_range")
 _PLACE_COLUMNS = ("dungeon_id", "level", "key")
 
 
-def settle_book(disputes: Iterable[Row], draft: Draft) -> list[Row]:
+def settle_book(disputes: Iterable[Row], draft: Draft) -> list[dict[str, Any]]:
     """Move each dispute to where its area now is, and mark it `corrected` if the draft no longer has its fault."""
     book = _CorrectedBook(draft)
     return [
-        row | book.current_place(row) | ({"status": "corrected"} if book.has_fixed(row) else {}) for row in disputes
+        dict(row) | book.current_place(row) | ({"status": "corrected"} if book.has_fixed(row) else {})
+        for row in disputes
     ]
 
 
@@ -37,7 +36,7 @@ class _CorrectedBook:
     def _area(self, dispute: Row) -> Area | None:
         return self.draft.as_read.get(Place(*(dispute[name] for name in _PLACE_COLUMNS)))
 
-    def current_place(self, dispute: Row) -> Row:
+    def current_place(self, dispute: Row) -> dict[str, Any]:
         """The dispute's place columns and message, updated for renamed and moved areas."""
         area = self._area(dispute)
         kept = [one for one in self._read_in(dispute) if one in self.places]

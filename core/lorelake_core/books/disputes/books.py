@@ -54,13 +54,12 @@ def book_disputes(
     """
     book = PrintedBook(document)
     placed = place_index(book, index)
-    disputes = _own_disputes(placed, index, census, answers)
+    disputes = _own_disputes(placed, census, answers)
     if layout_answers and not _is_layout(answers):
         _, layout_census, layout_index = _merge(layout_answers, len(document.pages))
         layout = place_index(book, layout_index)
-        doubts = _own_disputes(layout, layout_index, layout_census, layout_answers)
-        town_name = index.town.name if index else ""
-        disputes.extend(layout_comparison(placed, town_name, layout, doubts, weighed_lists(layout_answers)))
+        doubts = _own_disputes(layout, layout_census, layout_answers)
+        disputes.extend(layout_comparison(placed, layout, doubts, weighed_lists(layout_answers)))
     return _without_repeats(disputes)
 
 
@@ -77,14 +76,12 @@ def _merge(
         return survey, census, None
 
 
-def _own_disputes(
-    placed: PlacedIndex, index: SurveyIndex | None, census: dict[str, Any], answers: Sequence[WindowAnswer]
-) -> list[Dispute]:
+def _own_disputes(placed: PlacedIndex, census: dict[str, Any], answers: Sequence[WindowAnswer]) -> list[Dispute]:
     """The disputes that need no other reader: against the pages and the reading's own census."""
     disputes = [*entry_disputes(placed), *missing_key_disputes(placed)]
     windows = [answer for answer in answers if answer.reading == "census"]
     for window in windows or [WindowAnswer("", "census", 1, len(placed.book.all_pages), census)]:
-        disputes.extend(census_verdicts(placed, index.town.name if index else "", window))
+        disputes.extend(census_verdicts(placed, window))
     if _is_layout(answers):
         disputes.extend(layout_doubts(placed, answers))
     return disputes

@@ -6,14 +6,15 @@ key, and names with no slug never join.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import Any
 
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.reader import HEADING_REACH_LINES
 from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
 from lorelake_core.books.disputes.names import are_keyed_apart, bare_name, holds_name, is_the_town
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_dispute, page_span
+from lorelake_core.books.documents.model import Line
 from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.books.survey.windows import WindowAnswer
@@ -45,10 +46,10 @@ class CountedSite:
         return str(self.levels[-1]["last_key"])
 
 
-def census_verdicts(placed: PlacedIndex, town_name: str, census: WindowAnswer) -> Iterator[Dispute]:
+def census_verdicts(placed: PlacedIndex, census: WindowAnswer) -> Iterator[Dispute]:
     """Each difference between the index and one window's census, with a verdict."""
     window = range(census.first_page, census.last_page + 1)
-    judge = _Judge(placed, [area for area in placed.areas if area.page in window], town_name)
+    judge = _Judge(placed, [area for area in placed.areas if area.page in window])
     sites = _counted_sites(census)
     pairs, survey_only, census_only = _pair_sites(judge.areas, sites)
     is_offline = "grounds" in census.evidence
@@ -67,7 +68,6 @@ class _Judge:
 
     placed: PlacedIndex
     areas: list[PlacedArea]  # those of the window
-    town_name: str
 
     def compare(self, dungeon: Dungeon, site: CountedSite) -> Iterator[Dispute]:
         levels = [list(areas) for _, areas in groupby(dungeon, lambda area: area.level.number)]
@@ -87,18 +87,13 @@ class _Judge:
             inner = [area for area in starts if not self._opens_its_site(area)]
             headed = [area for area in inner if self._is_headed(area, site.name)]
             area = (headed or inner)[0]
-            yield _dispute(
-                "sites_run_together",
-                (area.dungeon.name, site.name),
-                f"The census starts another site, {site.name}, at area {area.label} of {area.site}."
-                + (f" Page {area.page} prints that name as a heading." if headed else ""),
-                "overturned" if headed and area.area is not area.level.areas[0] else "undecided",
-                area.place(),
-            )
+            message = f"The census starts another site, {site.name}, at area {area.label} of {area.site}."
+            message += f" Page {area.page} prints that name as a heading." if headed else ""
+            verdict: Verdict = "overturned" if headed and area.area is not area.level.areas[0] else "undecided"
+            yield area.dispute("sites_run_together", "census", (area.dungeon.name, site.name), message, verdict)
 
     def survey_only(self, dungeon: Dungeon, sites: list[CountedSite]) -> Dispute:
-        first = dungeon[0]
-        name = first.dungeon.name or first.dungeon.id
+        first, name = dungeon[0], dungeon[0].dungeon_name
         is_printed = all(area.finding == "printed" for area in dungeon)
         verdict: Verdict = "undecided"
         why = f"Check on page {first.page} that it is a site of its own, and not a town, a table or a level."
@@ -107,18 +102,16 @@ class _Judge:
         elif is_printed and self._is_headed(first, name) and any(_spans(site, dungeon) for site in sites):
             verdict, why = "upheld", f"It joins two sites, but page {first.page} heads these keys with that name."
         message = f"The census does not list {name}. {why}"
-        place = first.place(key=None, level=None)
-        return _dispute("site_not_in_census", (name, "no such site"), message, verdict, place)
+        readings = name, "no such site"
+        return first.dispute("site_not_in_census", "census", readings, message, verdict, key=None, level=None)
 
     def _site_missing(self, site: CountedSite) -> Iterator[Dispute]:
-        book = self.placed.book
-        starts = list(
-            filter(self.placed.is_unclaimed, book.openings(parse_keys([site.first_key, site.last_key])[0], site.pages))
-        )
+        first_key, _ = parse_keys([site.first_key, site.last_key])
+        starts = list(filter(self.placed.is_unclaimed, self.placed.book.openings(first_key, site.pages)))
         page = starts[0].position.page if starts else site.pages[0]
         verdict: Verdict = "undecided"
         why = f"Check whether the list on {page_span(page, site.pages[-1] if site.grounds else page)} keys a place."
-        if is_the_town(site.name, self.town_name):
+        if is_the_town(site.name, self.placed.town_name):
             verdict, why = "upheld", "That is the home town, which is never a dungeon."
         elif starts and self._heads_sections(starts[0], site):
             verdict, why = "upheld", "Those keys head whole sites or levels, whose areas the index has."
@@ -128,7 +121,7 @@ class _Judge:
             verdict, why = "upheld", "The pages print no such entries apart from those in the index."
         listed = f"{site.name or 'a site'} (keys {site.first_key} to {site.last_key})"
         message = f"The census lists {listed}, which the index lacks. {why}"
-        yield _dispute("site_missing", ("no such site", listed), message, verdict, {"page": page})
+        yield page_dispute(page, "site_missing", "census", ("no such site", listed), message, verdict)
 
     def _level_count(self, levels: list[Dungeon], site: CountedSite) -> Iterator[Dispute]:
         first = levels[0][0]
@@ -136,15 +129,13 @@ class _Judge:
         if has_more and site.grounds is not None:
             return
         is_shown = has_more and all(self._is_marked_off(areas[0]) for areas in levels[1:])
-        name = first.dungeon.name or first.dungeon.id
-        yield _dispute(
-            "level_count",
-            (f"{len(levels)}", f"{len(site.levels)}"),
-            f"{name}, from page {first.page}: the census counts {len(site.levels)} level(s), the index {len(levels)}."
-            + (" Each of the index's levels has its own heading or numbering." if is_shown else ""),
-            "upheld" if is_shown else "undecided",
-            first.place(key=None, level=None),
+        ours, theirs = str(len(levels)), str(len(site.levels))
+        message = (
+            f"{first.dungeon_name}, from page {first.page}: the census counts {theirs} level(s), the index {ours}."
         )
+        message += " Each of the index's levels has its own heading or numbering." if is_shown else ""
+        verdict: Verdict = "upheld" if is_shown else "undecided"
+        yield first.dispute("level_count", "census", (ours, theirs), message, verdict, key=None, level=None)
 
     def _ends(self, areas: Dungeon, first_key: str, last_key: str, site: CountedSite) -> Iterator[Dispute]:
         for end, area, counted in (("starts", areas[0], first_key), ("ends", areas[-1], last_key)):
@@ -153,18 +144,19 @@ class _Judge:
             verdict, why, place = self._judge_end(area, counted, areas, site)
             if site.grounds is None or verdict == "overturned":
                 message = f"{area.site}: the index {end} at {area.label} and the census at {counted}. {why}"
-                yield _dispute("key_range", (area.label, counted), message, verdict, place)
+                yield area.dispute("key_range", "census", (area.label, counted), message, verdict, **place)
 
     def _judge_end(
         self, end: PlacedArea, counted: str, areas: Dungeon, site: CountedSite
     ) -> tuple[Verdict, str, dict[str, Any]]:
+        """The verdict, its reason, and the dispute's key and page where those are not the area's."""
         if end.finding == "absent":
-            return "overturned", f"Page {end.page} prints no entry for {end.label}.", end.place()
+            return "overturned", f"Page {end.page} prints no entry for {end.label}.", {}
         if end.finding == "illegible":
-            return "undecided", f"Page {end.page} has no text to settle it.", end.place()
+            return "undecided", f"Page {end.page} has no text to settle it.", {}
         if any(is_same_key(area.label, counted) for area in areas):
-            return "upheld", f"Page {end.page} does print an entry for {end.label}.", end.place()
-        place = end.place(key=canonical_slug(counted) or None)
+            return "upheld", f"Page {end.page} does print an entry for {end.label}.", {}
+        place = {"key": canonical_slug(counted) or None}
         key = parse_key(counted)
         for opening in filter(self.placed.is_unclaimed, self.placed.book.openings(key, site.pages)):
             if end.heading and opening.is_written_like(end.heading):
@@ -172,7 +164,7 @@ class _Judge:
                 return "overturned", f"Page {page} prints an entry for {counted}.", place | {"page": page}
         if holder := next((area for area in self.areas if is_same_key(area.label, counted)), None):
             verdict: Verdict = "upheld" if self._is_bounded(end, areas) else "undecided"
-            return verdict, f"The index has {counted} in {holder.site}.", end.place()
+            return verdict, f"The index has {counted} in {holder.site}.", {}
         is_absent = key is not None or not self.placed.book.mentions(counted, site.pages)
         around = [page for page in site.pages if abs(page - (end.page or 1)) <= 1]
         if is_absent and end.heading and self._can_prove_absence(around):
@@ -214,7 +206,7 @@ class _Judge:
         if area.heading is None:
             return False
         size = area.heading.line.size
-        return area.heading.key.number == 1 or any(height > size for _, height in self._lines_above(area))
+        return area.heading.key.number == 1 or any(line.size > size for line in self._lines_above(area))
 
     def _is_headed(self, area: PlacedArea, name: str) -> bool:
         """Whether the name is printed as a heading between this area and the entry before."""
@@ -222,16 +214,15 @@ class _Judge:
             keyed = (other for other in self.areas[self.areas.index(area) :] if other.heading)
             area = next(keyed, area)
         longest = len(name) + MAX_HEADING_EXTRA_CHARS
-        return any(len(text) <= longest and holds_name(fold_phrase(text), name) for text, _ in self._lines_above(area))
+        texts = (line.text for line in self._lines_above(area) if len(line.text) <= longest)
+        return any(holds_name(fold_phrase(text), name) for text in texts)
 
-    def _lines_above(self, area: PlacedArea) -> Iterator[tuple[str, float]]:
+    def _lines_above(self, area: PlacedArea) -> Iterator[Line]:
         if area.heading is None:
             return
         headings = {other.heading.line for other in self.areas if other.heading}
-        for line in lines_before(self.placed.book.document, area.heading.position, HEADING_REACH_LINES):
-            if line in headings:
-                return
-            yield line.text, line.size
+        above = lines_before(self.placed.book.document, area.heading.position, HEADING_REACH_LINES)
+        yield from takewhile(lambda line: line not in headings, above)
 
 
 def _spans(site: CountedSite, dungeon: Dungeon) -> bool:
@@ -239,18 +230,6 @@ def _spans(site: CountedSite, dungeon: Dungeon) -> bool:
     keys = [area.key for area in dungeon if area.key]
     ranges = [parse_keys([level["first_key"], level["last_key"]]) for level in site.levels]
     return bool(keys) and any(low and high and low < min(keys) and max(keys) <= high for low, high in ranges)
-
-
-def _dispute(kind: str, readings: tuple[str, str], message: str, verdict: Verdict, place: dict[str, Any]) -> Dispute:
-    return Dispute(
-        kind=kind,
-        checked_against="census",
-        reading=readings[0],
-        second_reading=readings[1],
-        message=message,
-        verdict=verdict,
-        **place,
-    )
 
 
 def _counted_sites(census: WindowAnswer) -> list[CountedSite]:

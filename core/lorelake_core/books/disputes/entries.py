@@ -6,7 +6,7 @@ from itertools import pairwise
 from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, PrintedBook
 from lorelake_core.books.keys.key import Key
-from lorelake_core.dispute import Dispute
+from lorelake_core.dispute import Dispute, Verdict
 
 
 def entry_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
@@ -26,15 +26,12 @@ def entry_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
 
 def _level_not_printed(level: list[PlacedArea], absent: list[PlacedArea]) -> Dispute:
     first = absent[0]
-    return Dispute(
-        kind="level_not_printed",
-        checked_against="page",
-        reading=f"{len(level)} areas",
-        second_reading=f"{len(level) - len(absent)} printed",
-        message=f"{first.site}: {len(absent)} of its {len(level)} areas have no entry in the text of their pages. "
-        "They may be letters on a map, or their entries may be part of a picture.",
-        **first.place(key=None),
+    readings = f"{len(level)} areas", f"{len(level) - len(absent)} printed"
+    message = (
+        f"{first.site}: {len(absent)} of its {len(level)} areas have no entry in the text of their pages. "
+        "They may be letters on a map, or their entries may be part of a picture."
     )
+    return first.dispute("level_not_printed", "page", readings, message, key=None)
 
 
 def _entry_not_printed(book: PrintedBook, area: PlacedArea) -> Dispute:
@@ -43,29 +40,18 @@ def _entry_not_printed(book: PrintedBook, area: PlacedArea) -> Dispute:
     )
     where = f"page {area.page} prints no such entry" if area.page else "gives it no page, and no entry was found"
     title = f"{area.label} ({area.area.name})" if area.key and area.area.name else area.label
-    return Dispute(
-        kind="entry_not_printed",
-        checked_against="page",
-        reading=title,
-        second_reading="no entry",
-        message=f"{area.site}: the index has area {title}, but {where}."
-        + (" The key is only on the map." if is_on_a_map else ""),
-        verdict="overturned" if area.key else "undecided",
-        **area.place(),
+    message = f"{area.site}: the index has area {title}, but {where}." + (
+        " The key is only on the map." if is_on_a_map else ""
     )
+    verdict: Verdict = "overturned" if area.key else "undecided"
+    return area.dispute("entry_not_printed", "page", (title, "no entry"), message, verdict)
 
 
 def _wrong_page(area: PlacedArea) -> Dispute:
     claimed = f"page {area.area.source_pages[0]}" if area.area.source_pages else "no page"
-    return Dispute(
-        kind="wrong_page",
-        checked_against="page",
-        reading=claimed,
-        second_reading=f"page {area.page}",
-        message=f"{area.site}: the index puts area {area.label} on {claimed}, but it is printed on page {area.page}.",
-        verdict="overturned" if area.heading else "undecided",
-        **area.place(),
-    )
+    message = f"{area.site}: the index puts area {area.label} on {claimed}, but it is printed on page {area.page}."
+    verdict: Verdict = "overturned" if area.heading else "undecided"
+    return area.dispute("wrong_page", "page", (claimed, f"page {area.page}"), message, verdict)
 
 
 def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
@@ -75,16 +61,13 @@ def _restarts(level: list[PlacedArea]) -> Iterator[Dispute]:
         if area.key is None or area.page is None:
             continue
         if area.key in seen and area.key.number == 1 and following.key in seen:
-            yield Dispute(
-                kind="sites_run_together",
-                checked_against="page",
-                reading="one level",
-                second_reading=f"keys restart at {area.label}",
-                message=f"{area.site}: the keys start again at {area.label} on page {area.page}, "
-                "so another site or level seems to begin there.",
-                verdict="overturned" if area.heading and following.heading else "undecided",
-                **area.place(),
+            readings = "one level", f"keys restart at {area.label}"
+            message = (
+                f"{area.site}: the keys start again at {area.label} on page {area.page}, "
+                "so another site or level seems to begin there."
             )
+            verdict: Verdict = "overturned" if area.heading and following.heading else "undecided"
+            yield area.dispute("sites_run_together", "page", readings, message, verdict)
         seen.add(area.key)
 
 
@@ -96,12 +79,9 @@ def _split_sites(levels: list[list[PlacedArea]]) -> Iterator[Dispute]:
         if first.dungeon is last.dungeon or not is_same_name or are_keyed_apart(first.dungeon.name, last.dungeon.name):
             continue
         if first.page and first.key and last.key and first.key.follows(last.key):
-            yield Dispute(
-                kind="site_split",
-                checked_against="page",
-                reading=f"{last.dungeon.id} and {first.dungeon.id}",
-                second_reading="one site",
-                message=f"{first.site} is in the index twice, but its keys run straight on from {last.label} to "
-                f"{first.label} on page {first.page}, so it seems to be one site.",
-                **first.place(),
+            readings = f"{last.dungeon.id} and {first.dungeon.id}", "one site"
+            message = (
+                f"{first.site} is in the index twice, but its keys run straight on from {last.label} to "
+                f"{first.label} on page {first.page}, so it seems to be one site."
             )
+            yield first.dispute("site_split", "page", readings, message)

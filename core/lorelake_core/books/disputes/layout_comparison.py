@@ -10,9 +10,9 @@ from itertools import pairwise
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.runs import MIN_KEYS, is_unsupported
 from lorelake_core.books.disputes.names import is_the_town
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_dispute, page_span
 from lorelake_core.books.layout.explain import WeighedList
-from lorelake_core.dispute import Dispute
+from lorelake_core.dispute import Dispute, Verdict
 from lorelake_core.text.folding import fold
 
 # A level's areas by their printed headings. Those without one cannot be compared.
@@ -20,7 +20,7 @@ _Level = dict[Opening, PlacedArea]
 
 
 def layout_comparison(
-    placed: PlacedIndex, town_name: str, layout: PlacedIndex, doubts: Sequence[Dispute], lists: Sequence[WeighedList]
+    placed: PlacedIndex, layout: PlacedIndex, doubts: Sequence[Dispute], lists: Sequence[WeighedList]
 ) -> Iterator[Dispute]:
     """Dispute where `placed` and `layout` differ. `doubts` are the layout's own disputes, `lists` what it weighed."""
     ours, theirs = _by_heading(placed.areas), _by_heading(layout.areas)
@@ -36,7 +36,7 @@ def layout_comparison(
         if shared := [heading for heading in level if heading in ours]:
             yield from (_entry_missing(level[one], one, ours, shared) for one in level if one not in ours)
         elif not _is_held_without_headings(placed, level.values()):
-            yield _site_missing(list(level.values()), town_name)
+            yield _site_missing(list(level.values()), placed.town_name)
     yield from _sites_run_together(sure, ours)
     for level in map(_by_heading, placed.levels):
         if len(level) >= MIN_KEYS and theirs.keys().isdisjoint(level):
@@ -58,33 +58,24 @@ def _entry_missing(area: PlacedArea, heading: Opening, ours: _Level, shared: lis
     earlier = [one for one in shared if one.key.sequence == heading.key.sequence and one.key < heading.key]
     neighbour = ours[earlier[-1] if earlier else shared[0]]
     title = f"{area.label} {area.area.name}".strip()
-    return Dispute(
-        kind="entry_missing",
-        checked_against="layout",
-        reading="no area",
-        second_reading=title,
-        message=f'{neighbour.site}: the layout reader found an entry "{title}" on page {area.page}, '
-        "which the index lacks.",
-        # A model may fairly count 4a as a part of 4.
-        verdict="upheld" if heading.key.part and neighbour.key == heading.key.whole else "overturned",
-        **neighbour.place(key=area.area.key, page=area.page),
+    readings = "no area", title
+    message = (
+        f'{neighbour.site}: the layout reader found an entry "{title}" on page {area.page}, which the index lacks.'
     )
+    # A model may fairly count 4a as a part of 4.
+    verdict: Verdict = "upheld" if heading.key.part and neighbour.key == heading.key.whole else "overturned"
+    return neighbour.dispute("entry_missing", "layout", readings, message, verdict, key=area.area.key, page=area.page)
 
 
 def _site_missing(areas: list[PlacedArea], town_name: str) -> Dispute:
     first, last = areas[0], areas[-1]
     listed = f"{first.site} (keys {first.label} to {last.label})"
     is_town = is_the_town(first.dungeon.name, town_name)
-    return Dispute(
-        kind="site_missing",
-        checked_against="layout",
-        reading="no such site",
-        second_reading=listed,
-        message=f"The layout reader found {listed} on {_pages(areas)}, which the index lacks. "
-        + ("That is the home town, which is never a dungeon." if is_town else "Check whether that list keys a place."),
-        verdict="upheld" if is_town else "undecided",
-        page=first.page,
+    message = f"The layout reader found {listed} on {_pages(areas)}, which the index lacks. " + (
+        "That is the home town, which is never a dungeon." if is_town else "Check whether that list keys a place."
     )
+    verdict: Verdict = "upheld" if is_town else "undecided"
+    return page_dispute(first.page, "site_missing", "layout", ("no such site", listed), message, verdict)
 
 
 def _sites_run_together(sure: list[_Level], ours: _Level) -> Iterator[Dispute]:
@@ -95,15 +86,11 @@ def _sites_run_together(sure: list[_Level], ours: _Level) -> Iterator[Dispute]:
         if site is earlier[end].dungeon or not site.name or end not in ours or start not in ours:
             continue
         if (area := ours[start]).level is ours[end].level:
-            yield Dispute(
-                kind="sites_run_together",
-                checked_against="layout",
-                reading=area.dungeon.name,
-                second_reading=site.name,
-                message=f"The layout reader starts another site, {site.name}, at area {area.label} of {area.site}. "
-                f"Check on page {area.page} whether it has its own entrance.",
-                **area.place(),
+            message = (
+                f"The layout reader starts another site, {site.name}, at area {area.label} of {area.site}. "
+                f"Check on page {area.page} whether it has its own entrance."
             )
+            yield area.dispute("sites_run_together", "layout", (area.dungeon.name, site.name), message)
 
 
 def _list_rejected(placed: PlacedIndex, level: _Level, lists: Sequence[WeighedList]) -> Iterator[Dispute]:
@@ -117,21 +104,18 @@ def _list_rejected(placed: PlacedIndex, level: _Level, lists: Sequence[WeighedLi
         return
     areas = list(level.values())
     is_doubtful = is_unsupported(placed.book.document, placed.book.marks, list(level))
-    yield Dispute(
-        kind="list_rejected",
-        checked_against="layout",
-        reading=f"{len(first.level.areas)} areas",
-        second_reading="no such site",
-        message=f"{first.site}: the layout reader does not take {first.label} to {areas[-1].label} on {_pages(areas)} "
+    readings = f"{len(first.level.areas)} areas", "no such site"
+    message = (
+        f"{first.site}: the layout reader does not take {first.label} to {areas[-1].label} on {_pages(areas)} "
         "for areas. "
         + (
             "Their entries say little of rooms, so check that they are not a table or a list of quests."
             if is_doubtful
             else "But their entries describe rooms, or the book repeats their keys."
-        ),
-        verdict="undecided" if is_doubtful else "upheld",
-        **first.place(key=None),
+        )
     )
+    verdict: Verdict = "undecided" if is_doubtful else "upheld"
+    yield first.dispute("list_rejected", "layout", readings, message, verdict, key=None)
 
 
 def _pages(areas: list[PlacedArea]) -> str:

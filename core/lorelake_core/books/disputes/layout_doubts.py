@@ -1,14 +1,16 @@
 """Disputes where the layout reader cannot be sure. A model sees each page's picture, so none applies to it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, islice
 
 from lorelake_core.books.census.runs import MIN_KEYS, MIN_PLACE_SHARE, is_unsupported, repeating_evidence
-from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_dispute, page_span
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.ocr import OCR_REMEDY
 from lorelake_core.books.documents.prose import body_lines
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
 from lorelake_core.books.survey.windows import WindowAnswer
@@ -36,14 +38,8 @@ def layout_doubts(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Itera
 
 def _unread_pages(document: Document) -> Iterator[Dispute]:
     if pages := [page.page for page in document.pages if page.is_unread]:
-        yield Dispute(
-            kind="pages_unread",
-            checked_against="page",
-            reading="no text",
-            second_reading=_spans(pages),
-            message=f"Any entries on {_spans(pages)} are missing for want of OCR; {OCR_REMEDY}.",
-            page=pages[0],
-        )
+        message = f"Any entries on {_spans(pages)} are missing for want of OCR; {OCR_REMEDY}."
+        yield page_dispute(pages[0], "pages_unread", "page", ("no text", _spans(pages)), message)
 
 
 def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterator[Dispute]:
@@ -57,17 +53,15 @@ def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterat
         area = next(starts, None) if is_taken else None
         listed = f"{first_key} to {weighed.keys[-1]}"
         is_settled = _census_agrees(placed, weighed)
-        yield Dispute(
-            kind="close_call",
-            checked_against="census",
-            reading=f"{listed} are {'' if is_taken else 'not '}areas",
-            second_reading=f"{listed} {'may not' if is_taken else 'may'} be areas",
-            message=f'The list {listed} that starts on page {page} with "{weighed.opening.strip()}" was only just '
+        taken, other = ("are", "may not be") if is_taken else ("are not", "may be")
+        readings = f"{listed} {taken} areas", f"{listed} {other} areas"
+        message = (
+            f'The list {listed} that starts on page {page} with "{weighed.opening.strip()}" was only just '
             f"{'taken as areas' if is_taken else 'left out'}. "
-            + ("The census's evidence agrees." if is_settled else "Check whether it keys a place."),
-            verdict="upheld" if is_settled else "undecided",
-            **(area.place() if area else {"page": page}),
+            + ("The census's evidence agrees." if is_settled else "Check whether it keys a place.")
         )
+        dispute = area.dispute if area else partial(page_dispute, page)
+        yield dispute("close_call", "census", readings, message, "upheld" if is_settled else "undecided")
 
 
 def _census_agrees(placed: PlacedIndex, weighed: WeighedList) -> bool:
@@ -98,15 +92,11 @@ def _unconfirmed_lists(placed: PlacedIndex) -> Iterator[Dispute]:
     if all(is_doubtful.values()):
         return
     for first in filter(is_doubtful.get, is_doubtful):
-        yield Dispute(
-            kind="list_unconfirmed",
-            checked_against="census",
-            reading=f"{len(first.level.areas)} areas",
-            second_reading="no such site",
-            message=f"{first.site}: no map, contents page or cross-reference repeats the keys from {first.label} on "
-            f"page {first.page}, and their entries say little of rooms. Check that they key a place.",
-            **first.place(),
+        message = (
+            f"{first.site}: no map, contents page or cross-reference repeats the keys from {first.label} on "
+            f"page {first.page}, and their entries say little of rooms. Check that they key a place."
         )
+        yield first.dispute("list_unconfirmed", "census", (f"{len(first.level.areas)} areas", "no such site"), message)
 
 
 def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
@@ -121,15 +111,11 @@ def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
     elif _is_an_adventure(document):
         pages = sorted(rooms) or [max(document.pages, key=lambda page: len(structure_words(page.text))).page]
     if pages:
-        yield Dispute(
-            kind="rooms_without_areas",
-            checked_against="page",
-            reading="no area",
-            second_reading=_spans(pages),
-            message=f"No area was found on {_spans(pages)}, where the text reads like descriptions of rooms. "
-            "They may have no keys, or keys that are drawn as pictures.",
-            page=pages[0],
+        message = (
+            f"No area was found on {_spans(pages)}, where the text reads like descriptions of rooms. "
+            "They may have no keys, or keys that are drawn as pictures."
         )
+        yield page_dispute(pages[0], "rooms_without_areas", "page", ("no area", _spans(pages)), message)
 
 
 def _describes_rooms(page: Page) -> bool:
@@ -142,9 +128,9 @@ def _is_an_adventure(document: Document) -> bool:
     return len(structure_words(text)) >= max(ROOM_PAGE_DISTINCT_WORDS, ADVENTURE_SHARE * len(text.split()))
 
 
-def _spans(pages: Iterable[int]) -> str:
+def _spans(pages: list[int]) -> str:
     """Page numbers in words, such as `pages 2 to 4, 9`."""
-    stretches = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
+    stretches = split_between(pages, lambda page, following: following != page + 1)
     if len(stretches) == 1:
         return page_span(stretches[0][0], stretches[0][-1])
     listed = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in stretches[:MAX_LISTED_SPANS]]
@@ -166,15 +152,11 @@ def _unkeyed_sites(placed: PlacedIndex) -> Iterator[Dispute]:
         lines = [line for page in pages for line in body_lines(page)]
         if doubt := _reason_to_doubt(lines, unkeyed):
             first = areas[0]
-            yield Dispute(
-                kind="unkeyed_site",
-                checked_against="page",
-                reading=f"{len(areas)} areas",
-                second_reading=doubt,
-                message=f"{first.dungeon.name or first.dungeon.id} has no keys, so its areas were taken "
-                f"from the headings on {page_span(first_page, last_page)}, but {doubt}.",
-                **first.place(level=None, key=None),
+            message = (
+                f"{first.dungeon_name} has no keys, so its areas were taken "
+                f"from the headings on {page_span(first_page, last_page)}, but {doubt}."
             )
+            yield first.dispute("unkeyed_site", "page", (f"{len(areas)} areas", doubt), message, level=None, key=None)
 
 
 def _reason_to_doubt(lines: list[Line], areas: list[PlacedArea]) -> str:

@@ -3,11 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from lorelake_core.books.census.marks import Label, Opening
 from lorelake_core.books.census.runs import MAX_PAGES_APART, MIN_KEYS, MIN_REPEATED_SHARE
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_span
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.dispute import Dispute
@@ -48,8 +49,7 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
         mentions = _other_mentions(level, {*printed, *gaps})
         unprinted = sorted(key for key in {*gaps, *mentions} if (dungeon_id, key) not in reported)
         reported.update((dungeon_id, key) for key in unprinted)
-        for _, stretch in groupby(enumerate(unprinted), lambda counted: counted[1].step(-counted[0])):
-            keys = [key for _, key in stretch]
+        for keys in split_between(unprinted, lambda key, following: following != key.step(1)):
             yield _no_entry(level, keys, gaps.get(keys[0]), mentions.get(keys[0], []))
 
 
@@ -173,14 +173,10 @@ def _map_labels(level: _Level) -> Iterator[Label]:
 def _entry_missing(level: _Level, heading: Opening) -> Dispute:
     first, page = level.areas[0], heading.position.page
     title = textwrap.shorten(heading.title, QUOTED_CHARS, placeholder="...")
-    return Dispute(
-        kind="entry_missing",
-        checked_against="page",
-        reading="no area",
-        second_reading=f"{heading.key} {title}",
-        message=f'{first.site}: page {page} prints an entry for {heading.key} ("{title}"), but the index lacks it.',
-        verdict="overturned",
-        **first.place(key=canonical_slug(str(heading.key)), page=page),
+    readings = "no area", f"{heading.key} {title}"
+    message = f'{first.site}: page {page} prints an entry for {heading.key} ("{title}"), but the index lacks it.'
+    return first.dispute(
+        "entry_missing", "page", readings, message, "overturned", key=canonical_slug(str(heading.key)), page=page
     )
 
 
@@ -192,21 +188,10 @@ def _no_entry(
     lacking = f"no entry was found for {named}" + (f", though {' and '.join(clauses)}" if clauses else "")
     slug = canonical_slug(str(keys[0]))
     if gap is None:
-        return Dispute(
-            kind="key_without_entry",
-            checked_against="page",
-            reading="no area",
-            second_reading=named,
-            message=f"{level.areas[0].site}: {lacking}.",
-            **level.areas[0].place(key=slug, page=mentions[0][0]),
-        )
+        readings = "no area", named
+        message = f"{level.areas[0].site}: {lacking}."
+        return level.areas[0].dispute("key_without_entry", "page", readings, message, key=slug, page=mentions[0][0])
     before, after = gap
     where = page_span(*sorted((before.page or 0, after.page or 0)))
-    return Dispute(
-        kind="key_gap",
-        checked_against="page",
-        reading=f"{before.label}, {after.label}",
-        second_reading=named,
-        message=f"{before.site}: the keys jump from {before.label} to {after.label} on {where}; {lacking}.",
-        **before.place(key=slug),
-    )
+    message = f"{before.site}: the keys jump from {before.label} to {after.label} on {where}; {lacking}."
+    return before.dispute("key_gap", "page", (f"{before.label}, {after.label}", named), message, key=slug)

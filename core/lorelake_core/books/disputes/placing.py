@@ -1,16 +1,17 @@
 """Finds each area of an index on the printed pages. Every other check builds on this."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from lorelake_core.books.census.marks import Opening, Position, find_marks
 from lorelake_core.books.disputes.names import holds_name
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import Key, parse_keys
+from lorelake_core.books.keys.printed import prints_key
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
+from lorelake_core.dispute import CheckedAgainst, Dispute, Verdict
 from lorelake_core.text.folding import fold_phrase
 
 # A long name wraps, and a short one may follow its key on the next line.
@@ -19,6 +20,7 @@ HEADING_LINES = 2
 MIN_LEGIBLE_CHARS = 40
 
 Finding = Literal["printed", "elsewhere", "absent", "illegible"]
+_Pair = tuple[str, str]  # what the index says, and what it was checked against
 _Claims = set[tuple[Position, str]]  # by spelling, so that claiming the numeral I also claims the letter
 
 
@@ -76,7 +78,7 @@ class PlacedArea:
 
     @property
     def label(self) -> str:
-        return self.area.source_label or self.area.key
+        return self.area.label
 
     @property
     def page(self) -> int | None:
@@ -84,15 +86,26 @@ class PlacedArea:
         return self.found_page or min(self.area.source_pages, default=None)
 
     @property
+    def dungeon_name(self) -> str:
+        return self.dungeon.name or self.dungeon.id
+
+    @property
     def site(self) -> str:
         """The dungeon and, if it has several, the level, for a message."""
-        name = self.dungeon.name or self.dungeon.id
-        return f"{name}, level {self.level.number}" if len(self.dungeon.levels) > 1 else name
+        return self.dungeon_name + (f", level {self.level.number}" if len(self.dungeon.levels) > 1 else "")
 
-    def place(self, **changes: Any) -> dict[str, Any]:
-        """The place columns of a dispute about this area."""
-        columns = {"dungeon_id": self.dungeon.id, "level": self.level.number, "key": self.area.key, "page": self.page}
-        return columns | changes
+    def dispute(
+        self,
+        kind: str,
+        against: CheckedAgainst,
+        readings: _Pair,
+        message: str,
+        verdict: Verdict = "undecided",
+        **place: Any,
+    ) -> Dispute:
+        """A dispute about this area. `place` overrides its `level`, `key` or `page`."""
+        own = {"dungeon_id": self.dungeon.id, "level": self.level.number, "key": self.area.key}
+        return replace(page_dispute(self.page, kind, against, readings, message, verdict), **own | place)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +114,7 @@ class PlacedIndex:
 
     book: PrintedBook
     levels: list[list[PlacedArea]]  # in the index's order, without levels that have no area
+    town_name: str
     claimed: _Claims
 
     @property
@@ -114,12 +128,12 @@ class PlacedIndex:
 def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
     """Give each area its printed heading, the surest matches first. No heading serves two areas."""
     levels = [
-        [PlacedArea(dungeon, level, area, key) for area, key in zip(level.areas, _keys_of(level), strict=True)]
+        [PlacedArea(dungeon, level, area, key) for area, key in zip(level.areas, keys, strict=True)]
         for dungeon in (index.dungeons if index else ())
         for level in dungeon.levels
-        if level.areas
+        if (keys := parse_keys(area.label for area in level.areas))
     ]
-    placed = PlacedIndex(book, levels, set())
+    placed = PlacedIndex(book, levels, index.town.name if index else "", set())
     for area in placed.areas:
         options = book.openings(area.key, area.area.source_pages)
         area.named_openings = [option for option in options if book.heads(option.position, area.area.name)]
@@ -127,20 +141,17 @@ def place_index(book: PrintedBook, index: SurveyIndex | None) -> PlacedIndex:
     for match in (_by_key_and_name, _by_key_and_style, _on_another_page, _by_key_alone):
         for level, typical in zip(levels, typicals, strict=True):
             for number, area in enumerate(level):
-                if area.heading or not (
-                    options := list(filter(placed.is_unclaimed, match(book, level, number, typical)))
-                ):
-                    continue
-                _claim(placed, area, _likeliest(options, level[:number], typical))
+                options = [] if area.heading else match(book, level, number, typical)
+                if options := list(filter(placed.is_unclaimed, options)):
+                    area.heading = heading = _likeliest(options, level[:number], typical)
+                    area.found_page = heading.position.page
+                    area.finding = "printed" if area.found_page in area.area.source_pages else "elsewhere"
+                    placed.claimed.add((heading.position, str(heading.key)))
     for level in levels:
         for number, area in enumerate(level):
             if not area.heading:
                 _place_without_heading(book, level, number)
     return placed
-
-
-def _keys_of(level: SurveyLevel) -> list[Key | None]:
-    return parse_keys(area.source_label or area.key for area in level.areas)
 
 
 def _typical_heading(book: PrintedBook, level: list[PlacedArea]) -> Opening | None:
@@ -201,18 +212,10 @@ def _pages_between_neighbours(book: PrintedBook, level: list[PlacedArea], number
 
 def _likeliest(options: list[Opening], earlier: list[PlacedArea], typical: Opening | None) -> Opening:
     """The best of several openings: in the level's own style, and after its last heading."""
-    if len(options) == 1:
-        return options[0]
     last = next((area.heading.position for area in reversed(earlier) if area.heading), Position(0, 0))
     return min(
         options, key=lambda one: (not (typical and one.is_written_like(typical)), one.position < last, one.position)
     )
-
-
-def _claim(placed: PlacedIndex, area: PlacedArea, heading: Opening) -> None:
-    placed.claimed.add((heading.position, str(heading.key)))
-    area.heading, area.found_page = heading, heading.position.page
-    area.finding = "printed" if area.found_page in area.area.source_pages else "elsewhere"
 
 
 def _place_without_heading(book: PrintedBook, level: list[PlacedArea], number: int) -> None:
@@ -220,7 +223,7 @@ def _place_without_heading(book: PrintedBook, level: list[PlacedArea], number: i
     area = level[number]
     pages = area.area.source_pages
     name = area.area.name if area.key else area.label
-    if book.mentions(name, pages) or any(_prints_key(book.document.pages[page - 1].text, area.label) for page in pages):
+    if book.mentions(name, pages) or any(prints_key(book.document.pages[page - 1].text, area.label) for page in pages):
         area.finding = "printed"
     elif not all(map(book.is_legible, pages)):
         area.finding = "illegible"
@@ -228,15 +231,21 @@ def _place_without_heading(book: PrintedBook, level: list[PlacedArea], number: i
         area.finding, area.found_page = "elsewhere", found[0]
 
 
-def _prints_key(text: str, label: str) -> bool:
-    key = re.escape(label)
-    forms = [
-        rf"[(#]{key}\b",  # the cellar (4)
-        rf"(?<![\w.]){key}\s?[.:)–-]\s?[^\W\d]",  # ... 4. Cellar
-        rf"^[^\W\d]+ {key}\s?(?:$|[.:(–-])",  # Tower A
-    ]
-    return bool(re.search("|".join(forms), text, re.MULTILINE))
-
-
 def page_span(first: int, last: int) -> str:
     return f"page {first}" if first == last else f"pages {first} to {last}"
+
+
+def page_dispute(
+    page: int | None, kind: str, against: CheckedAgainst, readings: _Pair, message: str, verdict: Verdict = "undecided"
+) -> Dispute:
+    """A dispute that is about no area of the index."""
+    ours, theirs = readings
+    return Dispute(
+        kind=kind,
+        checked_against=against,
+        reading=ours,
+        second_reading=theirs,
+        message=message,
+        verdict=verdict,
+        page=page,
+    )

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from operator import attrgetter
 
 from lorelake_core.books.documents.fragments import Fragment
+from lorelake_core.books.grouping import split_between
 
 # Distances are in ems: multiples of the type size.
 SAME_BASELINE_EM = 0.25
@@ -62,20 +63,19 @@ def _join_neighbours(fragments: list[Fragment]) -> list[Fragment]:
 def _join_stretched(fragments: list[Fragment]) -> list[Fragment]:
     """Join evenly spaced words that together fill the width of the line above or below: justified text."""
     lines: list[Fragment] = []
-    start = 0
-    for end in range(1, len(fragments) + 1):
-        if end < len(fragments):
-            left, right = fragments[end - 1], fragments[end]
-            if 0 < right.x0 - left.x1 < STRETCHED_GAP_EM * left.size and on_one_baseline(left, right):
-                continue
-        row = fragments[start:end]
+    end = 0
+    for row in split_between(fragments, _are_apart):
+        end += len(row)
         if len(row) > 1 and _is_justified(row, lines[-1:] + fragments[end : end + 1]):
             for word in row[1:]:
                 row[0].extend(word)
             del row[1:]
         lines += row
-        start = end
     return lines
+
+
+def _are_apart(left: Fragment, right: Fragment) -> bool:
+    return not (0 < right.x0 - left.x1 < STRETCHED_GAP_EM * left.size and on_one_baseline(left, right))
 
 
 def _is_justified(row: list[Fragment], neighbours: list[Fragment]) -> bool:

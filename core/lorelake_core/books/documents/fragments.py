@@ -73,15 +73,9 @@ def _without_repeats(fragments: list[Fragment]) -> list[Fragment]:
     for fragment in fragments:
         reach = REPEAT_OFFSET_EM * fragment.size
         earlier = copies.setdefault(fragment.text, [])
-        for other in earlier:
-            if abs(other.y0 - fragment.y0) < reach and abs(other.x0 - fragment.x0) < _sideways_reach(fragment):
-                break
-        else:
+        # Two narrow letters side by side ("ll") are not one letter drawn twice.
+        sideways = min(reach, (fragment.x1 - fragment.x0) / 2)
+        if not any(abs(other.y0 - fragment.y0) < reach and abs(other.x0 - fragment.x0) < sideways for other in earlier):
             earlier.append(fragment)
             kept.append(fragment)
     return kept
-
-
-def _sideways_reach(fragment: Fragment) -> float:
-    # Two narrow letters side by side ("ll") are not one letter drawn twice.
-    return min(REPEAT_OFFSET_EM * fragment.size, (fragment.x1 - fragment.x0) / 2)

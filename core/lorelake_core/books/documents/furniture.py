@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.fragments import Fragment
 from lorelake_core.books.documents.layer import Layer
+from lorelake_core.books.grouping import split_between
 
 MARGIN_SHARE = 0.13
 EDGE_SHARE = 0.065  # outside the text of nearly any book, where shops put their stamps
@@ -44,13 +45,11 @@ class _Candidate(NamedTuple):
 def mark_furniture(layers: Sequence[Layer]) -> None:
     """Set the role of every line that is not body text."""
     _mark_stamps(layers)
-    candidates = []
-    for page, layer in enumerate(layers):
-        for distance, line in _margin_lines(layer):
-            candidates.append(_Candidate(page, distance, line))
+    candidates = [_Candidate(page, *found) for page, layer in enumerate(layers) for found in _margin_lines(layer)]
+    candidates.sort(key=attrgetter("distance"))
     heading_size = HEADING_SCALE * _body_size(layers)
-    for band in _bands(candidates):
-        _mark_band(band, heading_size, fewest_pages=2 if len(layers) <= 4 else 3)
+    for band in split_between(candidates, lambda above, below: below.distance - above.distance > BAND_PT):
+        _mark_band(sorted(band, key=attrgetter("page")), heading_size, fewest_pages=2 if len(layers) <= 4 else 3)
     _mark_crowded_heads(layers, heading_size)
 
 
@@ -111,15 +110,6 @@ def _margin_lines(layer: Layer) -> Iterator[tuple[float, Fragment]]:
                 yield from ((outer.baseline - edge, outer) for outer in inwards[start : place + 1])
                 start = place + 1
             rows += step > 0.5
-
-
-def _bands(candidates: list[_Candidate]) -> list[list[_Candidate]]:
-    bands: list[list[_Candidate]] = []
-    for candidate in sorted(candidates, key=lambda candidate: candidate.distance):
-        if not bands or candidate.distance - bands[-1][-1].distance > BAND_PT:
-            bands.append([])
-        bands[-1].append(candidate)
-    return [sorted(band, key=lambda candidate: candidate.page) for band in bands]
 
 
 def _mark_band(band: list[_Candidate], heading_size: float, fewest_pages: int) -> None:

@@ -9,8 +9,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from lorelake_core.books.documents.fragments import LEVEL_COSINE, Fragment, fragments_of
-
-Box = tuple[float, float, float, float]
+from lorelake_core.books.documents.model import Box
 
 # Without TEXT_CID_FOR_UNKNOWN_UNICODE, a glyph that maps to no character shows as U+FFFD instead of a wrong letter.
 TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP

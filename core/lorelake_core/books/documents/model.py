@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+Box = tuple[float, float, float, float]  # x0, y0, x1, y1
 TextOrigin = Literal["layer", "ocr", "none"]
 LineRole = Literal["body", "running_head", "watermark"]
 

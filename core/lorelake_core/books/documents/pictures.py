@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from lorelake_core.books.documents.layer import Box, Layer
+from lorelake_core.books.documents.layer import Layer
+from lorelake_core.books.documents.model import Box
 
 GRID = 40  # cells along each side of the page
 DECORATION_PAGES = 3

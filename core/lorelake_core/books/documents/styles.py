@@ -28,21 +28,8 @@ def styled_line(fragment: Fragment, block: int) -> Line:
     else:
         start = spans.index(first)
         lead_chars, bold_chars = _chars_before(fragment, _lead_end(spans, start)), _bold_chars(fragment, start)
-    return Line(
-        text,
-        fragment.x0,
-        fragment.y0,
-        fragment.x1,
-        fragment.y1,
-        font,
-        round(first["size"] * 10) / 10,
-        is_bold,
-        is_italic,
-        lead_chars,
-        bold_chars,
-        block,
-        fragment.role,
-    )
+    box, size = (fragment.x0, fragment.y0, fragment.x1, fragment.y1), round(first["size"] * 10) / 10
+    return Line(text, *box, font, size, is_bold, is_italic, lead_chars, bold_chars, block, fragment.role)
 
 
 def _is_raised_initial(span: Span, fragment: Fragment) -> bool:

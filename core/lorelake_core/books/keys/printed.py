@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings
+from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings, parse_key
 
 MAX_RANGE_KEYS = 20
 
@@ -91,6 +91,19 @@ def key_after_name(text: str) -> tuple[str, tuple[Key, ...]]:
 def is_lone_key(text: str) -> bool:
     """Whether the text is a key and nothing else, as a label on a map is."""
     return bool(_ALONE.fullmatch(text))
+
+
+def key_marks(text: str, label: str) -> list[re.Match[str]]:
+    """Each place where the text could print this key, with the marks around it as `open` and `close`."""
+    spellings = "|".join(map(re.escape, dict.fromkeys([label, str(parse_key(label) or label)])))
+    return list(re.finditer(rf"(?<![\w.])(?P<open>[(\[#]?)(?:{spellings})(?!\w|\.\d)(?P<close>\s?[.:)\]–—-]*)", text))
+
+
+def prints_key(text: str, label: str) -> bool:
+    """Whether the text has the label set off as a key: `the cellar (4)`, `... 4. Cellar` or `Tower A`."""
+    key = re.escape(label)
+    forms = rf"[(#]{key}\b|(?<![\w.]){key}\s?[.:)–-]\s?[^\W\d]|^[^\W\d]+ {key}\s?(?:$|[.:(–-])"
+    return label in text and bool(re.search(forms, text, re.MULTILINE))
 
 
 def cross_references(text: str) -> Iterator[tuple[str, Key]]:

@@ -4,11 +4,10 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from lorelake_core.books.documents.model import Box
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps
-
-Box = tuple[float, float, float, float]
 
 _LONGEST_ENTRY_PAGES = 4
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lorelake_core.books.documents.model import Document
+from lorelake_core.books.documents.model import Box, Document
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
-from lorelake_core.books.layout.entries import Box, Start, cut_entries, ended_at
+from lorelake_core.books.layout.entries import Start, cut_entries, ended_at
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.sites import level_number
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
@@ -39,15 +39,11 @@ def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[Win
             recorded[entry["key"], entry["name"], entry["page"]].append(Entry(tuple(entry["box"]), entry["text"]))
     entries = {}
     for area_id, area in areas.items():
-        if same := recorded.get((_label(area), area.name, min(area.source_pages, default=0))):
+        if same := recorded.get((area.label, area.name, min(area.source_pages, default=0))):
             entries[area_id] = same.pop(0)
     if len(entries) < len(areas):
         entries = _search_pages(BookLines(document), index, areas) | entries
     return {area_id: entries.get(area_id, Entry(None, "")) for area_id in areas}
-
-
-def _label(area: SurveyArea) -> str:
-    return area.source_label or area.key
 
 
 def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
@@ -64,12 +60,12 @@ def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyAr
             (_fit(book, area, at, column) + 2 * has_key + (at >= previous), -at, column)
             for page in area.source_pages
             for (at, column), has_key in _possible_starts(book, area, page, by_page[page]).items()
-            if (_label(area), at) not in used
+            if (area.label, at) not in used
         ]
         if choices:
             _, negated, column = max(choices)
             previous = -negated
-            used.add((_label(area), previous))
+            used.add((area.label, previous))
             starts[area_id] = Start(previous, column, area.name, None, 0)
     cut = cut_entries(book, [*starts.values(), *_unindexed_starts(candidates, starts.values())])
     for heading in _level_headings(book, index, starts):
@@ -120,14 +116,15 @@ def _possible_starts(
     book: BookLines, area: SurveyArea, page: int, candidates: list[Candidate]
 ) -> dict[_Position, bool]:
     """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
-    label = _label(area)
     lines = book.lines_on(page)
 
     def with_key(among: list[Candidate]) -> dict[_Position, bool]:
-        return {found.position: True for found in among if any(is_same_key(one.label, label) for one in found.keys)}
+        return {
+            found.position: True for found in among if any(is_same_key(one.label, area.label) for one in found.keys)
+        }
 
     # A key such as `A` is no name: it would match any sentence that starts with the word.
-    name = words_of(area.name or ("" if parse_key(label) else label))
+    name = words_of(area.name or ("" if parse_key(area.label) else area.label))
     named = {
         (at, 0): False for at in lines if name and at not in book.map_lines and _opens_with(book.lines[at].text, name)
     }

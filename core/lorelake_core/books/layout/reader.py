@@ -1,5 +1,6 @@
 """Reads a book's index from its typesetting alone: lines, key candidates, runs, verdicts, entries, sites."""
 
+from dataclasses import asdict
 from typing import Any
 
 from lorelake_core.books.census.reader import read_census
@@ -14,7 +15,7 @@ from lorelake_core.books.layout.sites import KeyedSite, group_sites
 from lorelake_core.books.layout.starts import find_starts
 from lorelake_core.books.layout.unkeyed import find_titles, named_runs
 from lorelake_core.books.layout.weighing import weigh_runs
-from lorelake_core.books.lore.front_matter import read_front_matter
+from lorelake_core.books.lore.front_matter import FrontMatter, read_front_matter
 from lorelake_core.books.lore.monsters import monster_names
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_core.books.survey.windows import WindowAnswer, survey_windows
@@ -38,19 +39,12 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
         for site in sites
         for area in site.areas
     ]
-    whole_book: dict[str, Any] = {
-        "title": front.title,
-        "description": front.description,
-        "hooks": list(front.hooks),
-        "town": {"name": front.town.name, "description": front.town.description, "services": list(front.town.services)},
-        "monster_names": monster_names(document),
-    }
     windows = survey_windows(len(document.pages), window_pages)
     answers = []
     for first, last in windows:
-        answer = (whole_book if first == 1 else _blank_book_fields()) | {
-            "dungeons": _dungeons_in_window(sites, first, last)
-        }
+        # Only the first window reports what is true of the whole book.
+        answer = _book_fields(front, monster_names(document)) if first == 1 else _book_fields(FrontMatter(), [])
+        answer["dungeons"] = _dungeons_in_window(sites, first, last)
         evidence = {
             "entries": [entry for entry in entries if first <= entry["page"] <= last],
             "lists": [weighed for weighed in lists if first <= weighed["first_page"] <= last],
@@ -59,10 +53,9 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     return answers + read_census(document, windows)
 
 
-def _blank_book_fields() -> dict[str, Any]:
-    """Empty book-wide fields, for every window but the first."""
-    town = {"name": "", "description": "", "services": []}
-    return {"title": "", "description": "", "hooks": [], "town": town, "monster_names": []}
+def _book_fields(front: FrontMatter, monsters: list[str]) -> dict[str, Any]:
+    town = asdict(front.town) | {"services": list(front.town.services)}
+    return asdict(front) | {"hooks": list(front.hooks), "town": town, "monster_names": monsters}
 
 
 def _level_numbers(site: KeyedSite) -> list[int]:

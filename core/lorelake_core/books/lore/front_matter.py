@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
@@ -36,10 +36,10 @@ _SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
 
 @dataclass(frozen=True)
 class FrontMatter:
-    title: str
-    description: str
-    hooks: tuple[str, ...]
-    town: Town
+    title: str = ""
+    description: str = ""
+    hooks: tuple[str, ...] = ()
+    town: Town = field(default_factory=Town)
 
 
 def read_front_matter(document: Document) -> FrontMatter:

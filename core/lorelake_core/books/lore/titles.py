@@ -1,10 +1,10 @@
 """A book's title: the most prominent words on its first pages that could be one."""
 
 import re
-from collections.abc import Iterator
 
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.prose import body_lines
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.lore.bestiary import name_forms
 from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.systems import is_name_of_a_game
@@ -45,7 +45,7 @@ def read_title(document: Document) -> str:
     repeats = _repeated_titles(document)
     best, best_score = "", 0.0
     for page, page_weight in zip(pages, _PAGE_WEIGHTS, strict=False):
-        groups = list(_display_lines(body_lines(page)))
+        groups = split_between(body_lines(page), lambda above, line: not _continues(above, line))
         for number, lines in enumerate(groups):
             prominence = max(line.size for line in lines) / size + 0.1 * lines[0].is_bold + 0.2 * (number == 0)
             score = prominence * page_weight * (1 - _LOWER_DOWN_WEIGHT * lines[0].y0 / page.height_pt)
@@ -83,19 +83,8 @@ def _repeated_titles(document: Document) -> set[str]:
     return set(map(_letters, [document.metadata_title, *bookmarks, *heads]))
 
 
-def _display_lines(lines: list[Line]) -> Iterator[list[Line]]:
-    """Lines grouped so that a title set on several is one."""
-    group: list[Line] = []
-    for line in lines:
-        if group and not _continues(group[-1], line):
-            yield group
-            group = []
-        group.append(line)
-    if group:
-        yield group
-
-
 def _continues(above: Line, line: Line) -> bool:
+    """Whether the two are lines of one title."""
     larger, smaller = max(above.size, line.size), min(above.size, line.size)
     is_adjacent = -larger < line.y0 - above.y0 < 2.2 * larger and line.x0 < above.x1 + larger and line.x1 > above.x0
     if not is_adjacent:

@@ -60,8 +60,7 @@ def _level_disputes(name: str, dungeon: SurveyDungeon, counted: list[dict[str, A
         level = levels.get(twin["number"])
         if level is None or not level.areas:
             continue
-        first, last = level.areas[0], level.areas[-1]
-        surveyed_range = _key_range(first.source_label or first.key, last.source_label or last.key)
+        surveyed_range = _key_range(level.areas[0].label, level.areas[-1].label)
         counted_range = _key_range(twin["first_key"], twin["last_key"])
         if surveyed_range != counted_range:
             yield CensusDispute("key_range", name, survey=surveyed_range, census=counted_range, level=level.number)

@@ -21,6 +21,10 @@ class SurveyArea(_Frozen):
     kind: AreaKind
     source_pages: tuple[int, ...]
 
+    @property
+    def label(self) -> str:
+        return self.source_label or self.key
+
 
 class SurveyLevel(_Frozen):
     """One floor of a dungeon, with its areas in printed order."""

@@ -32,15 +32,10 @@ def normalize_survey(raw: dict[str, Any], page_count: int) -> SurveyIndex:
     )
 
 
-def _normalize_level_numbers(numbers: Sequence[int]) -> list[int]:
-    """Return the level numbers as given, or 1..n if any is under 1 or repeated."""
-    if all(number >= 1 for number in numbers) and len(set(numbers)) == len(numbers):
-        return list(numbers)
-    return list(range(1, len(numbers) + 1))
-
-
 def _normalize_levels(levels: Sequence[dict[str, Any]], page_count: int) -> tuple[SurveyLevel, ...]:
-    numbers = _normalize_level_numbers([level["number"] for level in levels])
+    numbers = [level["number"] for level in levels]
+    if min(numbers) < 1 or len(set(numbers)) < len(numbers):
+        numbers = list(range(1, len(levels) + 1))
     return tuple(
         SurveyLevel(
             number=number,

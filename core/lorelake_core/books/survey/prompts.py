@@ -70,6 +70,8 @@ that is here, under the site's printed name and level number. The markers count 
 book; use their numbers unchanged."""
 
 Schema = dict[str, Any]
+_TEXT: Schema = {"type": "string"}
+_INTEGER: Schema = {"type": "integer"}
 
 
 def _object(**properties: Schema) -> Schema:
@@ -80,37 +82,29 @@ def _list(items: Schema, **limits: int) -> Schema:
     return {"type": "array", "items": items, **limits}
 
 
-def _text() -> Schema:
-    return {"type": "string"}
-
-
-def _integer() -> Schema:
-    return {"type": "integer"}
-
-
 def _dungeons(**level_properties: Schema) -> Schema:
-    level = _object(number=_integer(), **level_properties)
-    return _list(_object(name=_text(), levels=_list(level, minItems=1)))
+    level = _object(number=_INTEGER, **level_properties)
+    return _list(_object(name=_TEXT, levels=_list(level, minItems=1)))
 
 
 # Both schemas keep to the subset of JSON Schema that structured output accepts.
 SURVEY_SCHEMA: Schema = _object(
-    title=_text(),
-    description=_text(),
-    hooks=_list(_text()),
-    town=_object(name=_text(), description=_text(), services=_list(_text())),
+    title=_TEXT,
+    description=_TEXT,
+    hooks=_list(_TEXT),
+    town=_object(name=_TEXT, description=_TEXT, services=_list(_TEXT)),
     dungeons=_dungeons(
-        map_pages=_list(_integer()),
+        map_pages=_list(_INTEGER),
         areas=_list(
             _object(
-                key=_text(),
-                name=_text(),
-                source_pages=_list(_integer()),
+                key=_TEXT,
+                name=_TEXT,
+                source_pages=_list(_INTEGER),
                 kind={"type": "string", "enum": list(get_args(AreaKind))},
             )
         ),
     ),
-    monster_names=_list(_text()),
+    monster_names=_list(_TEXT),
 )
 
-CENSUS_SCHEMA: Schema = _object(dungeons=_dungeons(first_key=_text(), last_key=_text()))
+CENSUS_SCHEMA: Schema = _object(dungeons=_dungeons(first_key=_TEXT, last_key=_TEXT))

@@ -1,8 +1,9 @@
 """Parts the lines that an OCR engine has run together across a narrow gutter."""
 
-from itertools import pairwise
+from functools import partial
 
 from lorelake_core.books.documents.ocr.words import Word
+from lorelake_core.books.grouping import split_between
 
 # Distances are in line heights.
 NARROWEST_GUTTER = 0.8
@@ -13,15 +14,8 @@ FEWEST_ALIGNED = 2
 
 def split_at_gutters(lines: list[list[Word]]) -> list[list[Word]]:
     """Cut at each wide gap that ends where the lines above or below begin."""
-    openings = [line[0] for line in lines]
-    parts = []
-    for line in lines:
-        parts.append(line[:1])
-        for before, word in pairwise(line):
-            if _opens_column(before, word, openings):
-                parts.append([])
-            parts[-1].append(word)
-    return parts
+    opens_column = partial(_opens_column, openings=[line[0] for line in lines])
+    return [part for line in lines for part in split_between(line, opens_column)]
 
 
 def _opens_column(before: Word, word: Word, openings: list[Word]) -> bool:

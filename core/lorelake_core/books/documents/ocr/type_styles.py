@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fragments import Fragment, Span
 from lorelake_core.books.documents.ocr.words import Word
+from lorelake_core.books.grouping import split_between
 
 FONT_NAME = "OCR"
 # Proportions that most text faces share, in ems.
@@ -78,12 +79,7 @@ def _cells(line: list[_Ink]) -> list[list[_Ink]]:
     gaps = [right.word.x0 - left.word.x1 for left, right in pairwise(line)]
     if len(gaps) > 2:  # in a justified line, all the gaps are wide
         widest_gap = max(widest_gap, CELL_GAP_EM * median(gaps))
-    cells = [line[:1]]
-    for ink in line[1:]:
-        if ink.word.x0 - cells[-1][-1].word.x1 > widest_gap:
-            cells.append([])
-        cells[-1].append(ink)
-    return cells
+    return split_between(line, lambda left, right: right.word.x0 - left.word.x1 > widest_gap)
 
 
 def _confidence(inks: list[_Ink]) -> float:
