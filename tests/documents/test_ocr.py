@@ -5,8 +5,8 @@ import pytest
 
 from lorelake_core.books.documents.characters import is_garbled
 from lorelake_core.books.documents.ocr import available_engine
-from lorelake_core.books.documents.ocr.gutters import split_at_gutters
 from lorelake_core.books.documents.ocr.page import MOST_PIXELS, render
+from lorelake_core.books.documents.ocr.rapid import split_at_gutters
 from lorelake_core.books.documents.ocr.tesseract import installed_languages
 from lorelake_core.books.documents.ocr.words import Word
 from lorelake_core.books.documents.pdf import read_pdf

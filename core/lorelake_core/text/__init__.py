@@ -1,1 +1,1 @@
-"""Text handling that books and maps share: decoding, folding, plurals, line joining and display."""
+"""Text handling that books and maps share: decoding, folding, plurals and display."""

@@ -23,6 +23,7 @@ _MEN = (re.compile(r"(?<!^o)men$"), "man")  # lizardmen, but not an omen
 # A stem may lose more than a singular can: "heroes" must meet "hero", so "horses" and "horse" both give "hors".
 STEM_ENDINGS = (*_ENDINGS, (re.compile(r"([osz])e$"), r"\1"), _MEN, (re.compile(r"(?<=au)x$"), ""))
 
+_LAST_LETTERS = ("ie", "ve", "he", "se", "xe", "oe", "ze", "men", "aux")  # of all the endings above
 # Words whose singular the endings would misspell.
 _EXCEPTIONS = {"automata": "automaton", "heroes": "hero"} | {
     word: word for word in ("chaos", "specimen", "abdomen", "species", "lens", "atlas")
@@ -50,7 +51,7 @@ def _has_plural_s(word: str) -> bool:
 
 
 def _respell(word: str, endings: Iterable[tuple[re.Pattern[str], str]]) -> str:
-    if word.endswith(("e", "n", "x")):  # the last letters of all the endings; this spares most words the patterns
+    if word.endswith(_LAST_LETTERS):  # this spares most words the patterns
         for ending, replacement in endings:
             word = ending.sub(replacement, word)
     return word

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from lorelake_core.books.census.marks import Opening, find_marks
 from lorelake_core.books.census.runs import TABLE_TITLE, KeyRun, find_key_runs, lines_before
@@ -77,7 +78,8 @@ def _heading_above(document: Document, opening: Opening) -> str:
 
 
 def _answer(sites: list[_CensusSite], first_page: int, last_page: int) -> WindowAnswer:
-    dungeons, details = [], []
+    dungeons = []
+    details: list[dict[str, Any]] = []
     for site in sites:
         levels, level_pages = [], []
         for number, openings in site.levels.items():

@@ -43,7 +43,7 @@ def submit(api: Api, purchase: Purchase, orders: Sequence[Order]) -> None:
         if batch:
             _create(api, purchase.journal, batch)
     except ServiceBusyError as error:
-        purchase.receipt.interruption = str(error)
+        purchase.interruption = str(error)
 
 
 def _reserved_items(purchase: Purchase, orders: Sequence[Order]) -> Iterator[_Item]:

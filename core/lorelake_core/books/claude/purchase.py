@@ -1,15 +1,15 @@
 """The spending cap and the bookkeeping of one purchase, whether it is streamed or batched."""
 
 import math
+import operator
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lorelake_core.books.claude.costs import most_usage
 from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, Event, Journal
 from lorelake_core.books.claude.orders import Order, Terms
-from lorelake_core.books.survey.requests import ModelRequest, Part, build_window_request
+from lorelake_core.books.survey.requests import ModelRequest, build_window_request
 from lorelake_core.books.survey.windows import Window
 
 
@@ -45,25 +45,18 @@ class Budget:
             self._settled.notify_all()
 
 
-@dataclass
-class Receipt:
-    """What went wrong in a purchase, to be reported to the user."""
-
-    failures: dict[str, tuple[Order, str]] = field(default_factory=dict)  # by fingerprint
-    needed_usd: float | None = None  # the reservation of the first request that the cap refused
-    interruption: str | None = None
-
-
 class Purchase:
     def __init__(self, journal: Journal, terms: Terms, cap_usd: float, on_done: Callable[[Order], None]) -> None:
         self.journal = journal
         self.terms = terms
         self.on_done = on_done
         self.budget = Budget(cap_usd, journal.spent_usd(terms.budget))
-        self.receipt = Receipt()
+        self.failures: dict[str, tuple[Order, str]] = {}  # by fingerprint
+        self.needed_usd: float | None = None  # the reservation of the first request that the cap refused
+        self.interruption: str | None = None
         self._rendering = threading.Lock()  # PyMuPDF is not safe in threads
         # Cached, because the census request follows the survey request for the same pages.
-        self._parts = lru_cache(maxsize=terms.options.concurrency)(_parts)
+        self._parts = lru_cache(maxsize=terms.options.concurrency)(operator.call)
 
     def request(self, order: Order, window: Window) -> ModelRequest:
         with self._rendering:
@@ -84,21 +77,21 @@ class Purchase:
 
     def can_begin(self, order: Order) -> bool:
         """Whether to start on a book. Once the cap has cut one short, only books that surely fit are started."""
-        return self.receipt.needed_usd is None or order.estimate.most_usd <= self.budget.left_usd
+        return self.needed_usd is None or order.estimate.most_usd <= self.budget.left_usd
 
     def note_cap(self, error: CapReachedError) -> None:
-        self.receipt.needed_usd = self.receipt.needed_usd or error.needed_usd
+        self.needed_usd = self.needed_usd or error.needed_usd
 
     def note_unreadable(self, order: Order, error: Exception) -> None:
         self.journal.record(order.event(event="rejected", error=str(error)))
-        self.receipt.failures[order.book.fingerprint] = (order, str(error))
+        self.failures[order.book.fingerprint] = (order, str(error))
 
     def messages(self, orders: Sequence[Order]) -> list[str]:
         calls = [call for call in self.journal.calls() if call.run_id == self.terms.run_id]
         spent = f"Spent on Claude: ${sum(call.cost_usd for call in calls):.2f}"
         unconfirmed_usd = sum(call.unconfirmed_usd for call in calls)
         messages = [f"{spent}, and at most ${unconfirmed_usd:.2f} more to come." if unconfirmed_usd else f"{spent}."]
-        for order, cause in self.receipt.failures.values():
+        for order, cause in self.failures.values():
             next_step = (
                 f"It has failed in {MAX_FAILED_RUNS} runs, and is sent again only with --redo."
                 if order.round.is_given_up
@@ -108,16 +101,12 @@ class Purchase:
         left_count = sum(
             bool(order.round.windows_left(self.terms.window_pages))
             for order in orders
-            if order.book.fingerprint not in self.receipt.failures
+            if order.book.fingerprint not in self.failures
         )
         left = f"Books left over: {left_count}. They keep their index, and go first next time."
-        if self.receipt.interruption:
-            messages.append(f"{self.receipt.interruption} {left}")
-        elif self.receipt.needed_usd:
-            needed_usd = math.ceil(self.receipt.needed_usd * 100) / 100
+        if self.interruption:
+            messages.append(f"{self.interruption} {left}")
+        elif self.needed_usd:
+            needed_usd = math.ceil(self.needed_usd * 100) / 100
             messages.append(f"The cap has too little left for a request that could cost ${needed_usd:.2f}. {left}")
         return messages
-
-
-def _parts(parts: Callable[[int, int], Sequence[Part]], first_page: int, last_page: int) -> Sequence[Part]:
-    return parts(first_page, last_page)

@@ -64,7 +64,7 @@ class _Buyer:
 
     def _buy(self, order: Order, window: Window, claim: threading.Event) -> None:
         purchase, fingerprint = self._purchase, order.book.fingerprint
-        if self.stopping.is_set() or fingerprint in purchase.receipt.failures:
+        if self.stopping.is_set() or fingerprint in purchase.failures:
             return
         if not self._begun.setdefault(fingerprint, purchase.can_begin(order)):
             return
@@ -76,7 +76,7 @@ class _Buyer:
             purchase.note_cap(error)
             self._begun[fingerprint] = False
         except ServiceBusyError as error:
-            purchase.receipt.interruption = purchase.receipt.interruption or str(error)
+            purchase.interruption = purchase.interruption or str(error)
             self.stopping.set()
         except InputError as error:
             purchase.note_unreadable(order, error)
@@ -84,7 +84,7 @@ class _Buyer:
             self.stopping.set()
             raise
         except (ProviderError, SchemaValidationError) as error:
-            purchase.receipt.failures[fingerprint] = (order, str(error))
+            purchase.failures[fingerprint] = (order, str(error))
 
     def _buy_or_split(self, order: Order, window: Window, claim: threading.Event) -> None:
         try:

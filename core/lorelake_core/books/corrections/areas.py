@@ -3,8 +3,16 @@
 from typing import NamedTuple
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
-from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas, is_headed_by
-from lorelake_core.books.corrections.headings import cut_entry, line_with, printed_name, search_heading
+from lorelake_core.books.corrections.finding import (
+    cut_entry,
+    find_area,
+    find_dungeon,
+    fitting_areas,
+    is_headed_by,
+    line_with,
+    printed_name,
+    search_heading,
+)
 from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.vocabulary.meanings import area_kind

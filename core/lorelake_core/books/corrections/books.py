@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lorelake_core.books.corrections import areas
+from lorelake_core.books.corrections.areas import add_area, drop_area, move_area, rename_area
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas
 from lorelake_core.books.documents.model import Document
@@ -21,12 +21,7 @@ from lorelake_core.corrections.model import (
     StaleError,
 )
 
-_AREA_ACTIONS = {
-    "add-area": areas.add_area,
-    "rename-area": areas.rename_area,
-    "move-area": areas.move_area,
-    "drop-area": areas.drop_area,
-}
+_AREA_ACTIONS = {"add-area": add_area, "rename-area": rename_area, "move-area": move_area, "drop-area": drop_area}
 
 
 def correct_book(

@@ -5,8 +5,7 @@ from typing import Any
 
 from lorelake_core.books.corrections.books import apply
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place
-from lorelake_core.books.corrections.finding import area_ref, dungeon_ref
-from lorelake_core.books.corrections.headings import line_with
+from lorelake_core.books.corrections.finding import area_ref, dungeon_ref, line_with
 from lorelake_core.books.corrections.remedies import Row, missing_keys, suggested_fix
 from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.corrections.file import validated

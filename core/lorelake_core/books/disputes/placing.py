@@ -104,7 +104,7 @@ class PlacedArea:
         **place: Any,
     ) -> Dispute:
         """A dispute about this area. `place` overrides its `level`, `key` or `page`."""
-        own = {"dungeon_id": self.dungeon.id, "level": self.level.number, "key": self.area.key}
+        own: dict[str, Any] = {"dungeon_id": self.dungeon.id, "level": self.level.number, "key": self.area.key}
         return replace(page_dispute(self.page, kind, against, readings, message, verdict), **own | place)
 
 

@@ -13,10 +13,9 @@ from lorelake_core.books.documents.fingerprint import fingerprint
 from lorelake_core.books.documents.furniture import mark_furniture
 from lorelake_core.books.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
 from lorelake_core.books.documents.model import Document, Line, Page
-from lorelake_core.books.documents.ocr.cache import OcrCache
-from lorelake_core.books.documents.ocr.engines import start_engine
+from lorelake_core.books.documents.ocr import start_engine
 from lorelake_core.books.documents.ocr.need import needs_ocr
-from lorelake_core.books.documents.ocr.words import OcrError
+from lorelake_core.books.documents.ocr.words import OcrCache, OcrError
 from lorelake_core.books.documents.opening import open_pdf
 from lorelake_core.books.documents.order import reading_order
 from lorelake_core.books.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import is_lone_key
-from lorelake_core.books.vocabulary.meanings import listed
+from lorelake_core.books.vocabulary.lists import listed
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
 _BODY_TYPE_REACH_PAGES = 1

@@ -9,15 +9,8 @@ from typing import Literal
 from lorelake_core.books.layout.entries import Area, ended_at
 from lorelake_core.books.layout.lines import BookLines, Style
 from lorelake_core.books.layout.names import heading_text, tidy, wraps
-from lorelake_core.books.vocabulary.meanings import (
-    ORDINALS,
-    PLACE,
-    listed,
-    main_meanings,
-    meanings,
-    word_meanings,
-    words_of,
-)
+from lorelake_core.books.vocabulary.lists import listed
+from lorelake_core.books.vocabulary.meanings import ORDINALS, PLACE, main_meanings, meanings, word_meanings, words_of
 
 _LEVEL_WORD = "|".join(word for word in listed("level") if not word.startswith("-"))
 _NUMBERED_LEVEL = re.compile(

@@ -155,7 +155,7 @@ def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, floa
     chapter_names = _share("chapter" in found and not found & PLACE for found in in_names)
     yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
     yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
-    services = _share("service" in found for found in in_names)
+    services = _share(bool(found & {"shop", "town_life"}) for found in in_names)
     has_shops = services >= 0.25 or (services > 0 and _is_under_town_heading(book, run, town))
     yield "it is the key to a town", len(keys) > 2 and has_shops
 

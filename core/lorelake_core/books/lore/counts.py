@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from lorelake_core.books.lore.vocabulary import AMOUNTS, TokenizedText, words
 
-_ARTICLES, _FILLERS, _GROUPS = words("article"), words("filler"), words("group")
-_LABELS, _UNITS = words("label"), words("unit")
 _MOST_ADJECTIVES = 2  # as in "three large hungry rats"
 _DASHES = frozenset("-–—")
 _RANGE_MARKS = _DASHES | {"to", "or", "+", "/", "bis", "oder", "ou"}
@@ -41,7 +39,7 @@ def _amount_after(passage: TokenizedText, end: int) -> Amount | None:
 def _amount_before(passage: TokenizedText, start: int, end: int) -> Amount | None:
     """The amount before a name, as in "three hungry rats", "a rat" and "a pack of rats"."""
     at = start - 1
-    if passage.form(at) == "of" and passage.form(at - 1) in _GROUPS:
+    if passage.form(at) == "of" and passage.form(at - 1) in words("group"):
         return Amount(None if passage.is_plural(at - 1) else AMOUNTS.get(passage.form(at - 1)))
     if passage.form(at) == ")" and passage.form(at - 2) == "(":  # "four (4) goblins"
         return Amount(passage.number(at - 1)) if passage.number(at - 1) == passage.number(at - 3) else None
@@ -52,14 +50,14 @@ def _amount_before(passage: TokenizedText, start: int, end: int) -> Amount | Non
             return Amount(None)
         if form.endswith("x") and form[:-1].isdecimal():
             return Amount(int(form[:-1]))
-        if form in _ARTICLES:
+        if form in words("article"):
             return None if is_plural else Amount(1, is_article=True)
         if passage.number(at):
             if passage.number(at) != 1 and not is_plural and passage.language == "en" and _is_adjective(passage, end):
                 return None
             # "2 doors hide goblins": a plural between the number and the name is what is counted.
             return None if any(map(passage.is_plural, range(at + 1, start))) else _read_number(passage, at)
-        if not form.isalpha() or form in _FILLERS or form in _UNITS:
+        if not form.isalpha() or form in words("filler", "unit"):
             break
     return None
 
@@ -67,13 +65,13 @@ def _amount_before(passage: TokenizedText, start: int, end: int) -> Amount | Non
 def _is_adjective(passage: TokenizedText, end: int) -> bool:
     """Whether the name only describes the next word: "four goblin spears", but not "four lizardfolk wait"."""
     following = passage.form(end)
-    return following.isalpha() and following not in _FILLERS and passage.is_plural(end)
+    return following.isalpha() and following not in words("filler") and passage.is_plural(end)
 
 
 def _read_number(passage: TokenizedText, at: int) -> Amount | None:
     number, before = passage.number(at) or 0, passage.form(at - 1)
     if (
-        before in _LABELS
+        before in words("label")
         or (at == 0 and passage.is_keyed)
         or before == "#"
         or (before in ".," and passage.form(at - 2).isdecimal() and passage.form(at).isdecimal())

@@ -37,9 +37,9 @@ _PLURALS = {
 
 class Creature(NamedTuple):
     name: str
-    creature_type: str
-    language: str
-    is_everyday_word: bool
+    creature_type: str | None
+    language: str = ""  # only for one of the built-in list
+    is_everyday_word: bool = False
 
 
 @cache

@@ -22,8 +22,6 @@ _MOST_HOOKS = 30
 _FEWEST_PITCH_WORDS = 8
 _FEWEST_HOOK_WORDS = 4
 
-_PITCH_HEADINGS, _HOOK_HEADINGS = words("pitch"), words("hook")
-_PLAIN_HEADING_WORDS = words("generic") | words("filler") | words("settlement") | {"getting", "local", "character"}
 _SMALL_PRINT = re.compile(
     r"©|copyright|licen[sc]e|lizenz|creative ?commons|public domain|all rights|trademark|https?:|www\.|\. \. \.|\.{5}",
     re.IGNORECASE,
@@ -59,7 +57,7 @@ def read_front_matter(document: Document) -> FrontMatter:
 
 def _pitch(found: Sequence[Paragraph], size: float) -> str:
     """The first prose under a heading such as "Introduction", else the first before any keyed entry."""
-    for texts in _sections(found, size, _PITCH_HEADINGS):
+    for texts in _sections(found, size, words("pitch")):
         if pitch := next(filter(_is_prose, texts), ""):
             return shorten(pitch, _PITCH_CHARS)
     for paragraph in found:
@@ -76,7 +74,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
-    for texts in _sections(found, size, _HOOK_HEADINGS):
+    for texts in _sections(found, size, words("hook")):
         # Where there is a list, the prose around it only says how to roll on it.
         items = [_ITEM_MARK.sub("", text) for text in texts if _ITEM_MARK.match(text)] or texts
         for item in items:
@@ -108,4 +106,5 @@ def _is_about(heading: str, subject: frozenset[str]) -> bool:
     if forms[at] != "hook":
         return len(forms) <= 5
     beside = forms[max(0, at - 1) : at + 2]
-    return all(form in subject or form in _PLAIN_HEADING_WORDS or not form.isalpha() for form in beside)
+    plain = words("generic", "filler", "settlement", "hook_modifier")
+    return all(form in subject or form in plain or not form.isalpha() for form in beside)

@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lorelake_core.books.lore.bestiary import TYPE_CHANGERS, Bestiary, KnownCreature
+from lorelake_core.books.lore.bestiary import Bestiary
 from lorelake_core.books.lore.counts import Amount, amount_of
+from lorelake_core.books.lore.creatures import Creature
 from lorelake_core.books.lore.unlisted_creatures import Found, with_unlisted_creatures
-from lorelake_core.books.lore.vocabulary import PLACES, TokenizedText, words
+from lorelake_core.books.lore.vocabulary import TokenizedText, words
 
-_QUALIFIERS = words("qualifier") | TYPE_CHANGERS.keys()
-_TRAILING_QUALIFIERS, _RANKS, _PEOPLES = words("trailing_qualifier"), words("rank"), words("people")
-_LIKENESSES, _FIGHTS, _FILLERS = words("likeness"), words("fight"), words("filler")
-_THINGS = words("thing") | words("object")
-_OPENERS = words("article") | {"the"}
-_MAKERS, _SIZES = words("maker"), words("size")
+_QUALIFYING = ("qualifier", "undead", "construct")
 _LIVING_TYPES = frozenset({"human", "humanoid", "beast", "giant", "fiend", "fey", "aberration", "monstrosity", "ooze"})
 _MOST_QUALIFIERS = 2
 _FIGHT_REACH = 6  # tokens either side: about a clause
@@ -24,7 +20,7 @@ class Mention(NamedTuple):
 
     name: str  # with its qualifiers and rank, as printed
     word_before: str  # empty unless it could be part of the name
-    creature: KnownCreature
+    creature: Creature
     amount: Amount | None
     is_plural: bool
     is_fighting: bool
@@ -38,7 +34,7 @@ def find_mentions(passage: TokenizedText, bestiary: Bestiary) -> Iterator[Mentio
         if _is_only_a_likeness(passage, first, last):
             continue
         nearby = passage.forms[max(0, first - _FIGHT_REACH) : first] + passage.forms[last : last + _FIGHT_REACH]
-        is_fighting = not _FIGHTS.isdisjoint(nearby)
+        is_fighting = not words("fight").isdisjoint(nearby)
         amount = amount_of(passage, first, last)
         is_plural = any(map(passage.is_plural, range(first, last)))
         is_foe = not creature.is_everyday_word
@@ -46,7 +42,7 @@ def find_mentions(passage: TokenizedText, bestiary: Bestiary) -> Iterator[Mentio
             # Statues and shadows are counted and qualified without being alive; guards and bears are not.
             is_alive = creature.creature_type in _LIVING_TYPES
             is_counted = amount is not None and not amount.is_article
-            is_animated = not _MAKERS.isdisjoint(passage.forms[first:start])
+            is_animated = not words("maker").isdisjoint(passage.forms[first:start])
             is_a_kind = first < start and (creature.creature_type != "human" or passage.tokens[start].istitle())
             is_foe = is_fighting or is_animated or (is_alive and (is_counted or is_a_kind))
         name, word_before = passage.printed(first, last), _modifier(passage, first - 1)
@@ -58,7 +54,7 @@ def _modifier(passage: TokenizedText, at: int) -> str:
     form = passage.form(at)
     if passage.language != "en" or not form.isalpha() or form.endswith(("ed", "ing", "ly")):
         return ""
-    is_grammar = form in _FILLERS or form in _SIZES or form in _FIGHTS or form in words("group")
+    is_grammar = form in words("filler", "size", "fight", "group")
     return "" if is_grammar or passage.is_plural(at) or passage.number(at) else form
 
 
@@ -67,9 +63,9 @@ def _ends_a_noun_phrase(passage: TokenizedText, end: int) -> bool:
     following = passage.form(end)
     if not following.isalpha():
         return following not in ("-", "'s")
-    if following in _OPENERS or following in PLACES:
+    if following in words("article", "definite", "place"):
         return False
-    return following in _FILLERS or following in _FIGHTS or passage.tokens[end].endswith(("s", "ing", "ed"))
+    return following in words("filler", "fight") or passage.tokens[end].endswith(("s", "ing", "ed"))
 
 
 def _names(passage: TokenizedText, bestiary: Bestiary) -> list[Found]:
@@ -98,7 +94,7 @@ def _joined(passage: TokenizedText, names: list[Found]) -> list[Found]:
                 continue  # "Rat, Giant"
             touches = last == start or (last == start - 1 and passage.form(last) == "-")
             is_repeat = passage.forms[end - 1] in passage.forms[first:last]  # a heading, then its text
-            is_noun = passage.form(start) not in _THINGS and not _is_verb(passage, start)
+            is_noun = passage.form(start) not in words("thing", "object") and not _is_verb(passage, start)
             if touches and is_noun and not is_repeat and not passage.is_plural(last - 1):
                 joined[-1] = first, end, previous if creature.is_everyday_word else creature
                 continue
@@ -110,7 +106,7 @@ def _with_qualifiers(passage: TokenizedText, start: int) -> int:
     """Move a name's start back over qualifiers such as "giant"."""
     for _ in range(_MOST_QUALIFIERS):
         at = start - 1 - (passage.form(start - 1) == "-")
-        if passage.form(at) not in _QUALIFIERS or passage.is_plural(at):
+        if passage.form(at) not in words(*_QUALIFYING) or passage.is_plural(at):
             break
         start = at
     return _with_capitals(passage, start) if passage.language == "en" and passage.is_title(start) else start
@@ -121,14 +117,15 @@ def _with_capitals(passage: TokenizedText, start: int) -> int:
     before = start - 1
     if passage.form(before) == "-" and passage.is_title(before - 1):
         return before - 1
+    openers = words("article", "definite")
     for first in range(before, before - _MOST_QUALIFIERS, -1):
         form = passage.form(first)
-        if not passage.is_title(first) or form in _FILLERS or form in _SIZES or passage.is_plural(first):
+        if not passage.is_title(first) or form in words("filler", "size") or passage.is_plural(first):
             break
         if passage.number(first) or form.endswith("ing"):
             break
         is_counted = first > 1 and (passage.number(first - 1) or passage.is_dice(first - 1))
-        if is_counted or (first > 1 and passage.form(first - 1) in _OPENERS) or _is_row_label(passage, first, start):
+        if is_counted or (first > 1 and passage.form(first - 1) in openers) or _is_row_label(passage, first, start):
             return first
     return start
 
@@ -139,35 +136,37 @@ def _is_row_label(passage: TokenizedText, first: int, start: int) -> bool:
     while passage.is_title(end) and end < start + _MOST_QUALIFIERS + 1:
         end += 1
     is_numbered = passage.form(first - 1) == "." and passage.form(first - 2).isdecimal()
-    is_closed = passage.form(end) in ("-", "–", "—", ":", ".") and passage.form(end - 1) not in PLACES
-    return is_numbered and is_closed and (end == start + 1 or passage.form(start) in _QUALIFIERS)
+    is_closed = passage.form(end) in ("-", "–", "—", ":", ".") and passage.form(end - 1) not in words("place")
+    return is_numbered and is_closed and (end == start + 1 or passage.form(start) in words(*_QUALIFYING))
 
 
 def _with_rank(passage: TokenizedText, end: int) -> int:
     """Move a name's end over a rank such as "king", or a qualifier in languages that put it last."""
     if passage.language != "en":
-        return end + (passage.form(end) in _TRAILING_QUALIFIERS)
+        return end + (passage.form(end) in words("trailing_qualifier"))
     if passage.is_plural(end - 1):
         return end
-    if passage.form(end) == "-" and passage.form(end + 1) in _PEOPLES | _RANKS:
+    if passage.form(end) == "-" and passage.form(end + 1) in words("people", "rank"):
         return end + 2
-    return end + (passage.form(end) in _RANKS and not _is_verb(passage, end))
+    return end + (passage.form(end) in words("rank") and not _is_verb(passage, end))
 
 
 def _is_verb(passage: TokenizedText, at: int) -> bool:
     """Whether a rank is used as a verb, as in "a troll guards the bridge"."""
-    has_object = passage.form(at + 1) in _OPENERS or passage.is_plural(at + 1)
-    return passage.form(at) in _RANKS and passage.is_plural(at) and has_object and not passage.is_title(at)
+    has_object = passage.form(at + 1) in words("article", "definite") or passage.is_plural(at + 1)
+    return passage.form(at) in words("rank") and passage.is_plural(at) and has_object and not passage.is_title(at)
 
 
 def _is_only_a_likeness(passage: TokenizedText, start: int, end: int) -> bool:
     """Whether only a picture, a part or the remains of the creature are meant."""
     following = passage.form(end + (passage.form(end) == "-"))
-    if following in _THINGS and not passage.is_plural(end - 1):
+    if following in words("thing", "object") and not passage.is_plural(end - 1):
         return True
     if passage.form(start - 1) in ("&", "and") and passage.form(start - 2) in ("dungeon", "tunnel", "donjon"):
         return True  # the name of a game
     at = start - 1
-    while at > start - 5 and (passage.form(at) in ("a", "an", "the", "of", "with") or passage.form(at) in _SIZES):
+    while at > start - 5 and (
+        passage.form(at) in ("a", "an", "the", "of", "with") or passage.form(at) in words("size")
+    ):
         at -= 1
-    return passage.form(at) in _LIKENESSES
+    return passage.form(at) in words("likeness")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.documents.prose import Prose
-from lorelake_core.books.lore.bestiary import KnownCreature, built_in
-from lorelake_core.books.lore.creatures import singular_name, singular_slug
+from lorelake_core.books.lore.bestiary import built_in
+from lorelake_core.books.lore.creatures import Creature, singular_name, singular_slug
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
@@ -34,7 +34,7 @@ def monster_names(document: Document) -> list[str]:
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document)}
     names |= {singular_slug(name): name for name in cited_names(text)}
     names |= {singular_slug(name): name for name in names_listed_by_line(document.pages, text) if language == "en"}
-    bestiary = built_in(language).extended(under=[KnownCreature(name, None) for name in names.values()])
+    bestiary = built_in(language).extended(under=[Creature(name, None) for name in names.values()])
     mentions = defaultdict(list)
     for mention in find_mentions(TokenizedText(text, language), bestiary):
         if mention.is_foe:
@@ -75,9 +75,9 @@ class Roster:
     def __init__(self, document: Document, names: Iterable[str], own: Sequence[OwnCreature] = ()) -> None:
         language = language_of(document)
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
-        added = [KnownCreature(*creature) for creature in own if creature.creature_type != IGNORE]
+        added = [Creature(one.name, one.creature_type) for one in own if one.creature_type != IGNORE]
         blocks = find_stat_blocks(document) if prints_types(document.pages) else ()
-        printed = [KnownCreature(*block) for block in blocks if block.creature_type]
+        printed = [block for block in blocks if block.creature_type]
         types = built_in(language).extended(over=[*printed, *added])
         if added:
             mentions = find_mentions(TokenizedText(_running_text(document), language), types)
@@ -86,7 +86,7 @@ class Roster:
         for name in names:
             if (slug := singular_slug(name)) and slug not in ignored:
                 self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
-        named = [KnownCreature(monster.name, monster.creature_type) for monster in self.monsters.values()]
+        named = [Creature(monster.name, monster.creature_type) for monster in self.monsters.values()]
         # Under the list, so that its everyday words stay marked as such.
         self._bestiary = built_in(language).extended(over=added, under=named)
         self._ignored = ignored

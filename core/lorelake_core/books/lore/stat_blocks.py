@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.creatures import LINKS
+from lorelake_core.books.lore.creatures import LINKS, Creature
 from lorelake_core.books.lore.vocabulary import NUMBERS, token_form, words
 
 # A statistic is a label beside a number. Every game has one for toughness or armour, and prints it with others.
@@ -53,13 +52,6 @@ _LONGEST_NAME = 60
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b[x×] ?\d+\b|\b(?:Stats|STATS)\b")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _LEADS_TO_STATISTICS = "([:;,.—–-|"
-_FILLERS, _GENERIC, _OBJECTS = words("filler"), words("generic"), words("object")
-_OPENERS = words("article") | {"the"} | NUMBERS["en"].keys()
-
-
-class StatBlock(NamedTuple):
-    name: str
-    creature_type: str | None  # where the block prints one
 
 
 def prints_types(pages: Sequence[Page]) -> bool:
@@ -75,7 +67,7 @@ def cited_names(text: str) -> Iterator[str]:
             yield name
 
 
-def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
+def find_stat_blocks(document: Document) -> Iterator[Creature]:
     # One list for the book, since a heading can end one page and its statistics open the next.
     lines = [line for page in document.pages for line in body_lines(page)]
     prose = Prose(document)
@@ -88,7 +80,7 @@ def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
         if rated := text[-1].isdecimal() and _RATED_HEADING.match(text):
             if name := _heading_name(rated[1] or lines[at - 1].text):
                 awaits_statistics = True
-                yield StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]))
+                yield Creature(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]))
         elif first := _STATISTIC.search(text):
             if _opens_a_block(lines, at):
                 block = _named_block(prose, lines, at, first.start(), last_statistics)
@@ -98,7 +90,7 @@ def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
             last_statistics = at
             for found in _NEXT_IN_A_RUN.finditer(prose.join([line.text for line in lines[max(0, at - 1) : at + 1]])):
                 if name := _valid_name(found[1].split()):
-                    yield StatBlock(name, None)
+                    yield Creature(name, None)
 
 
 def _opens_a_block(lines: list[Line], at: int) -> bool:
@@ -107,21 +99,21 @@ def _opens_a_block(lines: list[Line], at: int) -> bool:
     return len(labels) >= _FEWEST_STATISTICS and any(map(_VITAL_LABEL.fullmatch, labels))
 
 
-def _named_block(prose: Prose, lines: list[Line], at: int, column: int, last_statistics: int) -> StatBlock | None:
+def _named_block(prose: Prose, lines: list[Line], at: int, column: int, last_statistics: int) -> Creature | None:
     lead = lines[at].text[:column]
     runs_on = at - 1 > last_statistics and at > 0 and lines[at - 1].block == lines[at].block
     if _NAME_WORD.search(lead) or (runs_on and (lead.strip() == "(" or lines[at - 1].text.endswith(("(", ":")))):
         before = prose.join([lines[at - 1].text, lead]) if runs_on else lead
         name = _inline_name(lead if _is_run_in(lines[at]) else before)
-        return StatBlock(name, None) if name else None
+        return Creature(name, None) if name else None
     above = lines[max(0, last_statistics + 1, at - _MOST_LINES_TO_HEADING) : at]
     for line in reversed(above):
         stands_out = line.bold_chars >= len(line.text) or line.size > 1.1 * lines[at].size or line.text.isupper()
         is_label = line is above[-1] and line.text.istitle()
         if (stands_out or is_label) and not _TYPE_LINE.match(line.text) and (name := _heading_name(line.text)):
-            return StatBlock(name, _printed_type(above))
+            return Creature(name, _printed_type(above))
         if _is_run_in(line) and line.block == lines[at].block and (name := _heading_name(line.text[: line.bold_chars])):
-            return StatBlock(name, None)
+            return Creature(name, None)
     return None
 
 
@@ -163,7 +155,7 @@ def _inline_name(before: str) -> str:
             name = name[1:]
         return _valid_name(name) if is_introduced or start == 0 else ""
     opener = parts[start - 1].lower() if start else ""
-    is_counted = not opener or opener in _OPENERS or opener[-1].isdecimal()
+    is_counted = not opener or _is_opener(opener) or opener[-1].isdecimal()
     return _valid_name(name) if is_introduced and is_counted and len(name) <= 2 else ""
 
 
@@ -171,16 +163,20 @@ def _ends_name(parts: list[str], at: int) -> bool:
     form = token_form(parts[at])
     if form in LINKS and 0 < at < len(parts) - 1 and parts[at - 1].istitle() and parts[at + 1].istitle():
         return False
-    return form in _FILLERS or form in _OPENERS
+    return form in words("filler") or _is_opener(form)
+
+
+def _is_opener(word: str) -> bool:
+    return word in words("article", "definite") or word in NUMBERS["en"]
 
 
 def _valid_name(parts: list[str]) -> str:
     """The words as a creature's name without its article; empty if they cannot be one."""
-    if parts and parts[0].lower() in _OPENERS:
+    if parts and _is_opener(parts[0].lower()):
         parts = parts[1:]
     name = " ".join(parts)
     forms = name_forms(name)
-    is_generic = all(form in _GENERIC or form in _FILLERS for form in forms)
+    is_generic = all(form in words("generic", "filler") for form in forms)
     if is_generic or len(parts) > _MOST_NAME_WORDS or len(name) < 2 or _VITAL_LABEL.fullmatch(parts[-1]):
         return ""
-    return "" if forms[-1] in _OBJECTS and "animated" not in forms else name
+    return "" if forms[-1] in words("object") and "animated" not in forms else name

@@ -11,7 +11,6 @@ from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import words
 from lorelake_core.text.folding import fold_phrase
 
-_GENERIC = words("generic") | words("filler")
 _CONNECTIVES = frozenset(
     {"of", "the", "in", "at", "on", "to", "from", "and", "&", "der", "des", "von", "de", "du", "la"}
 )
@@ -101,7 +100,7 @@ def _as_title(text: str) -> str:
     title = _VERSION.sub("", _PRODUCT_CODE.sub("", _BYLINE.sub("", text))).strip(" -–—:|*~#=")
     if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3 or _SENTENCE.search(title):
         return ""
-    is_generic = all(form in _GENERIC or form.isdecimal() for form in name_forms(title))
+    is_generic = all(form in words("generic", "filler") or form.isdecimal() for form in name_forms(title))
     return (
         "" if is_generic or _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title) else title
     )

@@ -12,9 +12,6 @@ from lorelake_core.books.lore.sections import is_heading, section, shorten
 from lorelake_core.books.lore.vocabulary import TokenizedText, token_form, words
 from lorelake_core.text.folding import fold
 
-_SETTLEMENTS, _RUINED, _SERVICES = words("settlement"), words("ruined"), words("service")
-_FILLERS, _ARTICLES = words("filler"), words("article") | {"the"}
-_NO_NAMES = _FILLERS | words("generic") | _SERVICES
 _OF = frozenset({"of", "de", "di", "d", "called", "named", "namen"})
 _IS = frozenset({"is", ",", ".", ":", "ist", "est", "es", "e"})
 _QUOTES = frozenset('“„«‘"')
@@ -35,7 +32,7 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     """Of the places that these paragraphs call a settlement, the one named soonest and most."""
     text = "\n".join(paragraph.text for paragraph in found)
     plain_texts = [fold(paragraph.text) for paragraph in found]
-    used = list(filter("\n".join(plain_texts).__contains__, _SETTLEMENTS))
+    used = list(filter("\n".join(plain_texts).__contains__, words("settlement")))
     telling = (part.text for part, its in zip(found, plain_texts, strict=True) if any(map(its.__contains__, used)))
     introductions = Counter(_settlement_names(TokenizedText("\n".join(telling), language)))
     if not introductions:
@@ -48,17 +45,18 @@ def read_town(found: Sequence[Paragraph], size: float, language: str) -> Town:
     name = max(introductions, key=weight)
     about = _about(name.lower(), found, size)
     stated = (word.lower() for text in about for word in re.findall(r"\w+", text))
-    services = {token_form(word): word for word in stated if token_form(word) in _SERVICES}
+    services = {token_form(word): word for word in stated if token_form(word) in words("service")}
     prose = next((text for text in about if len(text.split()) > 6), "")
     return Town(name, shorten(prose, _DESCRIPTION_CHARS), tuple(services.values()))
 
 
 def _settlement_names(passage: TokenizedText) -> Iterator[str]:
-    for at in passage.places_of(_SETTLEMENTS):
-        if _RUINED.isdisjoint(passage.forms[max(0, at - 3) : at]) and not passage.tokens[at].endswith("s"):
-            name = _name_after(passage, at) or _name_before(passage, at)
-            if name:
-                yield name.title() if name.isupper() else name
+    for at in passage.places_of(words("settlement")):
+        is_home = words("ruined").isdisjoint(passage.forms[max(0, at - 3) : at]) and not passage.tokens[at].endswith(
+            "s"
+        )
+        if is_home and (name := _name_after(passage, at) or _name_before(passage, at)):
+            yield name.title() if name.isupper() else name
 
 
 def _name_after(passage: TokenizedText, at: int) -> str:
@@ -68,7 +66,7 @@ def _name_after(passage: TokenizedText, at: int) -> str:
         start += 1 + (passage.form(start + 1) == "'")
     elif passage.tokens[at][0].isupper() and passage.language != "de":
         return ""  # "Town Hall", "City Watch"
-    elif passage.form(at - 1) in _FILLERS - _ARTICLES and passage.language == "en":
+    elif passage.language == "en" and passage.form(at - 1) in words("filler") - words("article", "definite"):
         return ""  # "in town Aldo sells rope"
     start += passage.form(start) in _QUOTES
     end = start
@@ -82,10 +80,10 @@ def _name_after(passage: TokenizedText, at: int) -> str:
 
 def _name_before(passage: TokenizedText, at: int) -> str:
     """The name before a settlement word: "Orlane is a small village", "in Orlane Village"."""
-    articles = (place for place in range(at - 1, at - 2 - _MOST_ADJECTIVES, -1) if passage.form(place) in _ARTICLES)
-    article = next(articles, 0)
+    nearby = range(at - 1, at - 2 - _MOST_ADJECTIVES, -1)
+    article = next((place for place in nearby if passage.form(place) in words("article", "definite")), 0)
     between = passage.forms[article + 1 : at]
-    if passage.form(article - 1) in _IS and passage.form(article) != "the" and _FILLERS.isdisjoint(between):
+    if passage.form(article - 1) in _IS and passage.form(article) != "the" and words("filler").isdisjoint(between):
         end = article - 1
     elif passage.tokens[at] in ("Village", "Town", "City"):
         end = at
@@ -103,7 +101,8 @@ def _name_before(passage: TokenizedText, at: int) -> str:
 
 def _is_name_word(passage: TokenizedText, at: int) -> bool:
     form = passage.form(at)
-    return len(form) > 1 and form.isalpha() and passage.tokens[at][0].isupper() and form not in _NO_NAMES
+    is_capitalized = len(form) > 1 and form.isalpha() and passage.tokens[at][0].isupper()
+    return is_capitalized and form not in words("filler", "generic", "service")
 
 
 def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
@@ -113,7 +112,7 @@ def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
         if name not in paragraph.text.lower():
             continue
         if is_heading(paragraph, size):
-            if any(form in _SETTLEMENTS for form in name_forms(paragraph.text)) or paragraph.text.lower() == name:
+            if words("settlement").intersection(name_forms(paragraph.text)) or paragraph.text.lower() == name:
                 under_heading += [part.text for part in section(found, at, size)]
             continue
         sentences = _SENTENCE_END.split(paragraph.text)
@@ -122,5 +121,5 @@ def _about(name: str, found: Sequence[Paragraph], size: float) -> list[str]:
                 defining.append(" ".join(sentences[number:]))
             elif name in sentence.lower():
                 passing.append(sentence)
-    passing.sort(key=lambda sentence: _SETTLEMENTS.isdisjoint(name_forms(sentence)))
+    passing.sort(key=lambda sentence: words("settlement").isdisjoint(name_forms(sentence)))
     return defining + under_heading + passing

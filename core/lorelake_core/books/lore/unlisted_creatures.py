@@ -4,22 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lorelake_core.books.documents.model import Page
-from lorelake_core.books.lore.bestiary import KnownCreature, name_forms
-from lorelake_core.books.lore.vocabulary import PLACES, TokenizedText, words
+from lorelake_core.books.lore.bestiary import name_forms
+from lorelake_core.books.lore.creatures import Creature
+from lorelake_core.books.lore.vocabulary import TokenizedText, words
 
-Found = tuple[int, int, KnownCreature]
+Found = tuple[int, int, Creature]
 
-_MAKERS, _HERDS, _ASSAULTS, _QUALIFIERS = words("maker"), words("herd"), words("assault"), words("qualifier")
-_NO_CREATURES = words("filler") | words("generic") | words("party") | words("unit") | words("group") | words("fight")
-_GOODS = words("object") | words("treasure") | PLACES
-_THINGS = words("thing") | _GOODS
+# Names of word lists.
+_NO_CREATURES = ("filler", "generic", "party", "unit", "group", "fight")
+_GOODS = ("object", "treasure", "place")
+_CUES = ("maker", "herd", "assault", "cue")
 _ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
 _FEWEST_ROSTER_MENTIONS = 3
 _MOST_IN_A_FIGHT = 30
 _FIGHT_REACH = 12  # tokens either side: about a sentence
-_CUES = _MAKERS | _HERDS | _ASSAULTS | {"folk", "man", "giant"}
-_ENCOUNTERS = words("encounter")
-_CUES_AND_ENCOUNTERS = _CUES | _ENCOUNTERS
 
 
 def names_listed_by_line(pages: Sequence[Page], text: str) -> Iterator[str]:
@@ -27,7 +25,7 @@ def names_listed_by_line(pages: Sequence[Page], text: str) -> Iterator[str]:
     listed = [found[1] for page in pages for line in page.lines if (found := _ROSTER_LINE.fullmatch(line.text))]
     for name in dict.fromkeys(listed):
         forms = name_forms(name)
-        if _NO_CREATURES.isdisjoint(forms) and forms and forms[-1] not in _GOODS:
+        if words(*_NO_CREATURES).isdisjoint(forms) and forms and forms[-1] not in words(*_GOODS):
             times = text.count(name.removesuffix("s"))
             if times >= _FEWEST_ROSTER_MENTIONS and times > listed.count(name):
                 yield name
@@ -35,31 +33,31 @@ def names_listed_by_line(pages: Sequence[Page], text: str) -> Iterator[str]:
 
 def with_unlisted_creatures(passage: TokenizedText, names: list[Found]) -> list[Found]:
     """The listed names, with the unlisted creatures that the passage points to, in order."""
-    cues = passage.places_of(_CUES_AND_ENCOUNTERS)
-    if not cues:
-        return names
+    cues = passage.places_of(words(*_CUES, "encounter"))
     taken = {at for start, end, _ in names for at in range(start, end)}
     unlisted = []
-    fights = [at for at in cues if passage.forms[at] in _ENCOUNTERS]
-    hints = [at for at in cues if passage.forms[at] in _CUES]
+    fights = [at for at in cues if passage.forms[at] in words("encounter")]
+    hints = [at for at in cues if passage.forms[at] in words(*_CUES)]
     for start, end in (*_candidates(passage, hints), *_counted_foes(passage, fights)):
         noun = passage.form(start)
-        if noun.isalpha() and len(noun) > 2 and noun not in _NO_CREATURES and taken.isdisjoint(range(start, end)):
-            unlisted.append((start, end, KnownCreature(passage.printed(start, end), None)))
+        is_noun = noun.isalpha() and len(noun) > 2 and noun not in words(*_NO_CREATURES)
+        if is_noun and taken.isdisjoint(range(start, end)):
+            unlisted.append((start, end, Creature(passage.printed(start, end), None)))
             taken.update(range(start, end))
     return sorted(names + unlisted, key=lambda name: name[0])
 
 
 def _candidates(passage: TokenizedText, hints: list[int]) -> Iterator[tuple[int, int]]:
+    things = words("thing", *_GOODS)
     for at in hints:
         cue = passage.forms[at]
-        if cue in _MAKERS:
+        if cue in words("maker"):
             if _is_animated(passage, at):
                 yield at + 1, at + 2 + (passage.is_title(at + 1) and passage.is_title(at + 2))
         elif cue in ("folk", "man"):
             if passage.form(at - 1) == "-" and not passage.number(at - 2):
                 yield at - 2, at + 1
-        elif (noun := _noun_of(passage, at)) and passage.is_plural(noun) and passage.form(noun) not in _THINGS:
+        elif (noun := _noun_of(passage, at)) and passage.is_plural(noun) and passage.form(noun) not in things:
             yield noun, noun + 1
 
 
@@ -71,7 +69,7 @@ def _counted_foes(passage: TokenizedText, fights: list[int]) -> Iterator[tuple[i
             end = step + 1
         is_count = passage.is_dice(at) or 1 < (passage.number(at) or 0) <= _MOST_IN_A_FIGHT
         is_plural = passage.is_plural(end - 1) and not passage.is_title(end) and end - at <= 4
-        is_creature = passage.form(end - 1) not in _THINGS and passage.form(end - 1) not in _NO_CREATURES
+        is_creature = passage.form(end - 1) not in words("thing", *_GOODS, *_NO_CREATURES)
         if is_count and is_plural and is_creature and passage.form(at - 1) not in words("label"):
             yield at + 1, end
 
@@ -88,14 +86,14 @@ def _amounts_near_a_fight(passage: TokenizedText, fights: list[int]) -> list[int
 def _is_animated(passage: TokenizedText, at: int) -> bool:
     """Whether the next word is a creature: true of "an animated broom", but not of "anti-undead magic"."""
     noun = passage.form(at + 1)
-    if noun in _QUALIFIERS or noun.endswith(("ed", "ing", "ly")) or passage.form(at - 1) == "-":
+    if noun in words("qualifier") or noun.endswith(("ed", "ing", "ly")) or passage.form(at - 1) == "-":
         return False
     return passage.forms[at] != "undead" or passage.is_plural(at + 1) or passage.form(at - 1) == "an"
 
 
 def _noun_of(passage: TokenizedText, at: int) -> int | None:
     """Where the creature stands in "a herd of 9 snarks", "2d4 giant snarks" and "the snarks attack"."""
-    if passage.forms[at] in _HERDS:
+    if passage.forms[at] in words("herd"):
         return at + 2 + _is_amount(passage, at + 2) if passage.form(at + 1) == "of" else None
     if passage.forms[at] == "giant":
         return at + 1 if passage.is_dice(at - 1) else None

@@ -1,18 +1,16 @@
-"""Splits text into tokens, and gives the word lists of vocabulary.toml in the same form."""
+"""Splits text into tokens, and gives the word lists of vocabulary/lore.toml in the same form."""
 
 import re
-import tomllib
 from collections import Counter
 from functools import cache
-from pathlib import Path
 
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.lore.creatures import creature_singular
-from lorelake_core.books.vocabulary.meanings import listed
+from lorelake_core.books.vocabulary.lists import listed, word_file
 from lorelake_core.text.folding import fold
 from lorelake_core.text.word_splitting import per_word
 
-_FILE = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+_FILE = word_file("lore")
 
 AMOUNTS: dict[str, int] = _FILE["amount"]
 NUMBERS: dict[str, dict[str, int]] = {
@@ -43,13 +41,11 @@ def token_form(token: str) -> str:
 
 
 @cache
-def words(meaning: str) -> frozenset[str]:
-    """The forms of the words in one list of vocabulary.toml."""
-    return frozenset(map(token_form, _FILE["words"][meaning].split()))
-
-
-# After an everyday word, these show that it names a place and no creature: "the guard room".
-PLACES = frozenset(token_form(word.lstrip("-")) for word in listed("room") + listed("outpost"))
+def words(*meanings: str) -> frozenset[str]:
+    """The forms of the words in these lists."""
+    entries = [entry for meaning in meanings for entry in _FILE["words"][meaning].split()]
+    found = [word for entry in entries for word in (listed(entry[1:]) if entry.startswith("+") else [entry])]
+    return frozenset(token_form(word.lstrip("-")) for word in found)
 
 
 class TokenizedText:

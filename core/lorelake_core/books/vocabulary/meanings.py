@@ -1,27 +1,19 @@
 """Tells what the words of a heading or an entry mean, by the lists in meanings.toml."""
 
-import tomllib
 from collections import defaultdict
-from importlib.resources import files
 
 from lorelake_core.books.survey.index import AreaKind
+from lorelake_core.books.vocabulary.lists import listed, word_file
 from lorelake_core.text.folding import fold
 from lorelake_core.text.plurals import stem
 from lorelake_core.text.word_splitting import letter_runs, per_word
 
-_LISTS: dict[str, dict[str, str]] = tomllib.loads(
-    files(__package__).joinpath("meanings.toml").read_text(encoding="utf-8")
-)
+_LISTS = word_file("meanings")
 _KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
 PLACE = frozenset({*_KINDS, "entrance"})
 
 _SHORTEST_COMPOUND_PART = 3
 _PUNCTUATION = '.,:;!?()"“”'
-
-
-def listed(meaning: str) -> list[str]:
-    """Every word with this meaning, in all languages."""
-    return [word for words in _LISTS[meaning].values() for word in words.split()]
 
 
 def _index() -> tuple[dict[str, set[str]], ...]:
@@ -75,8 +67,7 @@ def structure_words(text: str) -> list[str]:
 def _structure_word(token: str) -> str:
     word = fold(token).strip(_PUNCTUATION)
     # Only `structure` counts as the end of a compound: "Bierkeller" is a room, but "Kreatur" is no door.
-    is_part = word.endswith(_STRUCTURE_ENDINGS) or stem(word) in _STRUCTURE_STEMS
-    return stem(word) if is_part else ""
+    return found if (found := stem(word)) in _STRUCTURE_STEMS or word.endswith(_STRUCTURE_ENDINGS) else ""
 
 
 def main_meanings(name: str) -> frozenset[str]:

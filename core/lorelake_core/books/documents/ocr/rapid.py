@@ -2,16 +2,15 @@
 
 import json
 import os
-from functools import cache
+from functools import cache, partial
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 from PIL.Image import Image
 
-from lorelake_core.books.documents.ocr.cache import OcrCache, cached_answer
-from lorelake_core.books.documents.ocr.gutters import split_at_gutters
-from lorelake_core.books.documents.ocr.words import OcrError, Reading, Word
+from lorelake_core.books.documents.ocr.words import OcrCache, OcrError, Reading, Word, cached_answer
+from lorelake_core.books.grouping import split_between
 
 LONGEST_SIDE_PX = 2400  # its memory grows with the picture
 FEWEST_LINES = 3
@@ -22,6 +21,12 @@ _SETTINGS: dict[str, object] = {
     "Global.use_cls": False,
     "EngineConfig.onnxruntime.intra_op_num_threads": 1,
 }
+
+# Distances are in line heights.
+NARROWEST_GUTTER = 0.8
+EDGE_TOLERANCE = 0.4
+NEARBY = 6
+FEWEST_ALIGNED = 2
 
 
 class RapidOcr:
@@ -97,3 +102,17 @@ def _loaded() -> Any:
             raise OcrError(f"rapidocr was installed without its {stage} model")
         settings[f"{stage}.model_path"] = str(models[0])
     return rapidocr.RapidOCR(params=settings)
+
+
+def split_at_gutters(lines: list[list[Word]]) -> list[list[Word]]:
+    """Cut at each wide gap that ends where the lines above or below begin."""
+    opens_column = partial(_opens_column, openings=[line[0] for line in lines])
+    return [part for line in lines for part in split_between(line, opens_column)]
+
+
+def _opens_column(before: Word, word: Word, openings: list[Word]) -> bool:
+    height = word.y1 - word.y0
+    if word.x0 - before.x1 < NARROWEST_GUTTER * height:
+        return False
+    nearby = (opening for opening in openings if abs(opening.y0 - word.y0) < NEARBY * height)
+    return sum(abs(opening.x0 - word.x0) < EDGE_TOLERANCE * height for opening in nearby) >= FEWEST_ALIGNED

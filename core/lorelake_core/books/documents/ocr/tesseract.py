@@ -8,8 +8,7 @@ import subprocess
 from functools import cache
 from typing import TYPE_CHECKING
 
-from lorelake_core.books.documents.ocr.cache import OcrCache, cached_answer
-from lorelake_core.books.documents.ocr.words import OcrError, Reading, Word
+from lorelake_core.books.documents.ocr.words import OcrCache, OcrError, Reading, Word, cached_answer
 
 if TYPE_CHECKING:
     from PIL.Image import Image
