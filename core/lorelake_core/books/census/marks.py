@@ -149,15 +149,14 @@ def _run_on_openings(page: Page) -> Iterator[Opening]:
     """The keys in mid-line of a list that is set as one paragraph: `1. Bay. 2. Quarters. 3. Prison.`"""
     if len(_END_OF_A_KEY.findall(page.text)) < MIN_RUN_ON_KEYS:
         return
+    is_ocr = page.text_origin == "ocr"
     for _, paragraph in groupby(enumerate(page.lines), lambda numbered: numbered[1].block):
         hits = [(number, line, found) for number, line in paragraph for found in INLINE_KEY.finditer(line.text, 1)]
         numbers = [int(found["number"]) for _, _, found in hits]
         if len(numbers) >= MIN_RUN_ON_KEYS and all(0 < later - earlier <= 2 for earlier, later in pairwise(numbers)):
             for number, line, found in hits:
                 key, title = key_readings(found["number"])[0], line.text[found.end() :]
-                yield Opening(
-                    Position(page.page, number), key, ("", found["mark"]), title, line, page.text_origin == "ocr"
-                )
+                yield Opening(Position(page.page, number), key, ("", found["mark"]), title, line, is_ocr)
 
 
 def _text_beside(lines: list[Line], number: int) -> str:

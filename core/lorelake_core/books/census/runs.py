@@ -9,7 +9,7 @@ from statistics import median
 
 from lorelake_core.books.census.marks import Marks, Opening, Position
 from lorelake_core.books.documents.model import Document, Line
-from lorelake_core.books.vocabulary.meanings import structure_words
+from lorelake_core.books.vocabulary.meanings import has_structure_word
 from lorelake_core.text.folding import fold
 
 KEY_SEQUENCE = "key_sequence"
@@ -131,7 +131,7 @@ def _entry_samples(document: Document, openings: list[Opening]) -> Iterator[str]
 
 
 def _share_of_places(entries: list[str]) -> float:
-    return sum(bool(structure_words(entry)) for entry in entries) / len(entries)
+    return sum(map(has_structure_word, entries)) / len(entries)
 
 
 def repeating_evidence(openings: list[Opening], marks: Marks) -> Iterator[str]:

@@ -4,7 +4,6 @@ import base64
 import json
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import anthropic
@@ -81,9 +80,13 @@ class Api:
             return Outcome("broken", cause, usage=usage, is_usage_known=False)
 
     def failure(self, error: anthropic.APIError, has_images: bool) -> Outcome:
+        """Classify an error that came before any reply began. One with an HTTP status is not billed."""
         if isinstance(error, anthropic.APIStatusError):
-            outcome = read_status_error(error, has_images)
-            return replace(outcome, error=self.without_key(outcome.error or ""))
+            ending, cause = _classify(error.status_code, error.api_message or "", error.error_code or "", has_images)
+            retry_after = None
+            with suppress(KeyError, ValueError):
+                retry_after = max(0.0, float(error.response.headers["retry-after"]))
+            return Outcome(ending, self.without_key(cause), retry_after_seconds=retry_after)
         was_never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
         cause = self.without_key(f"The API could not be reached ({error.__cause__ or error}).")
         return Outcome("busy" if was_never_sent else "broken", cause, is_usage_known=was_never_sent)
@@ -117,15 +120,6 @@ def read_message(message: Message, request: ModelRequest, has_images: bool) -> O
             return Outcome("broken", "The reply stopped short.", usage=usage, is_usage_known=False)
         case reason:
             return Outcome("invalid", f"The model stopped with {reason}.", usage=usage)
-
-
-def read_status_error(error: anthropic.APIStatusError, has_images: bool) -> Outcome:
-    """Classify an HTTP error that came before any reply began, and so is not billed."""
-    ending, cause = _classify(error.status_code, error.api_message or "", error.error_code or "", has_images)
-    retry_after = None
-    with suppress(KeyError, ValueError):
-        retry_after = max(0.0, float(error.response.headers["retry-after"]))
-    return Outcome(ending, cause, retry_after_seconds=retry_after)
 
 
 def read_batch_error(error_type: str, message: str, has_images: bool) -> Outcome:

@@ -126,7 +126,8 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
     known_ids = {call.batch_id for call in journal.calls()}
     may_be_running = False
     outcome = Outcome("busy", "The batch never reached the API.")
-    for batch in api.client.messages.batches.list(limit=100):
+    batches = api.client.messages.batches
+    for batch in batches.list(limit=100):
         if batch.created_at < sent_at - _CLOCK_SLACK:
             break
         counts = batch.request_counts
@@ -137,17 +138,13 @@ def _collect_unknown(api: Api, journal: Journal, calls: dict[str, Event]) -> Non
             may_be_running = True
         elif batch.archived_at:
             outcome = _GONE
-        elif batch.results_url and _batch_contains(api, batch, calls):
+        elif batch.results_url and any(entry.custom_id in calls for entry in batches.results(batch.id)):
             submitted = _submitted(list(calls.values()), batch)
             journal.record(*submitted)
             _store_results(api, journal, batch, {call.call_id: call for call in submitted})
             return
     if not may_be_running:
         _close(api, journal, list(calls.values()), outcome)
-
-
-def _batch_contains(api: Api, batch: MessageBatch, calls: dict[str, Event]) -> bool:
-    return any(entry.custom_id in calls for entry in api.client.messages.batches.results(batch.id))
 
 
 def _store_results(api: Api, journal: Journal, batch: MessageBatch, calls: dict[str, Event]) -> None:

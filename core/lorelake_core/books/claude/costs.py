@@ -8,13 +8,7 @@ from typing import NamedTuple
 from lorelake_core.books.claude.options import ClaudeOptions
 from lorelake_core.books.claude.outcomes import Usage
 from lorelake_core.books.survey.pictures import picture_size
-from lorelake_core.books.survey.requests import (
-    ImagePart,
-    ModelRequest,
-    TextPart,
-    build_census_request,
-    build_survey_request,
-)
+from lorelake_core.books.survey.requests import ImagePart, ModelRequest, TextPart, build_window_request
 from lorelake_core.books.survey.windows import Reading, Window
 
 _PATCH_PX = 28
@@ -75,7 +69,7 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
 
 
 def _estimate(pages: Sequence[PageSize], reading: Reading, options: ClaudeOptions, is_batch: bool) -> Estimate:
-    empty_request = build_survey_request([]) if reading == "survey" else build_census_request([])
+    empty_request = build_window_request(Window(reading, 1, 1), [], 1)
     text_bytes = _instruction_bytes(empty_request) + sum(page.text_bytes + _MARKER_BYTES for page in pages)
     image_tokens = sum(_image_tokens(*picture_size(page.width_pt, page.height_pt)) for page in pages)
     usual = Usage(

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from lorelake_core.books.claude.options import ClaudeOptions
 from lorelake_core.books.claude.outcomes import Ending, Outcome, Usage
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.survey.windows import READINGS, Reading, Window, WindowAnswer, survey_windows
 
 MAX_FAILED_RUNS = 3
@@ -132,10 +133,9 @@ class Round:
 
 
 def _gaps(window: Window, taken: set[tuple[Reading | None, int]]) -> Iterator[Window]:
-    free = {page for page in window.pages if (window.reading, page) not in taken}
-    firsts = sorted(page for page in free if page - 1 not in free)
-    lasts = sorted(page for page in free if page + 1 not in free)
-    return (Window(window.reading, first, last) for first, last in zip(firsts, lasts, strict=True))
+    free = (page for page in window.pages if (window.reading, page) not in taken)
+    stretches = split_between(free, lambda page, following: following != page + 1)
+    return (Window(window.reading, pages[0], pages[-1]) for pages in stretches)
 
 
 def _small_enough(window: Window, too_large: Sequence[Window]) -> list[Window]:

@@ -1,16 +1,27 @@
 """Applies a book's corrections in the order written. Each action checks everything before it changes anything."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from lorelake_core.books.corrections.areas import add_area, drop_area, move_area, rename_area
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
-from lorelake_core.books.corrections.finding import find_area, find_dungeon, fitting_areas
+from lorelake_core.books.corrections.finding import (
+    cut_entry,
+    find_area,
+    find_dungeon,
+    fitting_areas,
+    is_headed_by,
+    line_with,
+    printed_name,
+    search_heading,
+)
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.keys.key import is_same_key
-from lorelake_core.books.layout.locating import locate_entries
+from lorelake_core.books.keys.key import is_same_key, parse_keys
+from lorelake_core.books.layout.locating import Entry, locate_entries
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.windows import WindowAnswer
+from lorelake_core.books.vocabulary.meanings import area_kind
 from lorelake_core.corrections.model import (
+    DESTINATIONS,
     LIST_FIELDS,
     TEXT_FIELDS,
     AreaRef,
@@ -20,6 +31,165 @@ from lorelake_core.corrections.model import (
     Outcomes,
     StaleError,
 )
+from lorelake_core.text.folding import fold_phrase
+
+
+class _Slot(NamedTuple):
+    """Where an area is to go. The dungeon and the level may be new."""
+
+    dungeon: Dungeon
+    level: Level
+    after: Area | None
+    before: Area | None
+
+
+def add_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
+    _check_page(draft, ref.page)
+    area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), Entry(None, ""), is_added=True)
+    slot = _slot(draft, area, correction)
+    pages = area.pages or _pages_around(draft, slot)
+    printed = (line_with(draft.book, page, ref.heading, ref.occurrence) for page in pages if ref.heading)
+    area.at = next((at for at in printed if at is not None), None)
+    for other in draft.areas:
+        is_here = other in slot.level.areas and is_same_key(other.label, ref.key)
+        if (area.at is not None and is_headed_by(draft, other, area.at, ref.key)) or (
+            is_here and (None in (area.at, other.at) or other.page == area.page)
+        ):
+            raise StaleError(f"The index already has {ref}, as {draft.places()[other]}.")
+    if area.at is None and ref.heading != "":
+        area.at = search_heading(draft, area, pages, slot.after, slot.before)
+    if area.at is not None:
+        cut_entry(draft, area, area.at)
+        area.name = area.first_name = printed_name(draft.book, area.at, ref.key) if ref.name is None else ref.name
+    area.kind = area_kind(area.name, area.entry.text)
+    if not (correction.after or correction.before):
+        slot = _in_order(slot.dungeon, slot.level, area)
+    _insert(draft, area, slot)
+    return area
+
+
+def rename_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
+    area = find_area(draft, ref)
+    if correction.key and not is_same_key(correction.key, area.label):
+        level = draft.home_of(area)[1]
+        if any(is_same_key(other.label, correction.key) for other in level.areas):
+            raise StaleError(f"The level of {ref} already has an area {correction.key}.")
+    area.label = correction.key or area.label
+    area.name = area.name if correction.name is None else correction.name
+    return area
+
+
+def move_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
+    area = find_area(draft, ref)
+    _check_page(draft, correction.page)
+    dungeon, level = draft.home_of(area)
+    slot = _slot(draft, area, correction) if correction.given(*DESTINATIONS) else None
+    if correction.page and (correction.page != area.page or area.at is None):
+        around = slot or _in_order(dungeon, level, area)
+        at = search_heading(draft, area, [correction.page], around.after, around.before)
+        area.at, area.pages, area.entry, area.is_relocated = None, (correction.page,), Entry(None, ""), True
+        if at is not None:
+            cut_entry(draft, area, at)
+    if slot:
+        level.areas.remove(area)
+        _insert(draft, area, slot)
+        draft.prune(dungeon)
+    return area
+
+
+def drop_area(draft: Draft, ref: AreaRef, _: Correction) -> Area:
+    area = find_area(draft, ref)
+    dungeon, level = draft.home_of(area)
+    level.areas.remove(area)
+    draft.prune(dungeon)
+    return area
+
+
+def _check_page(draft: Draft, page: int | None) -> None:
+    if page and page > (count := len(draft.book.document.pages)):
+        raise StaleError(f"The book has no page {page}: its last is {count}.")
+
+
+def _slot(draft: Draft, area: Area, correction: Correction) -> _Slot:
+    """Where the correction puts the area: beside a named neighbour, else in key order in its dungeon and level."""
+    neighbours = correction.given("after", "before")
+    for side, ref in neighbours.items():
+        found = fitting_areas(draft, ref)
+        if len(found) == 1 and found[0] is not area:
+            dungeon, level = draft.home_of(found[0])
+            others = [other for other in level.areas if other is not area]
+            return _between(dungeon, level, others, others.index(found[0]) + (side == "after"))
+    if neighbours:
+        raise StaleError(f"The index has no {' or '.join(map(str, neighbours.values()))} to put it beside.")
+    dungeon = _destination(draft, area, correction)
+    levels = [level for level in dungeon.levels if correction.level in (None, level.number)]
+    if len(levels) > 1 and len(levels := [level for level in levels if _spans(level.areas, area.page)]) != 1:
+        raise StaleError(f"{dungeon.name or 'The dungeon'} has {len(dungeon.levels)} levels. Give the area's level.")
+    return _in_order(dungeon, levels[0] if levels else Level(correction.level or 1), area)
+
+
+def _destination(draft: Draft, area: Area, correction: Correction) -> Dungeon:
+    if correction.dungeon:
+        return find_dungeon(draft, correction.dungeon)
+    if name := correction.new_dungeon:
+        named = (dungeon for dungeon in draft.dungeons if fold_phrase(dungeon.name) == fold_phrase(name))
+        return next(named, Dungeon(name))
+    if area in draft.areas:
+        return draft.home_of(area)[0]
+    near = draft.dungeons
+    if len(near) > 1:
+        near = [dungeon for dungeon in near if _spans(dungeon.areas, area.page)]
+    if len(near) != 1:
+        raise StaleError(f"It is not clear where area {area.label} belongs. Give its dungeon, or a new dungeon.")
+    return near[0]
+
+
+def _spans(areas: list[Area], page: int | None) -> bool:
+    pages = [one for area in areas for one in area.pages]
+    return bool(pages and page and min(pages) <= page <= max(pages))
+
+
+def _in_order(dungeon: Dungeon, level: Level, area: Area) -> _Slot:
+    """The area's slot in a level: by its key where keys can be counted, else by where it is printed."""
+    others = [other for other in level.areas if other is not area]
+    key, *parsed = parse_keys(one.label for one in (area, *others))
+    keys = {
+        other: one for other, one in zip(others, parsed, strict=True) if key and one and one.sequence == key.sequence
+    }
+    if key and keys:
+        earlier = [other for other, one in keys.items() if one <= key]
+        place = others.index(max(earlier, key=keys.__getitem__)) + 1 if earlier else others.index(next(iter(keys)))
+    else:
+        place = sum(_printed_place(other) <= _printed_place(area) for other in others)
+    return _between(dungeon, level, others, place)
+
+
+def _printed_place(area: Area) -> tuple[float, float]:
+    return area.page or float("inf"), float("inf") if area.at is None else area.at
+
+
+def _between(dungeon: Dungeon, level: Level, areas: list[Area], place: int) -> _Slot:
+    return _Slot(dungeon, level, areas[place - 1] if place else None, areas[place] if place < len(areas) else None)
+
+
+def _pages_around(draft: Draft, slot: _Slot) -> range:
+    """The pages between the slot's neighbours, with one more at an open end."""
+    last = len(draft.book.document.pages)
+    pages = [page for area in (slot.after, slot.before) if area for page in area.pages]
+    if not pages:
+        return range(1, last + 1)
+    return range(max(min(pages) - (not slot.after), 1), min(max(pages) + (not slot.before), last) + 1)
+
+
+def _insert(draft: Draft, area: Area, slot: _Slot) -> None:
+    dungeon, level = slot.dungeon, slot.level
+    level.areas.insert(level.areas.index(slot.after) + 1 if slot.after else 0, area)
+    if level not in dungeon.levels:
+        dungeon.levels.insert(sum(other.number < level.number for other in dungeon.levels), level)
+    if dungeon not in draft.dungeons:
+        firsts = (other.areas[0] for other in draft.dungeons if other.areas)
+        draft.dungeons.insert(sum(_printed_place(first) <= _printed_place(area) for first in firsts), dungeon)
+
 
 _AREA_ACTIONS = {"add-area": add_area, "rename-area": rename_area, "move-area": move_area, "drop-area": drop_area}
 

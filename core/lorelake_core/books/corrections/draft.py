@@ -100,9 +100,6 @@ class Draft:
     def home_of(self, area: Area) -> tuple[Dungeon, Level]:
         return next((dungeon, level) for dungeon in self.dungeons for level in dungeon.levels if area in level.areas)
 
-    def remove(self, area: Area) -> None:
-        self.home_of(area)[1].areas.remove(area)
-
     def prune(self, dungeon: Dungeon) -> None:
         """Remove the dungeon's empty levels, and the dungeon if none is left."""
         dungeon.levels = [level for level in dungeon.levels if level.areas]

@@ -51,13 +51,9 @@ def find_area(draft: Draft, ref: AreaRef) -> Area:
 def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
     """Every area that the reference could mean."""
     keyed = [area for area in draft.areas if is_same_key(ref.key, area.first_label) or is_same_key(ref.key, area.label)]
-    on_page = [area for area in keyed if ref.page in (None, area.page)]
     if ref.heading is None:
-        return [
-            area
-            for area in on_page
-            if not ref.name or fold_phrase(ref.name) in (fold_phrase(area.first_name), fold_phrase(area.name))
-        ]
+        on_page, name = [area for area in keyed if ref.page in (None, area.page)], fold_phrase(ref.name or "")
+        return [area for area in on_page if not ref.name or name in map(fold_phrase, (area.first_name, area.name))]
     if ref.page and (at := line_with(draft.book, ref.page, ref.heading, ref.occurrence)) is not None:
         headed = [area for area in draft.areas if is_headed_by(draft, area, at, ref.key)]
         if headed:

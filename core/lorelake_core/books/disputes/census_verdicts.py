@@ -12,7 +12,7 @@ from typing import Any
 from lorelake_core.books.census.marks import Opening
 from lorelake_core.books.census.reader import HEADING_REACH_LINES
 from lorelake_core.books.census.runs import KEY_SEQUENCE, lines_before
-from lorelake_core.books.disputes.names import are_keyed_apart, bare_name, holds_name, is_the_town
+from lorelake_core.books.disputes.names import holds_name, is_same_site, is_the_town
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_dispute, page_span
 from lorelake_core.books.documents.model import Line
 from lorelake_core.books.keys.key import is_same_key, parse_key, parse_keys
@@ -270,8 +270,7 @@ def _pair_sites(
 
 
 def _same_name(dungeon: Dungeon, site: CountedSite) -> bool:
-    name = dungeon[0].dungeon.name
-    return bare_name(name) == bare_name(site.name) != "" and not are_keyed_apart(name, site.name)
+    return is_same_site(dungeon[0].dungeon.name, site.name)
 
 
 def _same_start(dungeon: Dungeon, site: CountedSite) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from lorelake_core.books.disputes.names import are_keyed_apart, bare_name
+from lorelake_core.books.disputes.names import is_same_site
 from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, PrintedBook
 from lorelake_core.books.keys.key import Key
 from lorelake_core.dispute import Dispute, Verdict
@@ -40,9 +40,8 @@ def _entry_not_printed(book: PrintedBook, area: PlacedArea) -> Dispute:
     )
     where = f"page {area.page} prints no such entry" if area.page else "gives it no page, and no entry was found"
     title = f"{area.label} ({area.area.name})" if area.key and area.area.name else area.label
-    message = f"{area.site}: the index has area {title}, but {where}." + (
-        " The key is only on the map." if is_on_a_map else ""
-    )
+    message = f"{area.site}: the index has area {title}, but {where}."
+    message += " The key is only on the map." if is_on_a_map else ""
     verdict: Verdict = "overturned" if area.key else "undecided"
     return area.dispute("entry_not_printed", "page", (title, "no entry"), message, verdict)
 
@@ -75,8 +74,7 @@ def _split_sites(levels: list[list[PlacedArea]]) -> Iterator[Dispute]:
     """Dispute a site that is in the index twice, as when one window calls it `A. Orc Lair` and one `Orc Lair`."""
     for earlier, later in pairwise(levels):
         last, first = earlier[-1], later[0]
-        is_same_name = bare_name(first.dungeon.name) == bare_name(last.dungeon.name) != ""
-        if first.dungeon is last.dungeon or not is_same_name or are_keyed_apart(first.dungeon.name, last.dungeon.name):
+        if first.dungeon is last.dungeon or not is_same_site(first.dungeon.name, last.dungeon.name):
             continue
         if first.page and first.key and last.key and first.key.follows(last.key):
             readings = f"{last.dungeon.id} and {first.dungeon.id}", "one site"

@@ -14,7 +14,7 @@ from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
 from lorelake_core.books.survey.windows import WindowAnswer
-from lorelake_core.books.vocabulary.meanings import structure_words
+from lorelake_core.books.vocabulary.meanings import has_structure_word, structure_words
 from lorelake_core.dispute import Dispute
 from lorelake_core.text.folding import fold_phrase
 
@@ -103,13 +103,14 @@ def _rooms_without_areas(placed: PlacedIndex) -> Iterator[Dispute]:
     """Dispute pages that read like descriptions of rooms but have no area."""
     document = placed.book.document
     covered = {page for area in placed.areas for page in area.area.source_pages}
-    rooms = {page.page for page in document.pages if page.page not in covered and _describes_rooms(page)}
-    pages = []
+    if not covered and not _is_an_adventure(document):
+        return
+    pages = [page.page for page in document.pages if page.page not in covered and _describes_rooms(page)]
     if covered:
         # One such page alone is a site's introduction, or the town's inn.
-        pages = sorted(page for page in rooms if page - 1 in rooms or page + 1 in rooms)
-    elif _is_an_adventure(document):
-        pages = sorted(rooms) or [max(document.pages, key=lambda page: len(structure_words(page.text))).page]
+        pages = [page for page in pages if page - 1 in pages or page + 1 in pages]
+    elif not pages:
+        pages = [max(document.pages, key=lambda page: len(structure_words(page.text))).page]
     if pages:
         message = (
             f"No area was found on {_spans(pages)}, where the text reads like descriptions of rooms. "
@@ -172,7 +173,7 @@ def _reason_to_doubt(lines: list[Line], areas: list[PlacedArea]) -> str:
         quoted = ", ".join(f'"{line.text[: line.lead_chars].strip()}"' for line in left_out[:MAX_QUOTED_HEADINGS])
         return f"others in the same style were left out: {quoted}"
     entries = [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
-    if sum(any(structure_words(line.text) for line in entry) for entry in entries) < MIN_PLACE_SHARE * len(entries):
+    if sum(any(has_structure_word(line.text) for line in entry) for entry in entries) < MIN_PLACE_SHARE * len(entries):
         return "most of their entries say nothing of rooms"
     return ""
 

@@ -54,7 +54,8 @@ def missing_key_disputes(placed: PlacedIndex) -> Iterator[Dispute]:
 
 
 def _levels(placed: PlacedIndex) -> Iterator[_Level]:
-    counted = [areas for level in placed.levels if (areas := [area for area in level if _is_countable(area)])]
+    countable = ([area for area in level if area.key and area.page and not area.key.is_hex] for level in placed.levels)
+    counted = list(filter(None, countable))
     spans = [range(min(pages), max(pages) + 1) for pages in ([area.page or 0 for area in areas] for areas in counted)]
     keys = [{key for area in areas if area.key for key in (area.key, area.key.whole)} for areas in counted]
     for areas, pages, level_keys in zip(counted, spans, keys, strict=True):
@@ -69,10 +70,6 @@ def _levels(placed: PlacedIndex) -> Iterator[_Level]:
             if is_near or is_same_site or set(other[0].level.map_pages) & set(areas[0].level.map_pages):
                 nearby |= other_keys
         yield _Level(placed, areas, pages, own, nearby)
-
-
-def _is_countable(area: PlacedArea) -> bool:
-    return bool(area.key and area.page and not area.key.is_hex)
 
 
 def _printed_but_missing(level: _Level) -> Iterator[tuple[Key, Opening]]:

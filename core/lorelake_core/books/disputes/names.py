@@ -28,10 +28,10 @@ def holds_name(folded_text: str, name: str) -> bool:
     return not is_short or bool(re.search(rf"(?<![a-z]){' ?'.join(letters)}s?(?![a-z])", folded_text))
 
 
-def are_keyed_apart(name: str, other: str) -> bool:
-    """Whether two names have different keys, as `A. Orc Lair` and `B. Orc Lair` do."""
-    key, other_key = _SITE_KEY.match(name), _SITE_KEY.match(other)
-    return bool(key and other_key and fold_phrase(key.group()) != fold_phrase(other_key.group()))
+def is_same_site(name: str, other: str) -> bool:
+    """Whether two names are one site's: `A. Orc Lair` is `Orc Lair`, but not `B. Orc Lair`."""
+    keys = {fold_phrase(key[0]) for key in map(_SITE_KEY.match, (name, other)) if key}
+    return len(keys) < 2 and bare_name(name) == bare_name(other) != ""
 
 
 def is_the_town(name: str, town_name: str) -> bool:

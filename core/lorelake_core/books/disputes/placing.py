@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from lorelake_core.books.census.marks import Opening, Position, find_marks
@@ -29,15 +30,12 @@ class PrintedBook:
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        self.all_pages = range(1, len(document.pages) + 1)
         self.marks = find_marks(document)
         self._openings: defaultdict[tuple[Key, int], list[Opening]] = defaultdict(list)
         for opening in self.marks.openings:
             self._openings[opening.key, opening.position.page].append(opening)
-        self._folded_pages: dict[int, str] = {}
-
-    @property
-    def all_pages(self) -> range:
-        return range(1, len(self.document.pages) + 1)
+        self._folded = cache(lambda page: fold_phrase(document.pages[page - 1].text))
 
     def openings(self, key: Key | None, pages: Iterable[int]) -> list[Opening]:
         """The lines on these pages that open with the key."""
@@ -49,13 +47,8 @@ class PrintedBook:
     def is_ocr(self, page: int) -> bool:
         return self.document.pages[page - 1].text_origin == "ocr"
 
-    def folded(self, page: int) -> str:
-        if page not in self._folded_pages:
-            self._folded_pages[page] = fold_phrase(self.document.pages[page - 1].text)
-        return self._folded_pages[page]
-
     def mentions(self, name: str, pages: Iterable[int]) -> bool:
-        return any(holds_name(self.folded(page), name) for page in pages)
+        return any(holds_name(self._folded(page), name) for page in pages)
 
     def heads(self, position: Position, name: str) -> bool:
         """Whether the name stands at the head of the entry that starts here."""
@@ -108,7 +101,7 @@ class PlacedArea:
         return replace(page_dispute(self.page, kind, against, readings, message, verdict), **own | place)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PlacedIndex:
     """An index whose areas have been looked for on the pages."""
 
@@ -117,7 +110,7 @@ class PlacedIndex:
     town_name: str
     claimed: _Claims
 
-    @property
+    @cached_property
     def areas(self) -> list[PlacedArea]:
         return [area for level in self.levels for area in level]
 

@@ -122,9 +122,6 @@ def _is_next_cell(paragraph: Paragraph, line: Fragment) -> bool:
     """Whether a line is the next cell of a table's row. Rows stay together, so columns are not read downwards."""
     first, last = paragraph.lines[0], paragraph.lines[-1]
     is_in_row = on_one_baseline(first, line) and line.x0 > last.x1
-    return is_in_row and min(len(last.text), len(line.text)) < PROSE_LINE_CHARS and _is_near(last, line)
-
-
-def _is_near(left: Fragment, right: Fragment) -> bool:
     # Further apart, two headings that open neighbouring columns would pass for a row.
-    return right.x0 - left.x1 < 8 * right.size and abs(left.size - right.size) < SIZE_CHANGE * right.size
+    is_near = line.x0 - last.x1 < 8 * line.size and abs(last.size - line.size) < SIZE_CHANGE * line.size
+    return is_in_row and is_near and min(len(last.text), len(line.text)) < PROSE_LINE_CHARS

@@ -1,9 +1,11 @@
-"""Joins a book's printed lines back into paragraphs, rejoining words that were broken at a hyphen."""
+"""A book's printed lines as paragraphs with broken words rejoined, and the headings and sections among them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
@@ -14,6 +16,9 @@ _PUNCTUATION = ".,;:!?()[]\"'“”‘’«»*"
 # "two- or three-headed", "Ein- und Ausgang": the hyphen waits for a later word.
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw"})
 _SHORTEST_COMPOUND_PART = 3
+
+_LONGEST_HEADING = 60
+_LARGER = 1.1  # sizes closer than this look alike
 
 
 class Paragraph(NamedTuple):
@@ -32,25 +37,14 @@ class Prose:
     def __init__(self, document: Document) -> None:
         self._texts = tuple(page.text for page in document.pages)
 
-    def paragraphs(self, lines: Iterable[tuple[int, Line]], *, runs_on: bool = False) -> list[Paragraph]:
-        """A paragraph for each block of these (page, line) pairs.
-
-        With `runs_on`, a block that opens in lower case continues the one before, as at the top of a column.
-        """
-        groups: list[list[Line]] = []
-        previous = None
-        for page, line in lines:
-            if not groups or ((page, line.block) != previous and not (runs_on and line.text[0].islower())):
-                groups.append([])
-            groups[-1].append(line)
-            previous = page, line.block
-        return [Paragraph(self.join([line.text for line in group]), group[0]) for group in groups]
-
     def paragraphs_on(self, pages: Iterable[Page]) -> list[Paragraph]:
-        return self.paragraphs((page.page, line) for page in pages for line in body_lines(page))
+        blocks = (list(block) for page in pages for _, block in groupby(body_lines(page), attrgetter("block")))
+        return [Paragraph(self.join([line.text for line in block]), block[0]) for block in blocks]
 
     def join(self, lines: Sequence[str]) -> str:
         """One paragraph's lines as one line."""
+        if "- " not in (joined := " ".join(lines)):  # most paragraphs break no word
+            return joined
         ended = [self._with_ending(text, after) if text[-1:] == "-" else text + " " for text, after in pairwise(lines)]
         return "".join([*ended, *lines[-1:]])
 
@@ -81,3 +75,34 @@ def _words_of(texts: tuple[str, ...]) -> set[str]:
     for text in texts:
         tokens.update(text.lower().replace("-\n", "\0").split())
     return {token.strip(_PUNCTUATION) for token in tokens}
+
+
+def is_heading(paragraph: Paragraph, body_size: float) -> bool:
+    text, line = paragraph
+    stands_out = line.size > _LARGER * body_size or line.bold_chars >= len(line.text) or text.isupper()
+    return stands_out and len(text) <= _LONGEST_HEADING and text[:1].isalpha()
+
+
+def body_size(pages: Sequence[Page]) -> float:
+    """The size in which most of the text is set."""
+    sizes: defaultdict[float, int] = defaultdict(int)
+    for page in pages:
+        for line in page.lines:
+            sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0.0) or 1.0
+
+
+def section(found: Sequence[Paragraph], heading_at: int, size: float) -> Iterator[Paragraph]:
+    """What stands under a heading, up to the next one that is as large."""
+    for paragraph in found[heading_at + 1 :]:
+        if is_heading(paragraph, size) and paragraph.first_line.size * _LARGER > found[heading_at].first_line.size:
+            return
+        yield paragraph
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut a text to the limit, at the end of a sentence if possible, else of a word."""
+    if len(text) <= limit:
+        return text
+    end = max(text.rfind(stop, 0, limit) for stop in (". ", "! ", "? "))
+    return text[: end + 1] if end > 0 else text[:limit].rpartition(" ")[0] + "…"

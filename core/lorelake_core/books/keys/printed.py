@@ -28,9 +28,9 @@ _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_KEY})",
 _LEVEL_AND_ROOM = re.compile(r"[A-Z]?\d{1,2}[-–]\d{1,2}[A-Za-z]?")
 
 _OPENING = re.compile(
-    rf"""(?![A-Za-z][a-z]++[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
+    rf"""(?![A-Za-z][a-z]++(?:[,.]?\ [A-Za-z][a-z](?!\.)|[,:]|$))  # most lines are prose, and fail fast here
     [•▪■●◆►▸*]?\s?
-    (?:(?P<word>{KEY_WORD})\s)?
+    (?:(?=\w{{3}})(?P<word>{KEY_WORD})\s)?
     (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?
     {_KEYS}
     (?P<mark>[)\]][.:]?|\s?[.:][)]?|,(?=\s[A-Z])|)
@@ -60,8 +60,10 @@ class KeyedLine(NamedTuple):
     @property
     def readings(self) -> list[tuple[Key, ...]]:
         """Each way to read the keys. `1-2` is a range or level 1's room 2, and `I` a numeral or a letter."""
+        if not self.more:
+            return [(key,) for key in key_readings(self.first)]
         readings = [_listed_keys(key, self.more) for key in key_readings(self.first)]
-        if self.more and _LEVEL_AND_ROOM.fullmatch(self.first + self.more):
+        if _LEVEL_AND_ROOM.fullmatch(self.first + self.more):
             readings.append(key_readings(self.first + self.more))
         return [keys for keys in readings if keys]
 

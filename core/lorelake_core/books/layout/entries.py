@@ -91,7 +91,5 @@ def _section_end(book: BookLines, start: int, limit: int) -> int:
 
 def _heading_box(book: BookLines, start: Start) -> Box:
     line = book.lines[start.at]
-    x0, y0, x1, y1 = line.x0, line.y0, line.x1, line.y1
-    if book.shares_row(start.at, start.at + 1) and len(line.text) <= 7:
-        x1 = book.lines[start.at + 1].x1
-    return round(x0, 1), round(y0, 1), round(x1, 1), round(y1, 1)
+    last = book.lines[start.at + 1] if len(line.text) <= 7 and book.shares_row(start.at, start.at + 1) else line
+    return round(line.x0, 1), round(line.y0, 1), round(last.x1, 1), round(line.y1, 1)

@@ -1,7 +1,7 @@
 """What the layout reader made of each list in a book, and why."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from lorelake_core.books.layout.lines import BookLines
@@ -11,7 +11,7 @@ from lorelake_core.books.survey.windows import WindowAnswer
 _OPENING_CHARS = 60
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class WeighedList:
     """One list that the layout reader scored, as `survey --explain` shows it."""
 
@@ -44,4 +44,4 @@ def describe(book: BookLines, verdict: Verdict) -> dict[str, Any]:
         is_taken=verdict.is_taken,
         is_close_call=len(run.members) > 2 and abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
     )
-    return {field.name: getattr(weighed, field.name) for field in fields(weighed)}
+    return vars(weighed)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.printed import is_lone_key
 from lorelake_core.books.vocabulary.lists import listed
 
@@ -136,8 +137,13 @@ class BookLines:
 
     def prose(self, places: list[int]) -> str:
         """These lines as text, one paragraph to a line, with broken words rejoined."""
-        paragraphs = self._prose.paragraphs(((self.page_of[at], self.lines[at]) for at in places), runs_on=True)
-        return "\n".join(paragraph.text for paragraph in paragraphs)
+        paragraphs = split_between(places, self._starts_block)
+        return "\n".join(self._prose.join([self.lines[at].text for at in paragraph]) for paragraph in paragraphs)
+
+    def _starts_block(self, before: int, at: int) -> bool:
+        """A block that opens in lower case continues the one before, as at the top of a column."""
+        is_new = self.lines[at].block != self.lines[before].block or self.page_of[at] != self.page_of[before]
+        return is_new and not self.lines[at].text[0].islower()
 
     def _body_styles(self) -> dict[int, Style]:
         """The commonest type style on and next to each page."""
@@ -171,10 +177,8 @@ class BookLines:
     def _is_folio(self, at: int) -> bool:
         """Whether the line is the page's own number, at its foot."""
         line, page = self.lines[at], self.page_of[at]
-        height = self.document.pages[page - 1].height_pt
-        return (
-            line.text.isdigit() and line.y0 > 0.88 * height and at == self.lines_on(page)[-1] and int(line.text) == page
-        )
+        is_at_foot = line.y0 > 0.88 * self.document.pages[page - 1].height_pt and at == self.lines_on(page)[-1]
+        return is_at_foot and line.text.isdigit() and int(line.text) == page
 
     def _heads_text(self, at: int) -> bool:
         """Whether a key that stands alone has its text beside it or straight below it."""

@@ -102,14 +102,11 @@ def _unindexed_starts(candidates: list[Candidate], starts: Iterable[Start]) -> I
     for candidate in candidates:
         if candidate.position in taken:
             last = candidate
-        elif last and (candidate.form, candidate.style) == (last.form, last.style) and _is_next(last, candidate):
-            yield Start(candidate.at, candidate.column, "", None, 0)
-            last = None
-
-
-def _is_next(earlier: Candidate, later: Candidate) -> bool:
-    before, after = earlier.keys[-1], later.keys[0]
-    return after.series == before.series and after.number == before.number + 1
+        elif last and (candidate.form, candidate.style) == (last.form, last.style):
+            before, after = last.keys[-1], candidate.keys[0]
+            if after.series == before.series and after.number == before.number + 1:
+                yield Start(candidate.at, candidate.column, "", None, 0)
+                last = None
 
 
 def _possible_starts(

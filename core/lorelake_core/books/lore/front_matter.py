@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.documents.prose import Paragraph, Prose
+from lorelake_core.books.documents.prose import Paragraph, Prose, body_size, is_heading, section, shorten
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.sections import body_size, is_heading, section, shorten
 from lorelake_core.books.lore.titles import read_title
 from lorelake_core.books.lore.towns import Town, read_town
 from lorelake_core.books.lore.vocabulary import language_of, words

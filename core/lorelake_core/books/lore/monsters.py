@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.documents.prose import Prose
+from lorelake_core.books.documents.prose import Prose, body_size
 from lorelake_core.books.lore.bestiary import built_in
 from lorelake_core.books.lore.creatures import Creature, singular_name, singular_slug
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
-from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
 from lorelake_core.books.lore.unlisted_creatures import names_listed_by_line
 from lorelake_core.books.lore.vocabulary import TokenizedText, language_of, words

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from lorelake_core.books.documents.model import Document
+from lorelake_core.books.vocabulary.lists import word_file
 from lorelake_core.text.folding import fold
 
 Levels = tuple[int, int]
 
 _HIGHEST_LEVEL = 36  # no edition goes further
 _FRONT_PAGES = 4
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS, _CARDINALS = (word_file("meanings")["ordinal"][row].split() for row in ("en", "en_cardinal"))
 _VALUES = {word: value for words in (_ORDINALS, _CARDINALS) for value, word in enumerate(words, start=1)}
 
 _LEVEL_WORD = re.compile(r"l(?:evel|vl|ivell[oi])s?|stufen?|nive(?:aux?|l(?:es)?)")
@@ -58,11 +58,8 @@ def party_levels(text: str) -> Levels | None:
             continue
         of_a_party = _PARTY_BEFORE.search(before) or _PARTY_AFTER.match(after)
         values = [_VALUES.get(number) or int(number) for number in numbers.groups() if number]
-        if (
-            of_a_party
-            and _RECOMMENDING.search(before + word[0] + after[:20])
-            and values[0] <= values[-1] <= _HIGHEST_LEVEL
-        ):
+        is_recommended = of_a_party and _RECOMMENDING.search(before + word[0] + after[:20])
+        if is_recommended and values[0] <= values[-1] <= _HIGHEST_LEVEL:
             return values[0], values[-1]
     return None
 

@@ -3,10 +3,9 @@
 import re
 
 from lorelake_core.books.documents.model import Document, Line, Page
-from lorelake_core.books.documents.prose import body_lines
+from lorelake_core.books.documents.prose import body_lines, body_size
 from lorelake_core.books.grouping import split_between
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import words
 from lorelake_core.text.folding import fold_phrase
@@ -101,6 +100,5 @@ def _as_title(text: str) -> str:
     if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3 or _SENTENCE.search(title):
         return ""
     is_generic = all(form in words("generic", "filler") or form.isdecimal() for form in name_forms(title))
-    return (
-        "" if is_generic or _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title) else title
-    )
+    is_other_text = _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title)
+    return "" if is_generic or is_other_text else title

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log2
 
-from lorelake_core.books.documents.prose import Paragraph
+from lorelake_core.books.documents.prose import Paragraph, is_heading, section, shorten
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.sections import is_heading, section, shorten
 from lorelake_core.books.lore.vocabulary import TokenizedText, token_form, words
 from lorelake_core.text.folding import fold
 

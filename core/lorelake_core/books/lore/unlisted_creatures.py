@@ -63,7 +63,10 @@ def _candidates(passage: TokenizedText, hints: list[int]) -> Iterator[tuple[int,
 
 def _counted_foes(passage: TokenizedText, fights: list[int]) -> Iterator[tuple[int, int]]:
     """Plurals with capitals, counted in a sentence about a fight: "4 Mud Snarks attack"."""
-    for at in _amounts_near_a_fight(passage, fights):
+    near = {at for fight in fights for at in range(fight - _FIGHT_REACH, fight + _FIGHT_REACH)}
+    for at in sorted(at for at in near if passage.form(at) and passage.tokens[at][0].isdecimal()):
+        if not passage.is_title(at + 1):
+            continue
         end = at + 2
         while not passage.is_plural(end - 1) and passage.is_title(step := end + (passage.form(end) == "-")):
             end = step + 1
@@ -72,15 +75,6 @@ def _counted_foes(passage: TokenizedText, fights: list[int]) -> Iterator[tuple[i
         is_creature = passage.form(end - 1) not in words("thing", *_GOODS, *_NO_CREATURES)
         if is_count and is_plural and is_creature and passage.form(at - 1) not in words("label"):
             yield at + 1, end
-
-
-def _amounts_near_a_fight(passage: TokenizedText, fights: list[int]) -> list[int]:
-    near = {
-        at
-        for fight in fights
-        for at in range(max(0, fight - _FIGHT_REACH), min(fight + _FIGHT_REACH, len(passage.forms)))
-    }
-    return sorted(at for at in near if passage.tokens[at][0].isdecimal() and passage.is_title(at + 1))
 
 
 def _is_animated(passage: TokenizedText, at: int) -> bool:

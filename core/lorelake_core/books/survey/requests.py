@@ -7,13 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lorelake_core.books.survey.prompts import (
-    CENSUS_SCHEMA,
-    CENSUS_SYSTEM,
-    SURVEY_SCHEMA,
-    SURVEY_SYSTEM,
-    WINDOW_PREAMBLE,
-)
+from lorelake_core.books.survey import prompts
 from lorelake_core.books.survey.windows import Reading, Window
 
 
@@ -91,36 +85,33 @@ def page_parts(page: int, text: str, image: ImagePart | None = None) -> list[Par
 
 def build_survey_request(parts: Sequence[Part]) -> ModelRequest:
     """The survey request for a whole book."""
-    return ModelRequest("survey", SURVEY_SYSTEM, tuple(parts), SURVEY_SCHEMA)
+    return ModelRequest("survey", prompts.SURVEY_SYSTEM, tuple(parts), prompts.SURVEY_SCHEMA)
 
 
 def build_census_request(parts: Sequence[Part]) -> ModelRequest:
     """The census request for a whole book."""
-    return ModelRequest("census", CENSUS_SYSTEM, tuple(parts), CENSUS_SCHEMA)
+    return ModelRequest("census", prompts.CENSUS_SYSTEM, tuple(parts), prompts.CENSUS_SCHEMA)
 
 
 def build_chunked_survey_request(
     parts: Sequence[Part], first_page: int, last_page: int, page_count: int
 ) -> ModelRequest:
     """The survey request for one window. Unless that is the whole book, it opens by saying which pages it carries."""
-    return build_survey_request([*_preamble(first_page, last_page, page_count), *parts])
+    return build_window_request(Window("survey", first_page, last_page), parts, page_count)
 
 
 def build_chunked_census_request(
     parts: Sequence[Part], first_page: int, last_page: int, page_count: int
 ) -> ModelRequest:
     """The census request for one window. Unless that is the whole book, it opens by saying which pages it carries."""
-    return build_census_request([*_preamble(first_page, last_page, page_count), *parts])
+    return build_window_request(Window("census", first_page, last_page), parts, page_count)
 
 
 def build_window_request(window: Window, parts: Sequence[Part], page_count: int) -> ModelRequest:
-    build = build_chunked_survey_request if window.reading == "survey" else build_chunked_census_request
-    return build(parts, window.first_page, window.last_page, page_count)
-
-
-def _preamble(first_page: int, last_page: int, page_count: int) -> list[Part]:
+    reading, first_page, last_page = window
     if not 1 <= first_page <= last_page <= page_count:
         raise ValueError(f"Pages {first_page} to {last_page} are not a window of a book of {page_count} pages.")
-    if (first_page, last_page) == (1, page_count):
-        return []
-    return [TextPart(WINDOW_PREAMBLE.format(first_page=first_page, last_page=last_page, page_count=page_count))]
+    if (first_page, last_page) != (1, page_count):
+        preamble = prompts.WINDOW_PREAMBLE.format(first_page=first_page, last_page=last_page, page_count=page_count)
+        parts = [TextPart(preamble), *parts]
+    return build_survey_request(parts) if reading == "survey" else build_census_request(parts)

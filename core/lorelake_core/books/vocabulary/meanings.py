@@ -1,6 +1,7 @@
 """Tells what the words of a heading or an entry mean, by the lists in meanings.toml."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from lorelake_core.books.survey.index import AreaKind
 from lorelake_core.books.vocabulary.lists import listed, word_file
@@ -31,6 +32,7 @@ def _index() -> tuple[dict[str, set[str]], ...]:
 _WHOLE_WORDS, _STEMS, _ENDINGS = _index()
 _ALL_ENDINGS = tuple(_ENDINGS)
 _STRUCTURE_STEMS = {word for word, found in _STEMS.items() if found & {"structure", "corridor", "door"}}
+_STRUCTURE_STARTS = {word[:3] for word in _STRUCTURE_STEMS}  # plurals keep these, so most words need no stemming
 _STRUCTURE_ENDINGS = tuple(ending for ending, found in _ENDINGS.items() if "structure" in found)
 ORDINALS = {word: rank for words in _LISTS["ordinal"].values() for rank, word in enumerate(words.split(), 1)}
 
@@ -53,6 +55,7 @@ def word_meanings(word: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=4096)  # one line is weighed in several lists
 def meanings(text: str) -> frozenset[str]:
     """The lists that any word of the text is in."""
     return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
@@ -63,11 +66,17 @@ def structure_words(text: str) -> list[str]:
     return list(filter(None, map(_structure_word, text.split())))
 
 
+def has_structure_word(text: str) -> bool:
+    return any(map(_structure_word, text.split()))
+
+
 @per_word
 def _structure_word(token: str) -> str:
     word = fold(token).strip(_PUNCTUATION)
     # Only `structure` counts as the end of a compound: "Bierkeller" is a room, but "Kreatur" is no door.
-    return found if (found := stem(word)) in _STRUCTURE_STEMS or word.endswith(_STRUCTURE_ENDINGS) else ""
+    if word.endswith(_STRUCTURE_ENDINGS) or (word[:3] in _STRUCTURE_STARTS and stem(word) in _STRUCTURE_STEMS):
+        return stem(word)
+    return ""
 
 
 def main_meanings(name: str) -> frozenset[str]:
