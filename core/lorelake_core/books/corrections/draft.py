@@ -80,7 +80,7 @@ class Draft:
         areas = []
         for read in level.areas:
             place = Place(dungeon_id, level.number, read.key)
-            area = Area(read.source_label or read.key, read.name, read.kind, read.source_pages, entries[str(place)])
+            area = Area(read.label, read.name, read.kind, read.source_pages, entries[str(place)])
             area.at = self._line_of(area)
             self.as_read[place] = area
             areas.append(area)
@@ -99,9 +99,6 @@ class Draft:
 
     def home_of(self, area: Area) -> tuple[Dungeon, Level]:
         return next((dungeon, level) for dungeon in self.dungeons for level in dungeon.levels if area in level.areas)
-
-    def remove(self, area: Area) -> None:
-        self.home_of(area)[1].areas.remove(area)
 
     def prune(self, dungeon: Dungeon) -> None:
         """Remove the dungeon's empty levels, and the dungeon if none is left."""

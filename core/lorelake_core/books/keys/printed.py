@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings
+from lorelake_core.books.keys.key import KEY_WORD, Key, key_readings, parse_key
 
 MAX_RANGE_KEYS = 20
 
@@ -28,9 +28,9 @@ _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_KEY})",
 _LEVEL_AND_ROOM = re.compile(r"[A-Z]?\d{1,2}[-–]\d{1,2}[A-Za-z]?")
 
 _OPENING = re.compile(
-    rf"""(?![A-Za-z][a-z]++[,.]?\ [a-z]{{2}})  # most lines are prose, and fail fast here
+    rf"""(?![A-Za-z][a-z]++(?:[,.]?\ [A-Za-z][a-z](?!\.)|[,:]|$))  # most lines are prose, and fail fast here
     [•▪■●◆►▸*]?\s?
-    (?:(?P<word>{KEY_WORD})\s)?
+    (?:(?=\w{{3}})(?P<word>{KEY_WORD})\s)?
     (?P<open>[(\[\#]\s?|N[or]\.\s?(?=\d)|[Nn][°º]\s?)?
     {_KEYS}
     (?P<mark>[)\]][.:]?|\s?[.:][)]?|,(?=\s[A-Z])|)
@@ -60,8 +60,10 @@ class KeyedLine(NamedTuple):
     @property
     def readings(self) -> list[tuple[Key, ...]]:
         """Each way to read the keys. `1-2` is a range or level 1's room 2, and `I` a numeral or a letter."""
+        if not self.more:
+            return [(key,) for key in key_readings(self.first)]
         readings = [_listed_keys(key, self.more) for key in key_readings(self.first)]
-        if self.more and _LEVEL_AND_ROOM.fullmatch(self.first + self.more):
+        if _LEVEL_AND_ROOM.fullmatch(self.first + self.more):
             readings.append(key_readings(self.first + self.more))
         return [keys for keys in readings if keys]
 
@@ -91,6 +93,19 @@ def key_after_name(text: str) -> tuple[str, tuple[Key, ...]]:
 def is_lone_key(text: str) -> bool:
     """Whether the text is a key and nothing else, as a label on a map is."""
     return bool(_ALONE.fullmatch(text))
+
+
+def key_marks(text: str, label: str) -> list[re.Match[str]]:
+    """Each place where the text could print this key, with the marks around it as `open` and `close`."""
+    spellings = "|".join(map(re.escape, dict.fromkeys([label, str(parse_key(label) or label)])))
+    return list(re.finditer(rf"(?<![\w.])(?P<open>[(\[#]?)(?:{spellings})(?!\w|\.\d)(?P<close>\s?[.:)\]–—-]*)", text))
+
+
+def prints_key(text: str, label: str) -> bool:
+    """Whether the text has the label set off as a key: `the cellar (4)`, `... 4. Cellar` or `Tower A`."""
+    key = re.escape(label)
+    forms = rf"[(#]{key}\b|(?<![\w.]){key}\s?[.:)–-]\s?[^\W\d]|^[^\W\d]+ {key}\s?(?:$|[.:(–-])"
+    return label in text and bool(re.search(forms, text, re.MULTILINE))
 
 
 def cross_references(text: str) -> Iterator[tuple[str, Key]]:

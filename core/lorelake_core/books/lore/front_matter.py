@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.documents.prose import Paragraph, Prose
+from lorelake_core.books.documents.prose import Paragraph, Prose, body_size, is_heading, section, shorten
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.sections import body_size, is_heading, section, shorten
 from lorelake_core.books.lore.titles import read_title
 from lorelake_core.books.lore.towns import Town, read_town
 from lorelake_core.books.lore.vocabulary import language_of, words
@@ -22,8 +21,6 @@ _MOST_HOOKS = 30
 _FEWEST_PITCH_WORDS = 8
 _FEWEST_HOOK_WORDS = 4
 
-_PITCH_HEADINGS, _HOOK_HEADINGS = words("pitch"), words("hook")
-_PLAIN_HEADING_WORDS = words("generic") | words("filler") | words("settlement") | {"getting", "local", "character"}
 _SMALL_PRINT = re.compile(
     r"©|copyright|licen[sc]e|lizenz|creative ?commons|public domain|all rights|trademark|https?:|www\.|\. \. \.|\.{5}",
     re.IGNORECASE,
@@ -36,10 +33,10 @@ _SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
 
 @dataclass(frozen=True)
 class FrontMatter:
-    title: str
-    description: str
-    hooks: tuple[str, ...]
-    town: Town
+    title: str = ""
+    description: str = ""
+    hooks: tuple[str, ...] = ()
+    town: Town = field(default_factory=Town)
 
 
 def read_front_matter(document: Document) -> FrontMatter:
@@ -59,7 +56,7 @@ def read_front_matter(document: Document) -> FrontMatter:
 
 def _pitch(found: Sequence[Paragraph], size: float) -> str:
     """The first prose under a heading such as "Introduction", else the first before any keyed entry."""
-    for texts in _sections(found, size, _PITCH_HEADINGS):
+    for texts in _sections(found, size, words("pitch")):
         if pitch := next(filter(_is_prose, texts), ""):
             return shorten(pitch, _PITCH_CHARS)
     for paragraph in found:
@@ -76,7 +73,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:
-    for texts in _sections(found, size, _HOOK_HEADINGS):
+    for texts in _sections(found, size, words("hook")):
         # Where there is a list, the prose around it only says how to roll on it.
         items = [_ITEM_MARK.sub("", text) for text in texts if _ITEM_MARK.match(text)] or texts
         for item in items:
@@ -108,4 +105,5 @@ def _is_about(heading: str, subject: frozenset[str]) -> bool:
     if forms[at] != "hook":
         return len(forms) <= 5
     beside = forms[max(0, at - 1) : at + 2]
-    return all(form in subject or form in _PLAIN_HEADING_WORDS or not form.isalpha() for form in beside)
+    plain = words("generic", "filler", "settlement", "hook_modifier")
+    return all(form in subject or form in plain or not form.isalpha() for form in beside)

@@ -1,17 +1,15 @@
 """A book's title: the most prominent words on its first pages that could be one."""
 
 import re
-from collections.abc import Iterator
 
 from lorelake_core.books.documents.model import Document, Line, Page
-from lorelake_core.books.documents.prose import body_lines
+from lorelake_core.books.documents.prose import body_lines, body_size
+from lorelake_core.books.grouping import split_between
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.sections import body_size
 from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import words
 from lorelake_core.text.folding import fold_phrase
 
-_GENERIC = words("generic") | words("filler")
 _CONNECTIVES = frozenset(
     {"of", "the", "in", "at", "on", "to", "from", "and", "&", "der", "des", "von", "de", "du", "la"}
 )
@@ -45,7 +43,7 @@ def read_title(document: Document) -> str:
     repeats = _repeated_titles(document)
     best, best_score = "", 0.0
     for page, page_weight in zip(pages, _PAGE_WEIGHTS, strict=False):
-        groups = list(_display_lines(body_lines(page)))
+        groups = split_between(body_lines(page), lambda above, line: not _continues(above, line))
         for number, lines in enumerate(groups):
             prominence = max(line.size for line in lines) / size + 0.1 * lines[0].is_bold + 0.2 * (number == 0)
             score = prominence * page_weight * (1 - _LOWER_DOWN_WEIGHT * lines[0].y0 / page.height_pt)
@@ -83,19 +81,8 @@ def _repeated_titles(document: Document) -> set[str]:
     return set(map(_letters, [document.metadata_title, *bookmarks, *heads]))
 
 
-def _display_lines(lines: list[Line]) -> Iterator[list[Line]]:
-    """Lines grouped so that a title set on several is one."""
-    group: list[Line] = []
-    for line in lines:
-        if group and not _continues(group[-1], line):
-            yield group
-            group = []
-        group.append(line)
-    if group:
-        yield group
-
-
 def _continues(above: Line, line: Line) -> bool:
+    """Whether the two are lines of one title."""
     larger, smaller = max(above.size, line.size), min(above.size, line.size)
     is_adjacent = -larger < line.y0 - above.y0 < 2.2 * larger and line.x0 < above.x1 + larger and line.x1 > above.x0
     if not is_adjacent:
@@ -112,7 +99,6 @@ def _as_title(text: str) -> str:
     title = _VERSION.sub("", _PRODUCT_CODE.sub("", _BYLINE.sub("", text))).strip(" -–—:|*~#=")
     if len(title.split()) > _MOST_WORDS or sum(map(str.isalpha, title)) < 3 or _SENTENCE.search(title):
         return ""
-    is_generic = all(form in _GENERIC or form.isdecimal() for form in name_forms(title))
-    return (
-        "" if is_generic or _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title) else title
-    )
+    is_generic = all(form in words("generic", "filler") or form.isdecimal() for form in name_forms(title))
+    is_other_text = _SMALL_PRINT.search(title) or _SUBTITLE.match(title) or is_name_of_a_game(title)
+    return "" if is_generic or is_other_text else title
