@@ -3,6 +3,7 @@ import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 # Only the `live_claude` fixture gives these back.
 _USERS_ANTHROPIC_VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("ANTHROPIC_")}
@@ -14,6 +15,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whatever modules are loaded, so examples would change with unrelated code.
+providers._get_local_constants = providers.Constants
 
 
 def pytest_addoption(parser):

@@ -42,6 +42,7 @@ def kill_at(hold, *arguments):
     hold.released.set()
 
 
+@pytest.mark.slow
 def test_a_run_killed_after_its_third_answer_asks_only_for_the_rest(api, lake, library):
     for name in ("Ash", "Birch", "Cedar"):
         write_named_book(library, name)
@@ -61,6 +62,7 @@ def test_a_run_killed_after_its_third_answer_asks_only_for_the_rest(api, lake, l
     assert [cost["book"] for cost in costs if cost["unconfirmed_usd"]] == ["Birch.pdf"]
 
 
+@pytest.mark.slow
 def test_a_kill_between_creating_a_batch_and_recording_it_loses_nothing(api, lake, library):
     write_named_book(library, "Ash")
     api.on_batch_created = hold = Hold()
@@ -72,6 +74,7 @@ def test_a_kill_between_creating_a_batch_and_recording_it_loses_nothing(api, lak
     assert readers(lake) == {"Ash": "claude"} and len(api.requests) == 2
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_buy_nothing_twice(api, lake, library):
     write_named_book(library, "Ash")
     hold = Hold()
@@ -92,6 +95,7 @@ def test_two_runs_at_once_buy_nothing_twice(api, lake, library):
     assert readers(lake) == {"Ash": "claude", "Birch": "claude"}
 
 
+@pytest.mark.slow
 def test_only_the_named_path_is_sent_and_the_key_is_kept_nowhere(api, lake, library):
     write_named_book(library / "scans", "Ash")
     write_named_book(library / "scans-old", "Birch")
@@ -133,6 +137,7 @@ def test_a_run_that_cannot_buy_refuses_before_it_reads(api, lake, library, flags
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")
 @pytest.mark.parametrize(("typed", "request_count"), [(b"y\n", 2), (b"\n", 0)])
+@pytest.mark.slow
 def test_a_terminal_user_confirms_the_estimate(api, lake, library, typed, request_count):
     write_named_book(library, "Ash")
     keyboard, terminal = os.openpty()

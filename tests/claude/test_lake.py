@@ -76,6 +76,7 @@ def test_redo_replaces_an_index_only_with_a_whole_one(api, lake, library):
     assert rows(lake, "select count(*) from paid_answers") == [(6,)]
 
 
+@pytest.mark.slow
 def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
     for name in ("Ash", "Birch", "Cedar", "Damson"):
         write_named_book(library, name)

@@ -43,6 +43,7 @@ def test_the_table_reference_is_fresh():
     assert script["PAGE"].read_text(encoding="utf-8") == script["render"](), "run `make docs`"
 
 
+@pytest.mark.slow
 def test_the_commands_and_the_python_work_when_followed_in_order(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     done, names = set(), {}

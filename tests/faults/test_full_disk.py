@@ -38,6 +38,7 @@ def run_on_a_small_disk(disk, size, cue, *arguments):
 
 
 @pytest.mark.parametrize(("size", "commits"), [("300k", 0), ("40m", 4)], ids=["setting up", "midway"])
+@pytest.mark.slow
 def test_a_full_disk_gets_one_line_and_the_next_run_finishes(undisturbed, finish, lake, size, commits):
     full = run_on_a_small_disk(lake, size, manifest_key(4), undisturbed.library, "--lake", lake, "--workers", "1")
     assert full.returncode == 1 and "Traceback" not in full.stderr, full.stderr

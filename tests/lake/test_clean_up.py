@@ -28,6 +28,7 @@ def is_whole(store, manifest):
     return all(store.path(segment.key(name)).exists() for segment in manifest.all_segments() for name in segment.rows)
 
 
+@pytest.mark.slow
 def test_a_year_of_nights_stays_small_and_loses_nothing(store):
     expected, file_counts = {}, []
     for night in range(365):

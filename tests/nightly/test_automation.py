@@ -70,6 +70,7 @@ def test_runs_do_not_pile_up_and_a_killed_one_blocks_nothing(daemon, library, la
 
 
 @pytest.mark.skipif(available_engine() is None, reason="no OCR engine is installed")
+@pytest.mark.slow
 def test_a_night_reads_text_and_then_scans(daemon, library, lake):
     write_book(library / "text.pdf")
     write_scan(library / "scan.pdf", [Sheet([[Text("The cellar is dark.", 12)]], width=240, height=160)])

@@ -26,6 +26,7 @@ def test_wrong_buckets_are_refused(text):
         parse_buckets(text)
 
 
+@pytest.mark.slow
 def test_a_backfill_reads_only_its_buckets_and_reports_once(library, lake):
     for number in range(8):
         write_book(library / f"{number}.pdf", f"Keep {number}")
@@ -40,6 +41,7 @@ def test_a_backfill_reads_only_its_buckets_and_reports_once(library, lake):
 
 
 @pytest.mark.skipif(available_engine() is None, reason="no OCR engine is installed")
+@pytest.mark.slow
 def test_text_is_searchable_before_ocr_begins_and_old_runs_go(library, lake, monkeypatch):
     write_book(library / "text.pdf")
     write_scan(library / "scan.pdf", [Sheet([[Text("The cellar is dark.", 12)]], width=240, height=160)])

@@ -39,8 +39,7 @@ def test_a_fitted_box_has_the_angle_and_size_that_it_was_drawn_with(degrees, wor
 def test_the_shipped_strategy_follows_a_tilted_square(degrees, length):
     (house,) = place(paint_bar(town(), "house", degrees, length, 40))
 
-    # A slight tilt is drawn as a step of a pixel in each side, and two pixels in 40 are nearly 3 degrees.
-    assert degrees_apart(math.degrees(house.yaw_rad), degrees, 90) < 3
+    assert degrees_apart(math.degrees(house.yaw_rad), degrees, 90) < 2
     assert sorted(house.scale_m[::2]) == approx([40, length], abs=2)
 
 

@@ -129,6 +129,7 @@ def test_the_command_with_several_workers_gives_the_same_bytes(dataset, tmp_path
     assert files(tmp_path) == files(dataset)
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(dataset, tmp_path):
     call = [sys.executable, "-m", "lorelake", "generate", "--count", "5000", *FLAGS, "--workers", "2"]
     with subprocess.Popen([*call, "--out", tmp_path], stdout=subprocess.PIPE) as process:

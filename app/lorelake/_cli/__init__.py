@@ -84,6 +84,12 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with plain_stops():
+            # Typer inspects every command's options before it runs one, which takes longer than a query.
+            wanted = [
+                each for each in app.registered_commands if getattr(each.callback, "__name__", "") in sys.argv[1:2]
+            ]
+            if wanted:
+                app.registered_commands, app.registered_groups = wanted, []
             app(prog_name="lorelake")
     except InputError as error:
         _fail(str(error), WRONG_CALL)

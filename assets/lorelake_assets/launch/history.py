@@ -1,4 +1,8 @@
-"""The Dagster instance in LAKE/dagster, which records a lake's latest runs."""
+"""The Dagster instance in LAKE/dagster, which records a lake's latest runs.
+
+It uses private classes of Dagster's, so pyproject.toml pins the minor version, and a test reads the history back with
+Dagster's own instance.
+"""
 
 import shutil
 from functools import cached_property
@@ -7,7 +11,13 @@ from typing import Any
 
 import dagster as dg
 import sqlalchemy
+from dagster._core.instance import InstanceType
+from dagster._core.launcher.sync_in_memory_run_launcher import SyncInMemoryRunLauncher
+from dagster._core.run_coordinator import DefaultRunCoordinator
 from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage, SqlEventLogStorageTable
+from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
+from dagster._core.storage.root import LocalArtifactStorage
+from dagster._core.storage.runs import SqliteRunStorage
 
 from lorelake_assets.defs.automation import is_recent
 from lorelake_assets.incremental.presence import live_run_ids
@@ -43,15 +53,10 @@ event_log_storage:
 _BUSY_TIMEOUT_SECONDS = 60
 _INSERT_EVENT = SqlEventLogStorageTable.insert()
 _PLAIN_EVENTS = {dg.DagsterEventType[name] for name in ("STEP_START", "STEP_OUTPUT", "HANDLED_OUTPUT", "STEP_SUCCESS")}
-# Capturing would take the terminal away from the progress bars.
-_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
 class PooledEventLog(ConsolidatedSqliteEventLogStorage):
-    """Dagster's event log with its connection kept open. The original reconnects for each of a run's many events.
-
-    Its base class is private, so pyproject.toml pins Dagster's minor version, and a test compares the two.
-    """
+    """Dagster's event log with its connection kept open. The original reconnects for each of a run's many events."""
 
     @cached_property
     def _engine(self) -> sqlalchemy.Engine:
@@ -98,20 +103,26 @@ def dagster_home(store: Store) -> Path:
 
 
 def open_instance(store: Store) -> dg.DagsterInstance:
+    """The lake's instance with only what recording a run needs. Opening all of it would cost a fifth of a second."""
     # Two first runs would both try to create the databases.
     with store.local.lock("dagster"):
         home = dagster_home(store)
         # Dagster makes its tables one by one, and would take a database that a killed run left half made for whole.
-        unfinished = home / "unfinished"
-        if unfinished.exists() or not (home / "history" / "runs.db").exists():
+        unfinished, runs = home / "unfinished", home / "history" / "runs.db"
+        if unfinished.exists() or not runs.exists():
             unfinished.touch()
-            _delete_databases(home)
-        event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": str(home)}}
-        overrides = {"event_log_storage": event_log, "compute_logs": _NO_CAPTURE}
-        instance = dg.DagsterInstance.local_temp(str(home), overrides=overrides)
-        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
-        unfinished.unlink(missing_ok=True)
-        return instance
+            _create_databases(home)
+            unfinished.unlink()
+    return dg.DagsterInstance(
+        InstanceType.EPHEMERAL,  # it is never handed to another process
+        LocalArtifactStorage(str(home)),
+        SqliteRunStorage(f"sqlite:///{runs}"),
+        PooledEventLog(str(home)),
+        run_coordinator=DefaultRunCoordinator(),
+        compute_log_manager=NoOpComputeLogManager(),  # capturing would take the terminal away from the progress bars
+        run_launcher=SyncInMemoryRunLauncher(),
+        settings={"telemetry": {"enabled": False}, "python_logs": {"python_log_level": "INFO"}},
+    )
 
 
 def tidy_history(store: Store, instance: dg.DagsterInstance) -> None:
@@ -130,8 +141,10 @@ def tidy_history(store: Store, instance: dg.DagsterInstance) -> None:
         instance.delete_run(run_id)
 
 
-def _delete_databases(home: Path) -> None:
+def _create_databases(home: Path) -> None:
     for folder in ("history", "schedules"):
         shutil.rmtree(home / folder, ignore_errors=True)
     for path in home.glob("*.db*"):
         path.unlink()
+    event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": str(home)}}
+    dg.DagsterInstance.local_temp(str(home), overrides={"event_log_storage": event_log}).dispose()
