@@ -5,7 +5,7 @@ import pytest
 
 import lorelake
 from lorelake_assets.defs.job import WHOLE_RUN_TAGS
-from lorelake_assets.library.settings import add_to_library
+from lorelake_assets.library.settings_file import add_to_library
 from lorelake_warehouse.store import Store
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from lorelake_assets.library.files import files_by_source, unseen_files
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.pipeline import SOURCE_STEPS
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from lorelake_assets.library.files import scan_library
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_core.errors import InputError
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store

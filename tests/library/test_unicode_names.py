@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from lorelake_assets.launch.forgetting import forget_paths
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_warehouse.store import Store
 from support.engine import files, run_steps, scan, states, table
 from support.lakes import write_book, write_map

@@ -1,6 +1,6 @@
 import pytest
 
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_core.books.lore.own_creatures import parse_own_creatures
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store

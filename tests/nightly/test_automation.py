@@ -5,7 +5,7 @@ from lorelake_assets.definitions import build_definitions, defs
 from lorelake_assets.defs.job import TEXT_FIRST_TAG, WHOLE_RUN_TAGS
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.launch.history import open_instance
-from lorelake_assets.library.settings import add_to_library
+from lorelake_assets.library.settings_file import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.store import Store
 from support.lakes import rows, statuses, write_book

@@ -7,7 +7,7 @@ from lorelake_assets.incremental.presence import present
 from lorelake_assets.launch import history
 from lorelake_assets.launch.history import open_instance
 from lorelake_assets.launch.refreshing import refresh_lake
-from lorelake_assets.library.settings import add_to_library
+from lorelake_assets.library.settings_file import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store

@@ -16,7 +16,7 @@ from lorelake_assets.launch import materialize
 from lorelake_assets.launch.forgetting import forget_paths
 from lorelake_assets.launch.history import open_instance
 from lorelake_assets.launch.refreshing import refresh_lake
-from lorelake_assets.library.settings import add_to_library
+from lorelake_assets.library.settings_file import add_to_library
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_io.manager import ParquetIOManager
 from lorelake_warehouse.store import Store

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 from lorelake_assets.incremental.plan import Plan
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.snapshot import Snapshot

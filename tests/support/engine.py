@@ -5,7 +5,7 @@ from collections import Counter
 from lorelake_assets.incremental.loop import bring_up_to_date, execute_directly
 from lorelake_assets.library.files import stored_files
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import add_to_library
+from lorelake_assets.library.settings_file import add_to_library
 from lorelake_assets.steps.pipeline import FILES_STEP, PIPELINE, open_run
 from lorelake_warehouse.commits import create_lake
 from lorelake_warehouse.snapshot import Snapshot

@@ -52,7 +52,7 @@ class Manifest:
 
 
 # A long run makes thousands of manifests, and looks for the newest several times for each.
-_last_seen: WeakKeyDictionary[Store, int] = WeakKeyDictionary()
+_last_seen: WeakKeyDictionary[Store, Manifest] = WeakKeyDictionary()
 
 
 def manifest_key(number: int) -> str:
@@ -70,11 +70,13 @@ def manifest_numbers(store: Store, lowest: int = 0) -> list[int]:
 
 def read_latest(store: Store) -> Manifest:
     """The newest manifest; an empty one, numbered 0, where there is no lake yet."""
-    numbers = manifest_numbers(store, _last_seen.get(store, 0)) or manifest_numbers(store)
+    seen = _last_seen.get(store, Manifest())
+    numbers = manifest_numbers(store, seen.number) or manifest_numbers(store)
     if not numbers:
         return Manifest()
-    _last_seen[store] = numbers[-1]
-    return read_manifest(store, numbers[-1])
+    if numbers[-1] != seen.number:
+        seen = _last_seen[store] = read_manifest(store, numbers[-1])
+    return seen
 
 
 def read_existing(store: Store) -> Manifest:

@@ -44,7 +44,7 @@ def estimate(
       lorelake estimate --batch --model claude-haiku-5-5
     """
     from lorelake._cli.progress import ConsoleProgress
-    from lorelake_assets.library.settings import checked_paths, load_settings
+    from lorelake_assets.library.settings_file import checked_paths, load_settings
     from lorelake_assets.steps.claude.estimates import estimate_books
     from lorelake_core.books.claude.costs import total
     from lorelake_warehouse.snapshot import Snapshot

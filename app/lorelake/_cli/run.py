@@ -79,7 +79,7 @@ def run(
         from lorelake_assets.incremental.buckets import parse_buckets
         from lorelake_assets.launch.refreshing import refresh_lake
         from lorelake_assets.library.paths import absolute
-        from lorelake_assets.library.settings import add_to_library, load_settings
+        from lorelake_assets.library.settings_file import add_to_library, load_settings
 
     started_at = time.monotonic()
     store = Store(lake)

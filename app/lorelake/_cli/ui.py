@@ -27,7 +27,7 @@ def ui(
       lorelake ui
       lorelake ui --port 3001 --schedule "30 4 * * *"
     """
-    from lorelake_assets.library.settings import load_settings
+    from lorelake_assets.library.settings_file import load_settings
 
     store = Store(lake)
     read_existing(store)

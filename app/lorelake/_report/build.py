@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lorelake._report import books, disputes, library, maps
 from lorelake._report.site import SiteWriter, Source, covered_sources
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_core.saving.folder import output_folder
 from lorelake_core.workers.dispatch import Workers
 from lorelake_warehouse.connection import connect

@@ -15,7 +15,7 @@ from lorelake_assets.incremental.step import Step
 from lorelake_assets.incremental.unchecked import unchecked_steps
 from lorelake_assets.library.files import stored_files, unseen_files
 from lorelake_assets.library.identity import short_digest
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store

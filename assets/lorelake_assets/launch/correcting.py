@@ -10,7 +10,7 @@ from lorelake_assets.incremental.loop import bring_up_to_date
 from lorelake_assets.incremental.plan import Plan
 from lorelake_assets.library.corrections_file import read_entries
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.books.answer_rows import load_readings
 from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_assets.steps.maps.map_rows import measured_map_from_rows

@@ -10,7 +10,7 @@ from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.paths import absolute, shown_path
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import is_under
-from lorelake_assets.library.settings import load_settings, remove_paths
+from lorelake_assets.library.settings_file import load_settings, remove_paths
 from lorelake_assets.steps.pipeline import SOURCE_STEPS, SOURCES_STEP, open_run
 from lorelake_core.errors import InputError
 from lorelake_warehouse.commits import replace_tables

@@ -13,6 +13,8 @@ from lorelake_assets.incremental.run import Run
 from lorelake_assets.launch.history import KEPT_RUNS, open_instance, tidy_history
 
 _SILENT_CONSOLE = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+# Checks store nothing, and the default IO manager is slow to load.
+_NO_FILES = dg.Definitions(resources={"io_manager": dg.mem_io_manager})
 # Without this the UI lists the run, but not on its job's page.
 _UI_LOCATION_TAGS = {".dagster/repository": "__repository__@lorelake"}
 
@@ -27,7 +29,7 @@ def materialize(run: Run, work: Work) -> list[str]:
             steps, buckets = work.steps, sorted(work.buckets if run.buckets == BUCKETS else run.buckets)
             tags = range_tags(buckets) if any(map(is_partitioned, steps)) else {}
         # A job of only these steps, since a selection from the whole job would be recorded along with all of that.
-        job = build_job(lake, run, steps).resolve_job_def(lake.job)
+        job = dg.Definitions.merge(build_job(lake, run, steps), _NO_FILES).resolve_job_def(lake.job)
         run_id = str(uuid.uuid4()) if instance.has_run(run.run_id) else run.run_id
         with present(run.store, run_id):
             result = job.execute_in_process(_SILENT_CONSOLE, instance, tags=tags | _UI_LOCATION_TAGS, run_id=run_id)

@@ -12,7 +12,8 @@ from lorelake_assets.library.identity import Identifier, LibraryFile
 from lorelake_assets.library.paths import shown_path
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import Scan
-from lorelake_assets.library.settings import Settings, with_stored_library
+from lorelake_assets.library.settings import Settings
+from lorelake_assets.library.settings_file import with_stored_library
 from lorelake_core.maps.outputs.marks import is_marked
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot

@@ -9,7 +9,7 @@ from lorelake_assets.incremental.run import LakeStep, Run
 from lorelake_assets.incremental.step import LazyFunction, SourceStep
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.settings import load_settings
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps import changes, files, sources
 from lorelake_assets.steps.claude.paid import attach_paid_answers, has_work_for_claude
 from lorelake_assets.steps.matching import attach_corrections, attach_corrections_and_pixels
