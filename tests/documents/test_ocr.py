@@ -31,7 +31,7 @@ def no_tesseract(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
 
 
-@pytest.fixture(params=["tesseract", "rapidocr"])
+@pytest.fixture(params=["tesseract", pytest.param("rapidocr", marks=pytest.mark.slow)])
 def engine(request):
     if request.param == "rapidocr":
         request.getfixturevalue("no_tesseract")

@@ -4,7 +4,7 @@ import pytest
 from lorelake_assets.definitions import build_definitions, defs
 from lorelake_assets.defs.job import TEXT_FIRST_TAG, WHOLE_RUN_TAGS
 from lorelake_assets.incremental.presence import present
-from lorelake_assets.launch.history import open_instance
+from lorelake_assets.launch.history import PooledEventLog, dagster_home
 from lorelake_assets.library.settings_file import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.store import Store
@@ -39,7 +39,9 @@ class Daemon:
 def daemon(lake, library):
     add_to_library(Store(lake), [library], [])
     (lake / "lorelake.toml").write_text("workers = 1\n" + (lake / "lorelake.toml").read_text())
-    with open_instance(Store(lake)) as instance:
+    home = str(dagster_home(Store(lake)))
+    event_log = {"module": PooledEventLog.__module__, "class": "PooledEventLog", "config": {"base_dir": home}}
+    with dg.DagsterInstance.local_temp(home, overrides={"event_log_storage": event_log}) as instance:
         yield Daemon(lake, instance)
 
 

@@ -7,18 +7,21 @@ import tomllib
 from collections import Counter
 
 import dagster as dg
+import pyarrow as pa
 import pytest
 
 from lorelake import _correct
 from lorelake_assets.definitions import build_definitions
-from lorelake_assets.incremental.step import SourceStep
 from lorelake_assets.launch import materialize
 from lorelake_assets.launch.forgetting import forget_paths
 from lorelake_assets.launch.history import open_instance
 from lorelake_assets.launch.refreshing import refresh_lake
 from lorelake_assets.library.settings_file import add_to_library
-from lorelake_assets.steps.pipeline import PIPELINE
+from lorelake_assets.steps.pipeline import MODULES_STEP, PIPELINE
 from lorelake_io.manager import ParquetIOManager
+from lorelake_warehouse.arrow import of_sources
+from lorelake_warehouse.commits import replace_sources
+from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.engine import RunRecord
 from support.lakes import REPOSITORY, command, execute_job, refresh, rows, write_book, write_map
@@ -56,10 +59,22 @@ def test_the_lineage_has_direct_edges_and_two_branches(parents):
     ]
 
 
-def test_every_table_that_is_filled_source_by_source_has_its_key_checked():
-    keys = build_definitions("unused").resolve_asset_graph().asset_check_keys
-    tables = {table.name for step in PIPELINE if isinstance(step, SourceStep) for table in step.tables}
-    assert tables <= {key.asset_key.path[-1] for key in keys if key.name == "unique_key"}
+@pytest.mark.slow
+def test_a_repeated_key_in_any_table_of_a_step_fails_every_run_until_it_is_gone(library, lake):
+    store, book = Store(lake), write_book(library / "keep.pdf")
+    write_book(library / "tower.pdf", "Tower")
+    refresh(lake, library)
+    snapshot = Snapshot(store)
+    [(source_id,)] = rows(lake, "select source_id from sources where name = 'keep.pdf'")
+    tables = {table.name: snapshot.read_sources(table, {source_id}) for table in MODULES_STEP.tables}
+    tables["levels"] = pa.concat_tables([tables["levels"]] * 2)
+    replace_sources(
+        store, "modules", {source_id}, tables | {"ledger": of_sources(snapshot.ledger("modules"), [source_id])}
+    )
+    for _ in range(2):
+        assert refresh_lake(store, {"workers": 1}, RunRecord()) == ["modules.unique_key"]
+    book.unlink()
+    run(lake)
 
 
 @pytest.mark.parametrize("name", ["disputes", "areas"])
@@ -110,6 +125,7 @@ def last_run(lake):
     return len(run_ids), {each.asset_key.path[-1] for each in made}, {each.partition for each in made} - {None}
 
 
+@pytest.mark.slow
 def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library, lake, monkeypatch):
     write_book(library / "keep.pdf")
     write_map(library / "town.png")

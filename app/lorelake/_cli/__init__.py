@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated, NoReturn
 
 import typer
@@ -30,8 +31,7 @@ from lorelake_warehouse.errors import LakeError
 COULD_NOT_FINISH = 1
 WRONG_CALL = 2
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     run.run,
     forget.forget,
     queries.sql,
@@ -47,9 +47,7 @@ for command in (
     report.report,
     export.export,
     ui.ui,
-):
-    app.command()(command)
-app.add_typer(correct.app, name="correct")
+)
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -60,7 +58,6 @@ def _print_version(is_wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -76,6 +73,23 @@ def _options(
     """
 
 
+def _build_app(name: str = "") -> typer.Typer:
+    """Every command, or only the one with this name. Typer inspects them all, which takes longer than a query."""
+    built = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    built.callback()(_options)
+    named = [command for command in _COMMANDS if command.__name__ == name]
+    for command in named or _COMMANDS:
+        built.command()(command)
+    if not named:
+        built.add_typer(correct.app, name="correct")
+    return built
+
+
+app = _build_app()
+
+
 def main() -> None:
     # Work is shared among processes, so numpy's threads would only spin while it loads, here and in each worker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -84,13 +98,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with plain_stops():
-            # Typer inspects every command's options before it runs one, which takes longer than a query.
-            wanted = [
-                each for each in app.registered_commands if getattr(each.callback, "__name__", "") in sys.argv[1:2]
-            ]
-            if wanted:
-                app.registered_commands, app.registered_groups = wanted, []
-            app(prog_name="lorelake")
+            _build_app(*sys.argv[1:2])(prog_name="lorelake")
     except InputError as error:
         _fail(str(error), WRONG_CALL)
     except (LakeError, ProviderError, WorkerError) as error:

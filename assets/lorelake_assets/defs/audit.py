@@ -16,9 +16,10 @@ from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.errors import LakeError
 
 CHECKS = [
-    *unique_keys("disputes", "correction_outcomes", "sources"),
+    *unique_keys(DISPUTES_STEP),
+    check("sources", "unique_key", table="sources", key=["source_id"]),
     check("sources", "no_orphan_rows", tables=[table.name for step in SOURCE_STEPS for table in step.tables]),
-    Check("sources", lorelake_sql.load("audits", "failures"), {}, dg.AssetCheckSeverity.WARN),
+    Check("sources", lorelake_sql.load("audits", "failures"), severity=dg.AssetCheckSeverity.WARN),
 ]
 
 

@@ -7,8 +7,8 @@ from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
 
 CHECKS = [
-    *unique_keys("pages", "page_lines", "documents", "layout_answers", "survey_answers", "merged_indexes"),
-    *unique_keys("modules", "dungeons", "levels", "areas", "monsters", "area_monsters", "search_entries"),
+    *unique_keys(pipeline.PAGES_STEP, pipeline.LAYOUT_ANSWERS_STEP, pipeline.SURVEY_ANSWERS_STEP),
+    *unique_keys(pipeline.MERGED_INDEXES_STEP, pipeline.MODULES_STEP, pipeline.SEARCH_ENTRIES_STEP),
     check("survey_answers", "pages_in_one_window"),
     check("areas", "areas_have_levels"),
 ]

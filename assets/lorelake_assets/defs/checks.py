@@ -7,12 +7,13 @@ import dagster as dg
 
 import lorelake_sql
 from lorelake_assets.defs.lake import Lake
+from lorelake_assets.incremental.step import Step
 from lorelake_assets.incremental.unchecked import mark_checked, unchecked_part
 from lorelake_assets.steps.pipeline import PIPELINE
 from lorelake_sql import Query
 from lorelake_warehouse.connection import Connection, Rows, connect, plain_errors
+from lorelake_warehouse.manifest import Manifest
 from lorelake_warehouse.snapshot import Snapshot
-from lorelake_warehouse.tables import TABLES
 
 EXAMPLE_ROWS = 5
 # Beyond this DuckDB spills to disk, so that checking a large first run takes no more memory than reading it.
@@ -22,16 +23,21 @@ MEMORY_LIMIT = "256MB"
 class Check(NamedTuple):
     table: str
     query: Query
-    parameters: Mapping[str, Any]
+    calls: Sequence[Mapping[str, Any]] = ({},)  # the query runs once with each set of parameters
     severity: dg.AssetCheckSeverity = dg.AssetCheckSeverity.ERROR
 
 
 def check(table: str, name: str, /, **parameters: Any) -> Check:
-    return Check(table, lorelake_sql.load("checks", name), parameters)
+    return Check(table, lorelake_sql.load("checks", name), [parameters])
 
 
-def unique_keys(*tables: str) -> list[Check]:
-    return [check(table, "unique_key", table=table, key=list(TABLES[table].key)) for table in tables]
+def unique_keys(*steps: Step) -> list[Check]:
+    """A check for each step, of the key of each of its tables. One for each table would cost three more events each."""
+    query = lorelake_sql.load("checks", "unique_key")
+    return [
+        Check(step.name, query, [{"table": table.name, "key": list(table.key)} for table in step.tables])
+        for step in steps
+    ]
 
 
 def build_checks(lake: Lake, listed: Sequence[Check]) -> dg.AssetChecksDefinition:
@@ -81,11 +87,13 @@ def offending_rows(snapshot: Snapshot, checks: Sequence[Check]) -> list[list[dic
     unchecked = unchecked_part(snapshot)
     with connect(snapshot.store, unchecked) as connection:
         connection.execute("set memory_limit = ?", [MEMORY_LIMIT])
-        return [_run_check(connection, check) if unchecked.row_count(check.table) else [] for check in checks]
+        return [[row for call in check.calls for row in _run(connection, unchecked, check, call)] for check in checks]
 
 
-def _run_check(connection: Connection, check: Check) -> list[dict[str, Any]]:
+def _run(connection: Connection, lake: Manifest, check: Check, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+    if not lake.row_count(parameters.get("table", check.table)):
+        return []
     # Not `fetch`, whose relations bind each query twice. That would be most of a check's cost.
     with plain_errors():
-        rows = connection.execute(check.query.text, check.parameters).fetchall()
+        rows = connection.execute(check.query.text, parameters).fetchall()
     return Rows([column[0] for column in connection.description], rows).records()

@@ -6,7 +6,7 @@ from lorelake_assets.defs.checks import unique_keys
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps.pipeline import CLAUDE_ANSWERS_STEP, CLAUDE_CALLS_STEP
 
-CHECKS = unique_keys("claude_calls", "paid_answers", "claude_answers")
+CHECKS = unique_keys(CLAUDE_CALLS_STEP, CLAUDE_ANSWERS_STEP)
 
 
 def claude_assets(lake: Lake) -> list[dg.AssetsDefinition]:

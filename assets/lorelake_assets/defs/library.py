@@ -6,7 +6,7 @@ from lorelake_assets.defs.checks import unique_keys
 from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps.pipeline import FILES_STEP
 
-CHECKS = unique_keys("files")
+CHECKS = unique_keys(FILES_STEP)
 
 
 def library_assets(lake: Lake) -> list[dg.AssetsDefinition]:

@@ -7,9 +7,8 @@ from lorelake_assets.defs.lake import Context, Lake, Outputs
 from lorelake_assets.steps import pipeline
 
 CHECKS = [
-    *unique_keys("scenes", "scene_classes", "terrain_boxes", "instances", "off_palette_colours", "scene_pixels"),
-    *unique_keys("placements", "road_nodes", "road_links", "water_levels"),
-    *unique_keys("side_counts", "generator_records", "questions"),
+    *unique_keys(pipeline.SCENES_STEP, pipeline.PLACEMENTS_STEP, pipeline.SIDE_COUNTS_STEP),
+    *unique_keys(pipeline.GENERATOR_RECORDS_STEP, pipeline.QUESTIONS_STEP),
     check("scene_classes", "coverage_sums_to_image"),
 ]
 

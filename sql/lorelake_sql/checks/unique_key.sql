@@ -1,5 +1,6 @@
--- No two rows share the table's key.
+-- No two rows of a table share its key. It is checked in every table of the asset's step.
 select
+    $table as table_name,
     columns($key),
     count(*) as copies
 from query_table($table)
