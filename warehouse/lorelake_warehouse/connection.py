@@ -39,15 +39,19 @@ def open_database() -> Connection:
     return connection
 
 
-def connect(store: Store, manifest: Manifest | None = None) -> Connection:
-    """A database with a view of every table, as of the given or else the newest manifest."""
+def connect(store: Store, manifest: Manifest | None = None, for_sql: str | None = None) -> Connection:
+    """A database with a view of every table, as of the given or else the newest manifest.
+
+    Given `for_sql`, it has only the tables that are named there, and opens sooner.
+    """
     manifest = manifest or read_existing(store)
+    tables = [table for name, table in TABLES.items() if for_sql is None or name in for_sql]
     connection = open_database()
     try:
         # Making a view opens its first file.
-        first_keys = (segment.key(name) for name in TABLES for segment in manifest.segments_with(name)[:1])
+        first_keys = (segment.key(table.name) for table in tables for segment in manifest.segments_with(table.name)[:1])
         prefix = store.mount(connection, first_keys)
-        connection.execute(";".join(_view(prefix, manifest, table) for table in TABLES.values()))
+        connection.execute(";".join(_view(prefix, manifest, table) for table in tables))
     except (duckdb.Error, FileNotFoundError) as error:
         raise LakeError(
             f"The lake at {store} is damaged: {_first_lines(error)} Restore it from a backup, or start a new lake."

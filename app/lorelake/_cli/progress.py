@@ -17,6 +17,7 @@ from lorelake_warehouse.connection import connect, fetch
 from lorelake_warehouse.store import Store
 
 MAX_FAILURES_LISTED = 20
+_SUMMARY_QUERIES = (("views", "totals"), ("audits", "failures"), ("views", "change_counts"))
 
 
 def counted_nouns(counts: Mapping[str, int]) -> str:
@@ -68,10 +69,10 @@ class ConsoleProgress(Progress):
 
 
 def print_summary(store: Store, read_counts: Mapping[str, int], seconds: float) -> None:
-    with connect(store) as connection:
-        [totals] = fetch(connection, lorelake_sql.load("views", "totals").text).records()
-        failures = fetch(connection, lorelake_sql.load("audits", "failures").text).values
-        changes: dict[str, int] = dict(fetch(connection, lorelake_sql.load("views", "change_counts").text).values)
+    queries = [lorelake_sql.load(*name).text for name in _SUMMARY_QUERIES]
+    with connect(store, for_sql="".join(queries)) as connection:
+        total_rows, failure_rows, change_rows = (fetch(connection, query) for query in queries)
+    [totals], failures, changes = total_rows.records(), failure_rows.values, dict(change_rows.values)
 
     def counted(*nouns: str) -> str:
         return ", ".join(plural(totals[f"{noun}s"], noun) for noun in nouns)

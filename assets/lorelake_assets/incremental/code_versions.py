@@ -47,12 +47,14 @@ _used_keys: set[str] = set()
 @cache
 def module_version(module: str) -> str:
     parts: dict[str, str] = {}
+    seen: set[str] = set()
     waiting = [module]
     while waiting:
         name = waiting.pop()
         package = name.partition(".")[0]
-        if name in parts or package in sys.stdlib_module_names or _MACHINERY.match(name):
+        if name in seen or package in sys.stdlib_module_names or _MACHINERY.match(name):
             continue
+        seen.add(name)
         if not package.startswith("lorelake"):
             parts[package] = library_version(package)
         elif path := _source_file(name):  # an imported name may be a function, and not a module

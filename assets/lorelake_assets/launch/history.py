@@ -55,6 +55,17 @@ _INSERT_EVENT = SqlEventLogStorageTable.insert()
 _PLAIN_EVENTS = {dg.DagsterEventType[name] for name in ("STEP_START", "STEP_OUTPUT", "HANDLED_OUTPUT", "STEP_SUCCESS")}
 
 
+class _PooledRuns(SqliteRunStorage):
+    """Dagster's record of runs with one engine. The original makes one, and compiles its SQL anew, for each query."""
+
+    @cached_property
+    def _engine(self) -> sqlalchemy.Engine:
+        return sqlalchemy.create_engine(self._conn_string, poolclass=sqlalchemy.NullPool)
+
+    def connect(self) -> Any:
+        return self._engine.begin()
+
+
 class PooledEventLog(ConsolidatedSqliteEventLogStorage):
     """Dagster's event log with its connection kept open. The original reconnects for each of a run's many events."""
 
@@ -116,7 +127,7 @@ def open_instance(store: Store) -> dg.DagsterInstance:
     return dg.DagsterInstance(
         InstanceType.EPHEMERAL,  # it is never handed to another process
         LocalArtifactStorage(str(home)),
-        SqliteRunStorage(f"sqlite:///{runs}"),
+        _PooledRuns(f"sqlite:///{runs}"),
         PooledEventLog(str(home)),
         run_coordinator=DefaultRunCoordinator(),
         compute_log_manager=NoOpComputeLogManager(),  # capturing would take the terminal away from the progress bars

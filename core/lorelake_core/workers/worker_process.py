@@ -23,6 +23,9 @@ _MAX_START_SECONDS = 300
 _MAX_EXIT_SECONDS = 5  # a process that waits on a dead network drive cannot even be killed
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {worker_loop.__name__} import serve; serve()"
 
+# Only on Windows does the orphan killer need a library, and finding those takes half of Python's start.
+_BARE_START = "-P" if sys.platform == "win32" else "-PS"
+
 # In a group of its own, a process misses Ctrl-C, which the run answers, and can be killed with its children.
 _OWN_GROUP: dict[str, Any] = {"process_group": 0}
 if sys.platform == "win32":
@@ -45,7 +48,7 @@ class WorkerProcess:
     def __init__(self) -> None:
         self._process = _start_python("-c", _SERVE, *map(os.fspath, sys.path), stdout=subprocess.PIPE)
         self._orphan_killer = _start_python(
-            "-P", orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL
+            _BARE_START, orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL
         )
         self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self._is_busy = False
