@@ -15,7 +15,7 @@ from support.lakes import refresh, write_book
 FILES = {
     "__init__.py": "",
     "step.py": 'from PACKAGE import helper\n\ndef compute():\n    """Old words."""\n    return helper.size()\n',
-    "helper.py": 'def size():\n    from PACKAGE.late import LIMIT\n    return LIMIT, open("words.toml")  # why\n',
+    "helper.py": 'def size():\n    from PACKAGE.late import LIMIT\n    return LIMIT, open(f"{LIMIT}.toml")  # why\n',
     "late.py": "LIMIT = 1\n",
     "unused.py": "OTHER = 1\n",
     "words.toml": "rooms = ['crypt']  # places\n",

@@ -1,7 +1,7 @@
 """Versions of code that change only when its behaviour can.
 
-A version covers a module, all that it imports from lorelake, the data files that those name, and the installed
-versions of the libraries that they import. Comments, docstrings and formatting are left out.
+A version covers a module, all that it imports from lorelake, the data files beside those that they name, and
+the installed versions of the libraries that they import. Comments, docstrings and formatting are left out.
 """
 
 import ast
@@ -30,7 +30,7 @@ _MACHINERY = re.compile(
     r"(lorelake_assets\.(incremental|library)|lorelake_core\.(errors|workers)|lorelake_(io|warehouse)|pyarrow)\b"
 )
 _DISTRIBUTIONS = {"PIL": ["pillow"], "pymupdf": ["pymupdf-lite", "pymupdf"], "skimage": ["scikit-image"]}
-_DATA_FILE = re.compile(r"[\w./-]+\.(json|npz|toml|txt)")
+_DATA_FILE = re.compile(r"[\w.-]*\.(json|npz|toml|txt)")  # a name, or the fixed end of one
 _SQL_TOKEN = re.compile(r"'[^']*'|\"[^\"]*\"|--.*|\w+|\S")
 
 
@@ -59,7 +59,7 @@ def module_version(module: str) -> str:
             parts[package] = library_version(package)
         elif path := _source_file(name):  # an imported name may be a function, and not a module
             summary = _summary(path)
-            data = filter(Path.is_file, (path.parent / file for file in summary.data_files))
+            data = sorted({file for ending in summary.data_files for file in path.parent.glob(f"*{ending}")})
             parts[name] = short_digest(summary.digest, [_summary(file).digest for file in data])
             waiting += summary.imports
     return short_digest(sorted(parts.items()))
