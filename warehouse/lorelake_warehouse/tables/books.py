@@ -18,6 +18,7 @@ PAGES = Table(
         Column("bookmarks", "varchar[]", "Titles of the bookmarks that lead to this page."),
         Column("is_unread", "boolean", "Whether it needs OCR and has not had it."),
         Column("picture_share", "double", "How much of it is pictures, from 0 to 1, without backgrounds and borders."),
+        Column("bookmark_depths", "integer[]", "How deep each of `bookmarks` stands in the outline, from 1."),
     ),
 )
 
@@ -42,6 +43,9 @@ PAGE_LINES = Table(
         Column("bold_chars", "integer", "How many characters stand before bold type ends."),
         Column("block", "integer", "Lines of one paragraph share this number, from 0 on each page."),
         Column("role", "varchar", "`body`, `running_head` or `watermark`."),
+        Column("colour", "integer", "The sRGB colour of its first character, as 0xRRGGBB."),
+        Column("tag", "varchar", "In a tagged PDF, `H1` to `H6`, `LI`, `TD`, `TOC`, `Caption` or `P`. Else empty."),
+        Column("is_ruled", "boolean", "Whether a rule, a box's edge or a bar lies just above, below or behind it."),
     ),
 )
 

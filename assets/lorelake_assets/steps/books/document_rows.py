@@ -37,13 +37,22 @@ def document_rows(source_id: str, document: Document) -> dict[Table, pa.Table]:
 
 def load_document(job: Job) -> Document:
     data = job.data(PAGE_LINES)
-    values = zip(*(column_values(data, name) for name in Line._fields), strict=True)
+    values = zip(*(_line_values(data, name) for name in Line._fields), strict=True)
     lines = map(tuple.__new__, repeat(Line), values)  # `Line._make`, without a Python call for each line
     lines_by_page = defaultdict(list)
     for page, line in zip(column_values(data, "page"), lines, strict=True):
         lines_by_page[page].append(line)
     pages = [
-        Page(lines=lines_by_page[row["page"]], **{name: row[name] for name in _PAGE_FIELDS}) for row in job.rows(PAGES)
+        Page(lines=lines_by_page[row["page"]], **{name: row[name] for name in _PAGE_FIELDS if row[name] is not None})
+        for row in job.rows(PAGES)
     ]
     [whole] = job.rows(DOCUMENTS)
     return Document(pages=pages, **{name: whole[name] for name in _DOCUMENT_FIELDS})
+
+
+def _line_values(data: pa.Table, name: str) -> list[Any]:
+    """One field of every line. Rows stored before its column was declared have nulls, which become the default."""
+    values = column_values(data, name)
+    if not data[name].null_count:
+        return values
+    return [Line._field_defaults[name] if value is None else value for value in values]

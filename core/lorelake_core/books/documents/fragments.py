@@ -7,6 +7,7 @@ from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.model import LineRole
 
 LEVEL_COSINE = 0.995  # text tilted by under 6 degrees, as on a scan, still reads as level
+WHITE = 0xFFFFFF
 REPEAT_OFFSET_EM = 0.3  # shadows and outlines sit closer than this to the text they decorate
 
 
@@ -34,6 +35,8 @@ class Fragment:
     spans: list[Span]
     is_level: bool = True
     role: LineRole = "body"
+    tag: str = ""
+    is_ruled: bool = False
 
     def extend(self, other: "Fragment", separator: str = " ") -> None:
         """Append the fragment that continues this one to the right."""

@@ -13,6 +13,8 @@ from lorelake_core.books.documents.model import Box
 
 # Without TEXT_CID_FOR_UNKNOWN_UNICODE, a glyph that maps to no character shows as U+FFFD instead of a wrong letter.
 TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
+# A lazy shape waits for the end of the line of text that it interrupts, and so leaves the line whole.
+PICTURE_FLAGS = pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
 OFF_THE_PAGE = -1e6
 FILL_AND_STROKE = b"2 Tr"
 SIDEWAYS_SHARE = 0.7
@@ -46,6 +48,7 @@ class Layer:
     is_unread: bool = False
     is_recognised: bool = False  # some of its fragments come from OCR
     is_unordered: bool = False  # its fragments come from an OCR engine that knows nothing of columns
+    drawn: list[dict[str, Any]] = field(default_factory=list)  # PyMuPDF's shapes, until the rules among them are found
 
     @property
     def has_few_chars(self) -> bool:
@@ -60,34 +63,42 @@ def turning(width: float, height: float, degrees: int) -> pymupdf.Matrix:
 
 
 def read_layer(page: pymupdf.Page, turn: int = 0) -> Layer:
-    text_page = _run(page, TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES, turn)
+    text_page = run_page(page, TEXT_FLAGS | PICTURE_FLAGS, turn)
     images = _take_images(text_page)
-    lines = _lines(text_page)
+    blocks = _blocks(text_page)
+    lines = _lines(blocks)
     if not turn and (needed := _turn_needed(lines)):
         return read_layer(page, needed)
     stored_text = "".join([span["text"] for line in lines for span in line["spans"]])
     bounds = text_page.m_internal.mediabox
-    return Layer(bounds.x1 - bounds.x0, bounds.y1 - bounds.y0, turn, stored_text, fragments_of(lines), images)
+    width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
+    drawn = [block for block in blocks if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR]
+    return Layer(width, height, turn, stored_text, fragments_of(lines), images, drawn=drawn)
 
 
-def _lines(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
-    return [line for block in pymupdf.TextPage(text_page).extractDICT()["blocks"] for line in block.get("lines", ())]
+def _blocks(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
+    return list(pymupdf.TextPage(text_page).extractDICT()["blocks"])
+
+
+def _lines(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [line for block in blocks for line in block.get("lines", ())]
 
 
 def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
     """If the page strokes any text (fake bold), read it again in the much slower pass that marks those letters."""
     with suppress(mupdf.FzErrorBase):
         if layer.fragments and FILL_AND_STROKE in page.read_contents():
-            layer.fragments = fragments_of(_lines(_run(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)))
+            text_page = run_page(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)
+            layer.fragments = fragments_of(_lines(_blocks(text_page)))
 
 
 def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:
     """The boxes of the page's lines, curves and fills. This costs a second pass over the page."""
-    blocks = pymupdf.TextPage(_run(page, pymupdf.TEXT_COLLECT_VECTORS, turn, with_text=False)).extractDICT()["blocks"]
+    blocks = _blocks(run_page(page, pymupdf.TEXT_COLLECT_VECTORS, turn, with_text=False))
     return [block["bbox"] for block in blocks if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR]
 
 
-def _run(page: pymupdf.Page, flags: int, turn: int, with_text: bool = True) -> mupdf.FzStextPage:
+def run_page(page: pymupdf.Page, flags: int, turn: int, with_text: bool = True) -> mupdf.FzStextPage:
     # Page.get_text would include annotations and ignore the page's rotation.
     bounds, matrix = mupdf.fz_bound_page(page.this), mupdf.FzMatrix()
     if turn:

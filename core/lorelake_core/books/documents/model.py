@@ -1,6 +1,6 @@
 """A PDF as readers see it. Every field is a column of `documents`, `pages` or `page_lines`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1
@@ -26,6 +26,9 @@ class Line(NamedTuple):
     bold_chars: int  # how many characters of `text` stand before bold type ends
     block: int  # lines of one paragraph share a number, counted from 0 on each page
     role: LineRole
+    colour: int = 0  # of its first visible character, as 0xRRGGBB
+    tag: str = ""  # in a tagged PDF: "H1" to "H6", "LI", "TD", "TOC", "Caption" or "P"
+    is_ruled: bool = False  # a rule, a box's edge or a filled bar lies just above, just below or behind it
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ class Page:
     lines: list[Line]  # the body in reading order, then running heads and watermarks
     is_unread: bool = False  # it needs OCR and has not had it
     picture_share: float = 0.0  # how much of it is pictures, from 0 to 1, not counting backgrounds and borders
+    bookmark_depths: list[int] = field(default_factory=list)  # of each of `bookmarks` in the outline, from 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,9 @@ from lorelake_core.books.documents.opening import open_pdf
 from lorelake_core.books.documents.order import reading_order
 from lorelake_core.books.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines
 from lorelake_core.books.documents.pictures import decorations, has_room_for_drawing, picture_share
+from lorelake_core.books.documents.rules import mark_ruled
 from lorelake_core.books.documents.styles import is_bold_span, styled_line
+from lorelake_core.books.documents.tags import is_tagged, mark_tags
 from lorelake_core.workers.heartbeat import beat
 
 
@@ -46,12 +48,17 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
     layers = [read_layer(page) for page in pdf.pages()]
     # Decided for the whole book, so that one kind of heading has one style on every page.
     has_bold = any(is_bold_span(span) for layer in layers for line in layer.fragments for span in line.spans)
+    has_tags = is_tagged(pdf)
     for index, layer in enumerate(layers):
         if not has_bold:
             find_stroked_letters(pdf[index], layer)
         layer.fragments = join_baselines(join_initials(layer.fragments))
         if has_room_for_drawing(layer):
             layer.shapes = read_shapes(pdf[index], layer.turn)
+        if has_tags:
+            mark_tags(pdf[index], layer)
+        mark_ruled(layer)
+        layer.drawn = []
     return layers
 
 
@@ -70,15 +77,16 @@ def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer], cache: OcrCach
     mark_furniture(layers)
 
 
-def _bookmarks(pdf: pymupdf.Document) -> dict[int, list[str]]:
+def _bookmarks(pdf: pymupdf.Document) -> dict[int, list[tuple[str, int]]]:
+    """Map each page to the title and depth of the bookmarks that lead to it."""
     titles = defaultdict(list)
-    for _depth, title, page in pdf.get_toc():
+    for depth, title, page in pdf.get_toc():
         if cleaned := clean_text(title):
-            titles[page].append(cleaned)
+            titles[page].append((cleaned, depth))
     return titles
 
 
-def _page(number: int, layer: Layer, bookmarks: list[str], decoration: set[int]) -> Page:
+def _page(number: int, layer: Layer, bookmarks: list[tuple[str, int]], decoration: set[int]) -> Page:
     lines = _lines(layer)
     width, height = (layer.height, layer.width) if layer.turn % 180 else (layer.width, layer.height)
     return Page(
@@ -87,10 +95,11 @@ def _page(number: int, layer: Layer, bookmarks: list[str], decoration: set[int])
         height_pt=height,
         text="\n".join([line.text for line in lines if line.role == "body"]),
         text_origin="ocr" if layer.is_recognised else "layer" if lines else "none",
-        bookmarks=bookmarks,
+        bookmarks=[title for title, _ in bookmarks],
         lines=_moved(lines, ~turning(width, height, layer.turn)) if layer.turn else lines,
         is_unread=layer.is_unread,
         picture_share=picture_share(layer, decoration),
+        bookmark_depths=[depth for _, depth in bookmarks],
     )
 
 

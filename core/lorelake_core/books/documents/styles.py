@@ -8,7 +8,7 @@ from pymupdf import mupdf
 
 from lorelake_core.books.documents.baselines import INITIAL_SCALE, is_marker
 from lorelake_core.books.documents.characters import clean_text
-from lorelake_core.books.documents.fragments import Fragment, Span
+from lorelake_core.books.documents.fragments import WHITE, Fragment, Span
 from lorelake_core.books.documents.model import Line
 
 _BOLD_NAME = re.compile(r"bold|black(?!letter|adder|chancery)|heavy|demi|[-,](?:bd|sb)", re.IGNORECASE)
@@ -28,8 +28,9 @@ def styled_line(fragment: Fragment, block: int) -> Line:
     else:
         start = spans.index(first)
         lead_chars, bold_chars = _chars_before(fragment, _lead_end(spans, start)), _bold_chars(fragment, start)
-    box, size = (fragment.x0, fragment.y0, fragment.x1, fragment.y1), round(first["size"] * 10) / 10
-    return Line(text, *box, font, size, is_bold, is_italic, lead_chars, bold_chars, block, fragment.role)
+    box = fragment.x0, fragment.y0, fragment.x1, fragment.y1
+    style = font, round(first["size"] * 10) / 10, is_bold, is_italic, lead_chars, bold_chars
+    return Line(text, *box, *style, block, fragment.role, first["color"] & WHITE, fragment.tag, fragment.is_ruled)
 
 
 def _is_raised_initial(span: Span, fragment: Fragment) -> bool:
