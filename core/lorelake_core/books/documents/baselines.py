@@ -22,6 +22,7 @@ _MARKER = re.compile(
         [.:)\]]{0,2} | [^\w\s]""",
     re.VERBOSE,
 )
+_NUMBERED = re.compile(r"(?:[A-Z][a-z]+ |[A-Z]{1,2}|\()?(\d{1,3})[a-z]?(?:[.:)]| [-–—]) +[^\W\d]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 INITIAL_SCALE = 1.8  # times the size of the text beside it
@@ -34,6 +35,12 @@ _QUOTES = "\"'“‘«„"
 def is_marker(text: str) -> bool:
     """Whether the text is only a key, a list number or a bullet."""
     return len(text) <= LONGEST_MARKER and _MARKER.fullmatch(text) is not None
+
+
+def opening_number(text: str) -> int:
+    """The number of a line that opens as "12. Crypt", "B12: Crypt" or "Room 12) Crypt" does, or else 0."""
+    found = _NUMBERED.match(text)
+    return int(found[1]) if found else 0
 
 
 def join_baselines(fragments: list[Fragment]) -> list[Fragment]:

@@ -9,17 +9,21 @@ _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĲĳ"
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufffe\uffff"
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
 _SURROGATES = range(0xD800, 0xE000)
+# Adobe's fonts keep small capitals and old-style figures at private codes, this far above the plain characters.
+_VARIANT_OFFSET = 0xF700
+_VARIANTS = "!$&0123456789?abcdefghijklmnopqrstuvwxyz¡¢¿àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ"
 
 _REPLACEMENTS: dict[int, str] = {
     **{code: " " if chr(code).isspace() else "" for code in _CONTROLS},
     **dict.fromkeys(_SURROGATES, "\ufffd"),
     **{ord(character): "" for character in _INVISIBLE},
     **{ord(ligature): unicodedata.normalize("NFKC", ligature) for ligature in _LIGATURES},
+    **{_VARIANT_OFFSET + ord(character): character for character in _VARIANTS},
     ord("\u2010"): "-",
     ord("\u2011"): "-",
 }
 # One search for anything in the table is far cheaper than translating every line.
-_NEEDS_REPLACING = re.compile(f"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2010\u2011{_INVISIBLE}{_LIGATURES}]")
+_NEEDS_REPLACING = re.compile(f"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2010\u2011\uf721-\uf7ff{_INVISIBLE}{_LIGATURES}]")
 
 SAMPLE_CHARS = 600
 FEWEST_CHARS = 20

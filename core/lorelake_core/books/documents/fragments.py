@@ -8,6 +8,7 @@ from lorelake_core.books.documents.model import LineRole
 
 LEVEL_COSINE = 0.995  # text tilted by under 6 degrees, as on a scan, still reads as level
 WHITE = 0xFFFFFF
+STROKED = 32  # MuPDF's flag for an outlined character
 REPEAT_OFFSET_EM = 0.3  # shadows and outlines sit closer than this to the text they decorate
 
 
@@ -58,6 +59,8 @@ def fragments_of(lines: list[dict[str, Any]]) -> list[Fragment]:
             longest = spans[0]
             text = clean_text(longest["text"])
         else:
+            if len(spans) == 2 and _is_shadow(*spans):
+                spans = spans[1:]
             text = clean_text("".join([span["text"] for span in spans]))
             longest = max(spans, key=lambda span: len(span["text"].strip()), default=None)
         if text and longest["size"] > 0:
@@ -65,6 +68,19 @@ def fragments_of(lines: list[dict[str, Any]]) -> list[Fragment]:
             is_level = line["dir"][0] > LEVEL_COSINE
             fragments.append(Fragment(text, x0, y0, x1, y1, longest["origin"][1], longest["size"], spans, is_level))
     return _without_repeats(fragments)
+
+
+def _is_shadow(under: dict[str, Any], over: dict[str, Any]) -> bool:
+    """Whether two spans are one short text drawn twice, which MuPDF takes for a single line."""
+    if under["text"] != over["text"]:
+        return False
+    x0, y0, x1, y1 = under["bbox"]
+    return bool(abs(over["bbox"][0] - x0) < (x1 - x0) / 2 and abs(over["bbox"][1] - y0) < (y1 - y0) / 2)
+
+
+def _is_on_top(later: Span, earlier: Span) -> bool:
+    """Whether a later copy is the one whose style shows, so that the earlier was its shadow."""
+    return later["alpha"] > 0 and later["color"] != earlier["color"] and not later["char_flags"] & STROKED
 
 
 def _without_repeats(fragments: list[Fragment]) -> list[Fragment]:
@@ -78,7 +94,12 @@ def _without_repeats(fragments: list[Fragment]) -> list[Fragment]:
         earlier = copies.setdefault(fragment.text, [])
         # Two narrow letters side by side ("ll") are not one letter drawn twice.
         sideways = min(reach, (fragment.x1 - fragment.x0) / 2)
-        if not any(abs(other.y0 - fragment.y0) < reach and abs(other.x0 - fragment.x0) < sideways for other in earlier):
+        for other in earlier:
+            if abs(other.y0 - fragment.y0) < reach and abs(other.x0 - fragment.x0) < sideways:
+                if _is_on_top(fragment.spans[0], other.spans[0]):
+                    other.spans = fragment.spans
+                break
+        else:
             earlier.append(fragment)
             kept.append(fragment)
     return kept

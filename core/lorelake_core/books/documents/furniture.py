@@ -3,9 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from lorelake_core.books.documents.baselines import opening_number
 from lorelake_core.books.documents.fragments import Fragment
 from lorelake_core.books.documents.layer import Layer
 from lorelake_core.books.grouping import split_between
@@ -51,6 +53,30 @@ def mark_furniture(layers: Sequence[Layer]) -> None:
     for band in split_between(candidates, lambda above, below: below.distance - above.distance > BAND_PT):
         _mark_band(sorted(band, key=attrgetter("page")), heading_size, fewest_pages=2 if len(layers) <= 4 else 3)
     _mark_crowded_heads(layers, heading_size)
+    for before, layer in pairwise(layers):
+        for line in layer.fragments:
+            if line.role == "running_head" and line.baseline < layer.height / 2 and _is_in_series(line, before, layer):
+                line.role = "body"
+
+
+def _is_in_series(head: Fragment, before: Layer, layer: Layer) -> bool:
+    """Whether a line is the next of the numbered headings round it. Two sites may open a page with the same one."""
+    number = opening_number(head.text)
+    if not number:
+        return False
+    earlier, later = (
+        [
+            found
+            for line in page.fragments
+            if line.role == "body" and _type(line) == _type(head) and (found := opening_number(line.text))
+        ]
+        for page in (before, layer)
+    )
+    return number not in later and (earlier[-1:] == [number - 1] or later[:1] == [number + 1])
+
+
+def _type(line: Fragment) -> tuple[str, int]:
+    return line.spans[0]["font"], round(line.size)
 
 
 def _mark_crowded_heads(layers: Sequence[Layer], heading_size: float) -> None:
@@ -61,9 +87,23 @@ def _mark_crowded_heads(layers: Sequence[Layer], heading_size: float) -> None:
         if top and top.role == "body" and top.baseline < MARGIN_SHARE * layer.height and top.size <= heading_size:
             places[top.text, round(top.baseline / BAND_PT)].append(top)
     for (text, _), copies in places.items():
-        if len(copies) >= FEWEST_CROWDED_HEADS and " " in text and not text.endswith((".", ":")):
+        is_head = len(copies) >= FEWEST_CROWDED_HEADS and " " in text and not text.endswith((".", ":"))
+        if is_head and not _is_set_as_heading(copies[0], layers):
             for line in copies:
                 line.role = "running_head"
+
+
+def _is_set_as_heading(head: Fragment, layers: Sequence[Layer]) -> bool:
+    """Whether a line is in a type, larger than the text's, that also stands in the middle of several pages."""
+    return (
+        round(head.size) > _body_size(layers)
+        and sum(
+            MARGIN_SHARE < line.baseline / layer.height < 1 - MARGIN_SHARE and _type(line) == _type(head)
+            for layer in layers
+            for line in layer.fragments
+        )
+        >= FEWEST_CROWDED_HEADS
+    )
 
 
 def _mark_stamps(layers: Sequence[Layer]) -> None:

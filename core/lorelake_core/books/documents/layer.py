@@ -15,6 +15,8 @@ from lorelake_core.books.documents.model import Box
 TEXT_FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
 # A lazy shape waits for the end of the line of text that it interrupts, and so leaves the line whole.
 PICTURE_FLAGS = pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
+OPAQUE = 255
+THICKEST_RULE_PT = 3.0
 OFF_THE_PAGE = -1e6
 FILL_AND_STROKE = b"2 Tr"
 SIDEWAYS_SHARE = 0.7
@@ -49,6 +51,8 @@ class Layer:
     is_recognised: bool = False  # some of its fragments come from OCR
     is_unordered: bool = False  # its fragments come from an OCR engine that knows nothing of columns
     drawn: list[dict[str, Any]] = field(default_factory=list)  # PyMuPDF's shapes, until the rules among them are found
+    covered: set[Box] = field(default_factory=set)  # the boxes of lines that a rectangle is drawn over
+    text_flags: int = TEXT_FLAGS  # those that its fragments were read with
 
     @property
     def has_few_chars(self) -> bool:
@@ -73,7 +77,35 @@ def read_layer(page: pymupdf.Page, turn: int = 0) -> Layer:
     bounds = text_page.m_internal.mediabox
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
     drawn = [block for block in blocks if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR]
-    return Layer(width, height, turn, stored_text, fragments_of(lines), images, drawn=drawn)
+    covered = _covered_lines(blocks) if drawn else set()
+    return Layer(width, height, turn, stored_text, fragments_of(lines), images, drawn=drawn, covered=covered)
+
+
+def _covered_lines(blocks: list[dict[str, Any]]) -> set[Box]:
+    """The boxes of the level lines that an opaque rectangle is later drawn over."""
+    covered = set()
+    texts = []
+    for block in blocks:
+        if "lines" in block:
+            texts.append((*block["bbox"], block["lines"]))
+        elif block.get("isrect") and not block["stroked"] and block["alpha"] == OPAQUE:
+            left, top, right, bottom = block["bbox"]
+            for x0, y0, x1, y1, lines in texts if min(right - left, bottom - top) > THICKEST_RULE_PT else ():
+                if y0 < bottom and top < y1 and x0 < right and left < x1:
+                    covered.update([line["bbox"] for line in lines if _is_under(line, block["bbox"])])
+    return covered
+
+
+def _is_under(line: dict[str, Any], box: Box) -> bool:
+    x0, y0, x1, y1 = line["bbox"]
+    slack = (y1 - y0) / 3  # a line's box is larger than its letters
+    is_inside = box[0] < x0 + slack and box[1] < y0 + slack and x1 - slack < box[2] and y1 - slack < box[3]
+    return bool(is_inside and line["dir"][0] > LEVEL_COSINE)
+
+
+def read_letters(page: pymupdf.Page, layer: Layer) -> list[dict[str, Any]]:
+    """The page's lines, with the place of every character. This costs a second, slower pass."""
+    return _lines(pymupdf.TextPage(run_page(page, layer.text_flags, layer.turn)).extractRAWDICT()["blocks"])
 
 
 def _blocks(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
@@ -88,8 +120,8 @@ def find_stroked_letters(page: pymupdf.Page, layer: Layer) -> None:
     """If the page strokes any text (fake bold), read it again in the much slower pass that marks those letters."""
     with suppress(mupdf.FzErrorBase):
         if layer.fragments and FILL_AND_STROKE in page.read_contents():
-            text_page = run_page(page, TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES, layer.turn)
-            layer.fragments = fragments_of(_lines(_blocks(text_page)))
+            flags = TEXT_FLAGS | pymupdf.TEXT_COLLECT_STYLES
+            layer.fragments, layer.text_flags = fragments_of(_lines(_blocks(run_page(page, flags, layer.turn)))), flags
 
 
 def read_shapes(page: pymupdf.Page, turn: int) -> list[Box]:

@@ -7,8 +7,9 @@ that is usually the order in which its author wrote it.
 from itertools import pairwise
 from operator import attrgetter
 
-from lorelake_core.books.documents.baselines import is_marker
+from lorelake_core.books.documents.baselines import is_marker, opening_number
 from lorelake_core.books.documents.paragraphs import Paragraph
+from lorelake_core.books.documents.side_names import side_names
 
 Region = list[Paragraph]
 Extent = tuple[float, float]
@@ -17,6 +18,7 @@ NARROWEST_GUTTER_PT = 1.0
 STRAY_SHARE = 0.1  # of a region's paragraphs: notes and captions that are drawn out of turn
 LABEL_CHARS = 20
 KEY_REACH_EM = 2.0
+FEWEST_NUMBERED = 3
 
 _LEFT, _TOP, _DRAWN = attrgetter("x0"), attrgetter("y0"), attrgetter("drawn")
 
@@ -29,7 +31,11 @@ def reading_order(paragraphs: Region, trust_drawing: bool = True) -> Region:
         is_key = all(is_marker(line.text) for line in paragraph.lines) and not _is_table_row(paragraph)
         is_loose = is_key and not any(_touches(paragraph, text) for text in paragraphs[place + 1 : place + 2])
         (map_keys if is_loose else texts).append(paragraph)
-    return _cut_apart(texts, trust_drawing) + map_keys
+    ordered = _cut_apart(texts, trust_drawing) + map_keys
+    for name, text in side_names(paragraphs).items():
+        ordered.remove(name)
+        ordered.insert(ordered.index(text), name)
+    return ordered
 
 
 def _is_table_row(paragraph: Paragraph) -> bool:
@@ -61,7 +67,7 @@ def _cut(region: Region, trust_drawing: bool) -> list[Region]:
     strips = _strips(region)
     if len(strips) == len(region) and _is_one_column(strips):
         return strips
-    if trust_drawing and len(rows := _rows_as_drawn(region, strips)) > 1:
+    if trust_drawing and len(rows := _rows_as_drawn(region, strips)) > 1 and not _is_numbered_downwards(region):
         return rows
     if len(columns := _columns(region)) > 1:
         return columns
@@ -111,6 +117,18 @@ def _rows_as_drawn(region: Region, strips: list[Region]) -> list[Region]:
         rows[-1] += strip
         above += len(strip)
     return rows
+
+
+def _is_numbered_downwards(region: Region) -> bool:
+    """Whether numbered entries that are drawn out of turn count up when the region is read column by column."""
+    numbers = {paragraph: number for paragraph in region if (number := opening_number(paragraph.lines[0].text))}
+
+    def counts_up(paragraphs: Region) -> bool:
+        return all(a < b for a, b in pairwise(numbers[paragraph] for paragraph in paragraphs if paragraph in numbers))
+
+    if len(numbers) < FEWEST_NUMBERED or counts_up(sorted(region, key=_DRAWN)):
+        return False
+    return len(_columns(region)) > 1 and counts_up(_cut_apart(region, trust_drawing=False))
 
 
 def _columns(region: Region) -> list[Region]:

@@ -2,7 +2,10 @@
 
 import gc
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 import pymupdf
@@ -10,14 +13,18 @@ import pymupdf
 from lorelake_core.books.documents.baselines import join_baselines, join_initials
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fingerprint import fingerprint
+from lorelake_core.books.documents.fragments import Fragment
 from lorelake_core.books.documents.furniture import mark_furniture
 from lorelake_core.books.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
+from lorelake_core.books.documents.letters import mend_letters
+from lorelake_core.books.documents.ligatures import spell_ligatures
 from lorelake_core.books.documents.model import Document, Line, Page
 from lorelake_core.books.documents.ocr import start_engine
 from lorelake_core.books.documents.ocr.need import needs_ocr
 from lorelake_core.books.documents.ocr.words import OcrCache, OcrError
 from lorelake_core.books.documents.opening import open_pdf
 from lorelake_core.books.documents.order import reading_order
+from lorelake_core.books.documents.overprint import drop_painted_over, without_partial_copies
 from lorelake_core.books.documents.paragraphs import gather_paragraphs, is_drawn_across_columns, stack_lines
 from lorelake_core.books.documents.pictures import decorations, has_room_for_drawing, picture_share
 from lorelake_core.books.documents.rules import mark_ruled
@@ -49,17 +56,26 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
     # Decided for the whole book, so that one kind of heading has one style on every page.
     has_bold = any(is_bold_span(span) for layer in layers for line in layer.fragments for span in line.spans)
     has_tags = is_tagged(pdf)
-    for index, layer in enumerate(layers):
+    for page, layer in zip(pdf.pages(), layers, strict=True):
         if not has_bold:
-            find_stroked_letters(pdf[index], layer)
-        layer.fragments = join_baselines(join_initials(layer.fragments))
-        if has_room_for_drawing(layer):
-            layer.shapes = read_shapes(pdf[index], layer.turn)
+            find_stroked_letters(page, layer)
+        # The shapes of a nearly bare page are in the fingerprint, so no mending may decide whether they are read.
+        judged = replace(layer, fragments=_joined(map(copy, layer.fragments))) if layer.has_few_chars else layer
+        mend_letters(page, layer)
+        drop_painted_over(page, layer)
+        layer.fragments = _joined(without_partial_copies(layer.fragments))
+        if has_room_for_drawing(judged):
+            layer.shapes = read_shapes(page, layer.turn)
         if has_tags:
-            mark_tags(pdf[index], layer)
+            mark_tags(page, layer)
         mark_ruled(layer)
         layer.drawn = []
+    spell_ligatures(pdf, layers)
     return layers
+
+
+def _joined(fragments: Iterable[Fragment]) -> list[Fragment]:
+    return join_baselines(join_initials(list(fragments)))
 
 
 def _recognise_unread(pdf: pymupdf.Document, layers: list[Layer], cache: OcrCache | None) -> None:

@@ -3,13 +3,12 @@
 from bisect import bisect_left
 
 from lorelake_core.books.documents.fragments import WHITE
-from lorelake_core.books.documents.layer import Layer
+from lorelake_core.books.documents.layer import THICKEST_RULE_PT, Layer
 
 # From a line's baseline, in ems. Any further, and a rule belongs to the next line.
 ABOVE_EM, BELOW_EM = 1.5, 0.8
 SHORTEST_RULE_PT = 12.0
 COVERED_SHARE = 0.6  # of the line's width; an underlined word or two is no rule
-THICKEST_RULE_PT = 3.0
 
 
 def mark_ruled(layer: Layer) -> None:

@@ -28,9 +28,12 @@ def styled_line(fragment: Fragment, block: int) -> Line:
     else:
         start = spans.index(first)
         lead_chars, bold_chars = _chars_before(fragment, _lead_end(spans, start)), _bold_chars(fragment, start)
-    box = fragment.x0, fragment.y0, fragment.x1, fragment.y1
-    style = font, round(first["size"] * 10) / 10, is_bold, is_italic, lead_chars, bold_chars
-    return Line(text, *box, *style, block, fragment.role, first["color"] & WHITE, fragment.tag, fragment.is_ruled)
+    size, colour = round(first["size"] * 10) / 10, first["color"] & WHITE
+    values = (
+        text, fragment.x0, fragment.y0, fragment.x1, fragment.y1, font, size, is_bold, is_italic,
+        lead_chars, bold_chars, block, fragment.role, colour, fragment.tag, fragment.is_ruled,
+    )  # fmt: skip
+    return tuple.__new__(Line, values)  # `Line(*values)`, without a Python call for each line
 
 
 def _is_raised_initial(span: Span, fragment: Fragment) -> bool:

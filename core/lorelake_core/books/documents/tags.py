@@ -1,7 +1,8 @@
 """Reads the structure tags with which some PDFs mark their headings, lists and tables."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
 import pymupdf
 from pymupdf import mupdf
@@ -23,23 +24,35 @@ def mark_tags(page: pymupdf.Page, layer: Layer) -> None:
     """Give each line the tag in which it starts. It takes a second pass, since MuPDF reorders text by its tags."""
     if not layer.fragments:
         return
-    text_page = run_page(page, pymupdf.TEXT_COLLECT_STRUCTURE, layer.turn)
-    blocks = list(_tagged(pymupdf.TextPage(text_page).extractDICT()["blocks"], ""))
-    # The smallest comes first, since a paragraph's box takes in a heading that runs into it.
-    blocks.sort(key=lambda block: (block[0][2] - block[0][0]) * (block[0][3] - block[0][1]))
-    for line in layer.fragments:
-        x, y = line.x0 + 1, (line.y0 + line.y1) / 2
-        for (x0, y0, x1, y1), tag in blocks:
-            if y0 <= y <= y1 and x0 <= x <= x1:
+    blocks = list(_tagged_blocks(run_page(page, pymupdf.TEXT_COLLECT_STRUCTURE, layer.turn)))
+    # The smallest has the last word, since a paragraph's box takes in a heading that runs into it.
+    blocks.sort(key=lambda block: (block[0][0] - block[0][2]) * (block[0][3] - block[0][1]))
+    lines = sorted(layer.fragments, key=lambda line: line.y0 + line.y1)
+    middles = [(line.y0 + line.y1) / 2 for line in lines]
+    for (x0, y0, x1, y1), tag in blocks:
+        for line in lines[bisect_left(middles, y0) : bisect_right(middles, y1)]:
+            if x0 <= line.x0 + 1 <= x1:
                 line.tag = tag
-                break
 
 
-def _tagged(blocks: list[dict[str, Any]], outer: str) -> Iterator[tuple[Box, str]]:
-    for block in blocks:
-        if block["type"] != mupdf.FZ_STEXT_BLOCK_STRUCT:
-            yield block["bbox"], outer
-            continue
-        tag = _TAGS.get(block.get("std", ""), outer)
-        is_kept = outer in ("TD", "TOC") or (outer in _CONTAINERS and tag not in _CONTAINERS) or tag == "P"
-        yield from _tagged(block.get("blocks", []), (outer or tag) if is_kept else tag)
+def _tagged_blocks(text_page: mupdf.FzStextPage) -> Iterator[tuple[Box, str]]:
+    """The box and tag of each block of text. Walking MuPDF's own tree saves extracting the text again."""
+    pending = [(mupdf.ll_fz_stext_page_block_iterator_begin(text_page.m_internal), "")]
+    while pending:
+        place, tag = pending.pop()
+        while block := place.block:
+            if block.type == mupdf.FZ_STEXT_BLOCK_TEXT:
+                box = block.bbox
+                yield (box.x0, box.y0, box.x1, box.y1), tag
+            elif block.type == mupdf.FZ_STEXT_BLOCK_STRUCT:
+                inside = mupdf.ll_fz_stext_page_block_iterator_down(place)
+                if parent := inside.parent:
+                    pending.append((inside, _tag_within(tag, parent.standard)))
+            place = mupdf.ll_fz_stext_page_block_iterator_next(place)
+
+
+@cache
+def _tag_within(outer: str, structure: int) -> str:
+    tag = _TAGS.get(mupdf.fz_structure_to_string(structure), outer)
+    is_kept = outer in ("TD", "TOC") or (outer in _CONTAINERS and tag not in _CONTAINERS) or tag == "P"
+    return (outer or tag) if is_kept else tag
