@@ -26,6 +26,7 @@ _ACCENTS = dict(
 # Only in alphabets: in Korean or Chinese, one character is often a word.
 _CAPITAL, _LETTER = "[A-ZÀ-ÞΑ-ΩА-Я]", "[A-Za-zÀ-ӿ]"
 _LONE_LETTERS = re.compile(f" (?:{_CAPITAL} {_CAPITAL}|{_LETTER} {_LETTER} {_LETTER}) ")
+_LOOSE_ACCENT = re.compile(f"[{''.join(_ACCENTS)}](?: ?{_LETTER}|(?<={_LETTER}.)|(?<= .) )")
 # Kerning closes some of the gaps, so two or three capitals may stand together among the single letters.
 _PIECE = r"(?:[A-Z]{2,3}|\S)(?!\S)"
 _SPACED = re.compile(rf"(?<!\S){_PIECE}(?: +{_PIECE}){{2,}}")
@@ -34,19 +35,32 @@ _SPACED = re.compile(rf"(?<!\S){_PIECE}(?: +{_PIECE}){{2,}}")
 def mend_letters(page: pymupdf.Page, layer: Layer) -> None:
     """If the page's text suggests either fault, read it again letter by letter, which is slow, and mend it."""
     text = " ".join(["", *[line.text for line in layer.fragments], ""])
-    has_accents = any(accent in text for accent in _ACCENTS)
-    if not has_accents and not _LONE_LETTERS.search(text):
+    has_accents = any(accent in text for accent in _ACCENTS) and bool(_LOOSE_ACCENT.search(text))
+    is_spaced = bool(_LONE_LETTERS.search(text)) and any(_may_be_spaced(line.text) for line in layer.fragments)
+    if not has_accents and not is_spaced:
         return
     lines = read_letters(page, layer)
     is_mended = has_accents and _place_accents([span for line in lines for span in line["spans"]])
     for line in lines:
-        for _, spans in groupby(line["spans"], key=lambda span: (span["font"], span["size"])):
-            is_mended |= _close_up([char for span in spans for char in span["chars"] if char["c"]])
-        for span in line["spans"]:
-            span["text"] = "".join([char["c"] for char in span["chars"]])
-        line["spans"] = [span for span in line["spans"] if span["text"]]
+        if _may_be_spaced(_spell_spans(line)):
+            for _, spans in groupby(line["spans"], key=lambda span: (span["font"], span["size"])):
+                is_mended |= _close_up([char for span in spans for char in span["chars"] if char["c"]])
+            _spell_spans(line)
     if is_mended:
         layer.fragments = fragments_of(lines)
+
+
+def _spell_spans(line: dict[str, Any]) -> str:
+    """Give each span the text of its remaining characters, and return the line's."""
+    for span in line["spans"]:
+        span["text"] = "".join([char["c"] for char in span["chars"]])
+    line["spans"] = [span for span in line["spans"] if span["text"]]
+    return "".join([span["text"] for span in line["spans"]])
+
+
+def _may_be_spaced(text: str) -> bool:
+    is_likely = _LONE_LETTERS.search(f" {text} ") is not None
+    return is_likely and any(_spells_words(run, is_typed=False) for run in _SPACED.findall(text))
 
 
 def _place_accents(spans: list[dict[str, Any]]) -> bool:

@@ -52,11 +52,12 @@ def read_pdf(path: Path, ocr: bool = True, max_pages: int | None = None, ocr_cac
 
 
 def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
-    layers = [read_layer(page) for page in pdf.pages()]
+    pages = list(pdf.pages())
+    layers = [read_layer(page) for page in pages]
     # Decided for the whole book, so that one kind of heading has one style on every page.
     has_bold = any(is_bold_span(span) for layer in layers for line in layer.fragments for span in line.spans)
     has_tags = is_tagged(pdf)
-    for page, layer in zip(pdf.pages(), layers, strict=True):
+    for page, layer in zip(pages, layers, strict=True):
         if not has_bold:
             find_stroked_letters(page, layer)
         # The shapes of a nearly bare page are in the fingerprint, so no mending may decide whether they are read.
@@ -67,7 +68,8 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
         if has_room_for_drawing(judged):
             layer.shapes = read_shapes(page, layer.turn)
         if has_tags:
-            mark_tags(page, layer)
+            with suppress(pymupdf.mupdf.FzErrorBase):  # a broken tree of tags leaves the text readable
+                mark_tags(page, layer)
         mark_ruled(layer)
         layer.drawn = []
     spell_ligatures(pdf, layers)

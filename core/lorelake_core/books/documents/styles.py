@@ -60,14 +60,15 @@ def _has_letters(span: Span) -> bool:
 
 
 def _style(span: Span) -> tuple[str, int, int, bool]:
-    return span["font"], round(span["size"] * 2), span["color"], is_bold_span(span)
+    is_bold = _face(span["font"], span["flags"], span["char_flags"], span["alpha"])[1]
+    return span["font"], round(span["size"] * 2), span["color"], is_bold
 
 
 def _lead_end(spans: list[Span], start: int) -> int:
     styles = [_style(spans[start])]
     for place in range(start + 1, len(spans)):
         span = spans[place]
-        if (style := _style(span)) in styles or not _has_letters(span):
+        if span["text"] == " " or (style := _style(span)) in styles or not _has_letters(span):
             continue
         # Small capitals are often made of two sizes or fonts, which alternate inside a word.
         if not (span["text"][0].isalpha() and spans[place - 1]["text"][-1:].isalpha()):

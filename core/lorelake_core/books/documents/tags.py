@@ -40,15 +40,17 @@ def _tagged_blocks(text_page: mupdf.FzStextPage) -> Iterator[tuple[Box, str]]:
     pending = [(mupdf.ll_fz_stext_page_block_iterator_begin(text_page.m_internal), "")]
     while pending:
         place, tag = pending.pop()
-        while block := place.block:
-            if block.type == mupdf.FZ_STEXT_BLOCK_TEXT:
+        block = place.block
+        while block:
+            if (kind := block.type) == mupdf.FZ_STEXT_BLOCK_TEXT:
                 box = block.bbox
                 yield (box.x0, box.y0, box.x1, box.y1), tag
-            elif block.type == mupdf.FZ_STEXT_BLOCK_STRUCT:
+            elif kind == mupdf.FZ_STEXT_BLOCK_STRUCT:
+                place.block = block
                 inside = mupdf.ll_fz_stext_page_block_iterator_down(place)
                 if parent := inside.parent:
                     pending.append((inside, _tag_within(tag, parent.standard)))
-            place = mupdf.ll_fz_stext_page_block_iterator_next(place)
+            block = block.next
 
 
 @cache
