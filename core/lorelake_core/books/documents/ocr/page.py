@@ -15,6 +15,7 @@ from lorelake_core.books.documents.baselines import join_baselines
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fragments import Fragment, Span
 from lorelake_core.books.documents.layer import Layer, turning
+from lorelake_core.books.documents.ocr.keys import mend_keys
 from lorelake_core.books.documents.ocr.need import has_garbled_text
 from lorelake_core.books.documents.ocr.words import Engine, Word
 from lorelake_core.books.documents.paragraphs import stack_lines
@@ -50,16 +51,17 @@ def recognise(page: pymupdf.Page, layer: Layer, engine: Engine) -> Layer:
     picture = render(page, engine.dpi)
     scale = page.rect.width / picture.width
     reading = engine.read(picture, max(round(POINTS_PER_INCH / scale), LOWEST_DPI))
-    found = styled_fragments(reading.lines, np.asarray(picture.rotate(-reading.turn, expand=True)), scale)
+    upright = reading.picture or picture.rotate(-reading.turn, expand=True)
+    found = styled_fragments(mend_keys(reading.lines), np.asarray(upright), scale)
     # A stamp or a running head in real text is exact, so it is kept in place of OCR's reading of it.
     kept = layer.fragments if reading.turn == layer.turn and not has_garbled_text(layer) else []
     found = [line for line in found if not any(_covers(exact, line) for exact in kept)]
     if not found:
         return replace(layer, is_unread=False)
-    lines = join_baselines(found if engine.finds_columns else stack_lines(found))
+    lines = join_baselines(found if reading.is_ordered else stack_lines(found))
     turned = _turned(layer, reading.turn)
     return replace(
-        turned, fragments=lines + kept, is_unread=False, is_recognised=True, is_unordered=not engine.finds_columns
+        turned, fragments=lines + kept, is_unread=False, is_recognised=True, is_unordered=not reading.is_ordered
     )
 
 

@@ -7,8 +7,10 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
-from PIL.Image import Image
+import numpy as np
+from PIL.Image import Image, fromarray
 
+from lorelake_core.books.documents.ocr.ink import without_badges
 from lorelake_core.books.documents.ocr.words import OcrCache, OcrError, Reading, Word, cached_answer
 from lorelake_core.books.grouping import split_between
 
@@ -31,20 +33,21 @@ FEWEST_ALIGNED = 2
 
 class RapidOcr:
     dpi = 200
-    finds_columns = False
 
     def __init__(self, cache: OcrCache | None) -> None:
         self._cache = cache
 
     def read(self, picture: Image, dpi: int) -> Reading:
-        upright = Reading(self._lines(picture))
+        picture = fromarray(without_badges(np.asarray(picture)))  # it takes a key in a disc for a picture
+        upright = Reading(self._lines(picture), picture=picture)
         if len(upright.lines) < FEWEST_LINES or _quality(upright.lines) >= GOOD_QUALITY:
             return upright
         # It cannot tell which way up a page is, so the likely ways are tried.
         is_sideways = 2 * sum(map(_is_level, upright.lines)) < len(upright.lines)
         for turn in (90, 270) if is_sideways else (180,):
-            if _quality(lines := self._lines(picture.rotate(-turn, expand=True))) >= GOOD_QUALITY:
-                return Reading(lines, turn)
+            turned = picture.rotate(-turn, expand=True)
+            if _quality(lines := self._lines(turned)) >= GOOD_QUALITY:
+                return Reading(lines, turn, picture=turned)
         return upright
 
     def _lines(self, picture: Image) -> list[list[Word]]:

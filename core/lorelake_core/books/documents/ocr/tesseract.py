@@ -44,7 +44,6 @@ def _languages(program: str, data_folder: str | None) -> tuple[str, ...]:
 
 class Tesseract:
     dpi = 300
-    finds_columns = True
 
     def __init__(self, cache: OcrCache | None) -> None:
         self._cache = cache
@@ -65,10 +64,13 @@ class Tesseract:
         if (language := self._language_of(lines)) != self._language:
             self._language = language
             lines = self._lines(picture, dpi)
-        return Reading(lines, turn)
+        from lorelake_core.books.documents.ocr.regions import read_by_blocks  # it loads numpy and scipy
 
-    def _lines(self, picture: "Image", dpi: int) -> list[list[Word]]:
-        table = self._ask(picture, dpi, "-l", self._language, "-c", "tessedit_create_tsv=1")
+        first = Reading(lines, turn, is_ordered=True)
+        return read_by_blocks(picture, first, lambda column: self._lines(column, self.dpi, "--psm", "6"))
+
+    def _lines(self, picture: "Image", dpi: int, *options: str) -> list[list[Word]]:
+        table = self._ask(picture, dpi, *options, "-l", self._language, "-c", "tessedit_create_tsv=1")
         lines: dict[tuple[str, ...], list[Word]] = {}
         for row in table.split("\n"):
             cells = row.rstrip("\r").split("\t")

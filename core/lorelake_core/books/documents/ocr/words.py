@@ -22,13 +22,14 @@ class Word(NamedTuple):
 class Reading(NamedTuple):
     lines: list[list[Word]]
     turn: int = 0  # the degrees clockwise that the picture was turned by before it was read
+    is_ordered: bool = False  # the lines come column by column
+    picture: "Image | None" = None  # the upright page as it was redrawn to be read, if it was
 
 
 class Engine(Protocol):
     """Reads the pages of one book."""
 
     dpi: int
-    finds_columns: bool
 
     def read(self, picture: "Image", dpi: int) -> Reading: ...
 
