@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import lorelake_sql
 from lorelake._values import Row
+from lorelake._wording import ocr_note
 from lorelake_core.errors import InputError
 from lorelake_core.text.search_words import fold_words, padded, passage
 from lorelake_warehouse.connection import Connection, Rows, fetch
@@ -36,8 +37,11 @@ def search(
     }
     found = fetch(connection, lorelake_sql.load("views", "search").text, parameters)
     wanted = set(fold_words(words or " ".join(monsters)))
-    columns = [name for name in found.columns if name != "match_count"]
-    records = [record | {"passage": passage(record["passage"], wanted)} for record in found.records()]
+    columns = [name for name in found.columns if name not in ("ocr_share", "match_count")] + ["ocr_note"]
+    records = [
+        record | {"passage": passage(record["passage"], wanted), "ocr_note": ocr_note(record["ocr_share"]) or None}
+        for record in found.records()
+    ]
     values = [tuple(record[name] for name in columns) for record in records]
     return Rows(columns, values), int(records[0]["match_count"]) if records else 0
 

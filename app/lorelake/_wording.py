@@ -25,6 +25,13 @@ def party_levels(dungeon: Mapping[str, Any]) -> str:
     return f"party level {low}" if low == high else f"party levels {low}–{high}"
 
 
+def ocr_note(ocr_share: float | None) -> str:
+    """The note beside a book's text, from the share of its pages with text that OCR read. Empty if it read none."""
+    if not ocr_share:
+        return ""
+    return "read by OCR" if ocr_share == 1 else "partly read by OCR"
+
+
 def area_heading(key: str, name: str) -> str:
     return key if name in ("", key) else f"{key}. {name}"
 

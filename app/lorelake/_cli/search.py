@@ -10,7 +10,7 @@ import typer
 from lorelake._cli.options import Format, FormatOption, LakeOption
 from lorelake._cli.output import print_lines, print_rows, say
 from lorelake._values import Row
-from lorelake._wording import area_heading, page_range, party_levels, plural
+from lorelake._wording import area_heading, ocr_note, page_range, party_levels, plural
 from lorelake_warehouse.store import Store
 
 MAX_TEXT_WIDTH = 100
@@ -81,7 +81,7 @@ def _match_lines(match: Row) -> Iterator[str]:
     facts = [plural(match["area_count"], "area"), party_levels(match)]
     yield f"{match['book']} › {match['dungeon']} ({', '.join(facts)})"
     place = [match["key"] and f"key {match['key']}", match["page"] and f"page {match['page']}", match["file"]]
-    yield f"  {', '.join(filter(None, place))}"
+    yield f"  {', '.join(filter(None, [*place, match['ocr_note']]))}"
     yield from _wrapped(match["passage"])
     yield ""
 
@@ -89,7 +89,7 @@ def _match_lines(match: Row) -> Iterator[str]:
 def _room_key_lines(dungeon: Row, areas: list[Row]) -> Iterator[str]:
     yield dungeon["name"] or dungeon["dungeon_id"]
     facts = [dungeon["title"], dungeon["file"], dungeon["system"], party_levels(dungeon), plural(len(areas), "area")]
-    yield " · ".join(filter(None, facts))
+    yield " · ".join(filter(None, [*facts, ocr_note(dungeon["ocr_share"])]))
     level = areas[0]["level"] if len({area["level"] for area in areas}) == 1 else None
     for area in areas:
         if area["level"] != level:

@@ -10,7 +10,7 @@ from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import View, draw_pages, page_picture
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
-from lorelake._wording import area_heading, entry_body
+from lorelake._wording import area_heading, entry_body, ocr_note
 
 _MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
 _STATS = re.compile(r"\b(?:AC|HD|HP|hp|CA|DV|PV|RK|TP|ML|STR|DEX)\b[ :]*\d")
@@ -131,6 +131,7 @@ def write(site: SiteWriter) -> None:
             "book.html",
             source=site.sources[source_id],
             book=_nested_book(book, areas),
+            ocr_note=ocr_note(book["ocr_share"]),
             pages=[page for page in pages.get(source_id, []) if site.has(page_picture(source_id, page["page"]))],
             why_undrawn=failures.get(source_id),
             pdf=Path(file.exact["path"]).as_uri() if file else None,

@@ -9,7 +9,7 @@ from lorelake._report.books import cover_picture
 from lorelake._report.disputes import kind_name
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
-from lorelake._wording import party_levels, plural
+from lorelake._wording import ocr_note, party_levels, plural
 from lorelake_assets.library.identity import short_digest
 from lorelake_core.text.search_words import folding_rules, padded
 from lorelake_warehouse.arrow import of_sources
@@ -27,7 +27,7 @@ _COVERAGE: dict[str, Outcomes] = {
     "books": {"ok": ("with dungeons", "good"), "empty": ("with none", "plain"), **_UNFINISHED},
     "pages": {
         "layer": ("with text", "good"),
-        "ocr": ("read by OCR", "other"),
+        "ocr": (ocr_note(1), "other"),
         "none": ("without text", "plain"),
         "unread": ("waiting for OCR", "warn"),
     },
@@ -65,6 +65,7 @@ def _book(site: SiteWriter, row: Row) -> Row:
         "title": source.title,
         "status": source.status,
         "page": source.page,
+        "ocr_note": ocr_note(row["ocr_share"]),
         "cover": cover if site.has(cover) else None,
         "title_words": padded(f"{source.title} {source.name.rpartition('.')[0]}"),
         "area_count": sum(dungeon["area_count"] for dungeon in row["dungeons"]),

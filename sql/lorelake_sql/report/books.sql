@@ -58,11 +58,22 @@ book_disputes as (
     from disputes
     where status = 'open'
     group by source_id
+),
+
+origins as (
+    select
+        source_id,
+        avg((text_origin = 'ocr')::integer) as ocr_share
+    from pages
+    semi join covered using (source_id)
+    where text_origin != 'none'
+    group by source_id
 )
 
 select
     sources.source_id,
     modules.system,
+    origins.ocr_share,
     modules.page_count,
     modules.description,
     modules.town_name,
@@ -80,4 +91,5 @@ left join book_dungeons using (source_id)
 left join book_levels using (source_id)
 left join book_areas using (source_id)
 left join book_disputes using (source_id)
+left join origins using (source_id)
 where sources.kind = 'module'

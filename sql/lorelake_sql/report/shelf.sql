@@ -47,11 +47,22 @@ open_disputes as (
     from disputes
     where status = 'open'
     group by source_id
+),
+
+origins as (
+    select
+        source_id,
+        avg((text_origin = 'ocr')::integer) as ocr_share
+    from pages
+    semi join covered using (source_id)
+    where text_origin != 'none'
+    group by source_id
 )
 
 select
     sources.source_id,
     modules.system,
+    origins.ocr_share,
     coalesce(book_dungeons.dungeons, []) as dungeons,
     coalesce(open_disputes.dispute_count, 0) as dispute_count
 from sources
@@ -59,4 +70,5 @@ semi join covered using (source_id)
 left join modules using (source_id)
 left join book_dungeons using (source_id)
 left join open_disputes using (source_id)
+left join origins using (source_id)
 where sources.kind = 'module'

@@ -141,6 +141,16 @@ best as (
     from matches
     inner join candidates using (source_id, dungeon_id)
     qualify rank <= $row_limit::bigint
+),
+
+origins as (
+    select
+        source_id,
+        avg((text_origin = 'ocr')::integer) as ocr_share
+    from pages
+    semi join best using (source_id)
+    where text_origin != 'none'
+    group by source_id
 )
 
 select
@@ -157,10 +167,12 @@ select
     best.source_id,
     best.dungeon_id,
     if(best.position > 0, areas.area_id, null) as area_id,
+    origins.ocr_share,
     best.match_count
 from best
 inner join sources using (source_id)
 inner join modules using (source_id)
+left join origins using (source_id)
 -- A dungeon's own row takes its page from its first area.
 inner join search_entries as shown
     on

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
+import lorelake_sql
 from lorelake._exports import Exported
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.dungeons import DungeonNote
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
 from lorelake._exports.sources import BookRows, Selection, read_books
 from lorelake._values import Row
-from lorelake._wording import plural
+from lorelake._wording import ocr_note, plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
 from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.errors import InputError
 from lorelake_core.saving.folder import OutputFolder
+from lorelake_warehouse.connection import fetch
 from lorelake_warehouse.tables.books import MODULES, MONSTERS
 
 
@@ -34,12 +36,16 @@ class _Vault:
         self._folder = folder
         self._files = files_by_source(selection.snapshot)
         self._notes = _book_notes(selection.snapshot.read(MODULES).to_pylist(), self._files)
+        with selection.connect() as connection:
+            shares = fetch(connection, lorelake_sql.load("views", "ocr_shares").text).values
+        self._ocr_notes = {source_id: ocr_note(share) for source_id, share in shares}
         self.bestiary = Bestiary(selection.snapshot.read(MONSTERS).to_pylist())
         self.skipped: list[str] = []
 
     def add(self, book: BookRows) -> tuple[str, str]:
         """Write a book's notes. Return its sort key and its entry in the library's list."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
+        origin = self._ocr_notes.get(book.source.source_id, "")
         titles = [dungeon["name"] or note.title for dungeon in book.dungeons]
         dungeons = [
             DungeonNote(dungeon, Note(f"Dungeons/{note.path.partition('/')[2]}/{name}", title))
@@ -48,7 +54,7 @@ class _Vault:
         maps, placed = self._write_maps(book), set()
         for dungeon in dungeons:
             warning = _warning(row for row in book.open_disputes if row["dungeon_id"] == dungeon.dungeon["dungeon_id"])
-            text = dungeon.text(note, system, self.bestiary.notes, maps, warning)
+            text = dungeon.text(note, system, self.bestiary.notes, maps, warning, origin)
             self._folder.write(f"{dungeon.note.path}.md", text)
             for slug, links in dungeon.places().items():
                 self.bestiary.lairs[slug].append(_nested(f"{dungeon.note.link()}, from {note.link()}", links))
@@ -56,11 +62,11 @@ class _Vault:
         for slug in {monster["slug"] for monster in book.monsters} - placed:
             self.bestiary.mentions[slug].append(note.link())
         lines = [f"{dungeon.note.link()}: {', '.join(dungeon.facts())}" for dungeon in dungeons]
-        self._folder.write(f"{note.path}.md", self._book_text(book, lines))
+        self._folder.write(f"{note.path}.md", self._book_text(book, lines, origin))
         heading = note.link() + (f" · {escaped(system)}" if system else "")
         return note.path.casefold(), _nested(heading, lines)
 
-    def _book_text(self, book: BookRows, dungeon_lines: list[str]) -> str:
+    def _book_text(self, book: BookRows, dungeon_lines: list[str], origin: str) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
         properties = {
             "tags": ["book"],
@@ -71,8 +77,9 @@ class _Vault:
         dungeon_ids = {dungeon["dungeon_id"] for dungeon in book.dungeons}
         monsters = sorted(self.bestiary.notes[monster["slug"]].link() for monster in book.monsters)
         town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
+        link = f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else ""
         blocks = [
-            f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else "",
+            " · ".join(filter(None, [link, origin])),
             paragraphs(module["description"]),
             _warning(row for row in book.open_disputes if row["dungeon_id"] not in dungeon_ids),
             section("Dungeons", bullets(dungeon_lines) or "No keyed site was found."),

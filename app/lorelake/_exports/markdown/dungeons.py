@@ -37,8 +37,16 @@ class DungeonNote:
                 places.setdefault(slug, []).append(_counted(self.area_link(area), count))
         return places
 
-    def text(self, book: Note, system: str, monsters: Mapping[str, Note], maps: Mapping[int, str], warning: str) -> str:
-        """Render the dungeon's note. `maps` holds the pictures' paths by page."""
+    def text(
+        self,
+        book: Note,
+        system: str,
+        monsters: Mapping[str, Note],
+        maps: Mapping[int, str],
+        warning: str,
+        origin: str = "",
+    ) -> str:
+        """Render the dungeon's note. `maps` holds the pictures' paths by page, and `origin` is the note on OCR."""
         properties = {
             "tags": ["dungeon"],
             "book": book.link(),
@@ -47,7 +55,7 @@ class DungeonNote:
             "max_party_level": self.dungeon["max_party_level"],
             "areas": len(self.areas),
         }
-        blocks = [" · ".join([f"From {book.link()}", *self.facts()]), warning]
+        blocks = [" · ".join(filter(None, [f"From {book.link()}", *self.facts(), origin])), warning]
         for level in self.dungeon["levels"]:
             blocks.append(f"## Level {level['level']}" if len(self.dungeon["levels"]) > 1 else "## Key")
             if level["map_pages"]:

@@ -64,6 +64,7 @@
     const facts = [
       name === book.title ? "" : book.title, dungeon ? plural(dungeon.area_count, "area") : "no keyed areas",
       result.isUnsure || (dungeon?.min_party_level ?? dungeon?.max_party_level) ? dungeon.party : "", book.system,
+      book.ocr_note,
     ];
     return element("li", {},
       element("span", { className: "cover" },
