@@ -17,6 +17,7 @@ FAINTEST_INK = 70  # grey levels under the ground
 SOLID_SHARE = 0.62  # of a shape is dark, where the rest is light letters on it
 FEWEST_PANEL_LETTERS = 8
 BADGE_SIDES = (1 / 90, 1 / 18)  # of the page's shorter side
+EDGE_PX = 2  # the blur round a shape
 TOUCHING = np.ones((3, 3), bool)
 
 
@@ -26,21 +27,22 @@ def without_badges(grey: Grey) -> Grey:
     boxes = ndimage.find_objects(labels)
     smallest, largest = (share * min(grey.shape) for share in BADGE_SIDES)
     plain = grey.copy()
-    for number, box in enumerate(boxes, 1):
-        height, width = grey[box].shape
+    for number, tight in enumerate(boxes, 1):
+        height, width = grey[tight].shape
         if min(height, width) < smallest:
             continue
+        box = tuple(slice(max(side.start - EDGE_PX, 0), side.stop + EDGE_PX) for side in tight)
         shape = labels[box] == number
         is_badge_sized = height < largest and 0.85 < width / height < 1.18
         if not is_badge_sized and shape.mean() < SOLID_SHARE / 2:
             continue
         holes, count = _holes(shape, largest)
         whole, light = shape | holes, holes & (labels[box] == 0)
-        is_badge = is_badge_sized and _is_regular(whole) and not _is_in_word(box, labels, boxes)
+        is_badge = is_badge_sized and _is_regular(_trimmed(whole)) and not _is_in_word(tight, labels, boxes)
         if shape.sum() < SOLID_SHARE * whole.sum():
-            if is_badge and _is_key(holes & ~light):
-                plain[box][ndimage.binary_dilation(shape, iterations=2)] = 255
-        elif count >= FEWEST_PANEL_LETTERS or (is_badge and _is_key(light)):
+            if is_badge and _is_key(holes & ~light, height):
+                _erase_ring(plain[box], shape, holes)
+        elif count >= FEWEST_PANEL_LETTERS or (is_badge and _is_key(light, height)):
             _reverse(plain[box], shape, holes)
     return plain
 
@@ -55,12 +57,24 @@ def _holes(shape: Mask, tallest: float) -> tuple[Mask, int]:
 
 def _reverse(patch: Grey, shape: Mask, holes: Mask) -> None:
     """Whiten a shape and darken its holes, unless it has darker print of its own."""
-    ground = float(np.median(patch[shape][::7]))
+    ground = float(np.median(patch[shape]))
     if (patch[shape] < ground - FAINTEST_INK).mean() < 0.01:
-        inside = ndimage.binary_dilation(holes, iterations=2) & (shape | holes)
-        letters = np.clip(255 - (patch[inside] - ground) * 255 / (255 - ground), 0, 255)
-        patch[ndimage.binary_dilation(shape, iterations=2)] = 255
-        patch[inside] = letters
+        inside = ndimage.binary_dilation(holes, iterations=EDGE_PX) & (shape | holes)
+        _repaint(patch, shape | holes, inside, 1 - (patch[inside] - ground) / (255 - ground))
+
+
+def _erase_ring(patch: Grey, shape: Mask, holes: Mask) -> None:
+    inside = holes & ~ndimage.binary_dilation(shape)
+    if inside.any():
+        _repaint(patch, shape | holes, inside, patch[inside] / max(float(np.percentile(patch[inside], 70)), 1))
+
+
+def _repaint(patch: Grey, whole: Mask, inside: Mask, lightness: NDArray[np.float64]) -> None:
+    """Paint a shape over in the tone of the paper round it, and print its inside again at a lightness from 0 to 1."""
+    covered = ndimage.binary_dilation(whole, iterations=EDGE_PX)
+    paper = 255 if covered.all() else max(int(np.percentile(patch[~covered], 70)), LIGHTEST_PANEL)
+    patch[covered] = paper
+    patch[inside] = paper * np.clip(lightness, 0, 1)
 
 
 def _is_in_word(box: Slices, labels: NDArray[np.int32], boxes: list[Slices]) -> bool:
@@ -77,13 +91,18 @@ def _is_regular(whole: Mask) -> bool:
     return bool(whole.mean() > 0.72 and (whole == whole[::-1, ::-1]).mean() > 0.93)
 
 
-def _is_key(marks: Mask) -> bool:
+def _is_key(marks: Mask, badge_height: int) -> bool:
     """Whether the marks in a badge are a key. The hole in a heavy O is too plump to be one."""
-    rows, columns = np.nonzero(marks)
-    if not len(rows) or not 0.3 < np.ptp(rows) / len(marks) < 0.85:
+    if not marks.any():
         return False
-    key = marks[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-    return bool(key.mean() < 0.7 or key.shape[1] < 0.3 * key.shape[0])
+    key = _trimmed(marks)
+    height, width = key.shape
+    return bool(0.3 < height / badge_height < 0.85 and (key.mean() < 0.7 or width < 0.3 * height))
+
+
+def _trimmed(mask: Mask) -> Mask:
+    rows, columns = np.nonzero(mask)
+    return mask[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
 
 
 def on_white(grey: Grey) -> tuple[Grey, Mask]:

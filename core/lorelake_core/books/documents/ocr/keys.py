@@ -6,7 +6,7 @@ from itertools import product
 from lorelake_core.books.documents.ocr.words import Word
 
 _KEY = re.compile(r"([^\W_]{1,2}|[^\W_]?[|!\]]|\|\w)([.,:)-])")
-_LOOKALIKES = ("1Il|!]i", "0Oo", "2Zz", "5Ss", "6Gb", "8B", "9gq", "Cc", "Jj]", "Kk")
+_LOOKALIKES = ("1Il|!]i", "0Oo", "2Zz", "5Ss", "6Gb", "8B", "9gq", "AÀÁÄ", "Cc", "Jj]", "Kk")
 FEWEST_KEYS = 4
 
 

@@ -119,10 +119,9 @@ def _measure(word: Word, grey: NDArray[np.uint8]) -> _Ink | None:
 
 
 def _inked_rows(ink: NDArray[np.float32]) -> tuple[int, int]:
-    """The unbroken run of rows round the darkest, which leaves out what a loose box takes from other lines."""
-    darkest = int(ink.sum(axis=1).argmax())
-    blank = np.flatnonzero(ink.max(axis=1) < 0.4)
-    return int(blank[blank < darkest].max(initial=-1)) + 1, int(blank[blank > darkest].min(initial=len(ink)))
+    """The unbroken run of rows with most ink, which leaves out what a loose box takes from rules and other lines."""
+    edges = np.flatnonzero(np.diff(ink.max(axis=1) >= 0.4, prepend=False, append=False)).tolist()
+    return max(zip(edges[::2], edges[1::2], strict=True), key=lambda run: float(ink[run[0] : run[1]].sum()))
 
 
 def _cells(line: list[_Ink]) -> list[list[_Ink]]:

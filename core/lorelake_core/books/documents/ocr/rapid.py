@@ -6,11 +6,13 @@ from functools import cache, partial
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from PIL.Image import Image, fromarray
 
 from lorelake_core.books.documents.ocr.ink import without_badges
+from lorelake_core.books.documents.ocr.regions import with_hanging_keys
 from lorelake_core.books.documents.ocr.words import OcrCache, OcrError, Reading, Word, cached_answer
 from lorelake_core.books.grouping import split_between
 
@@ -53,15 +55,37 @@ class RapidOcr:
     def _lines(self, picture: Image) -> list[list[Word]]:
         question = ("rapidocr", _version(), _SETTINGS)
         lines = json.loads(cached_answer(self._cache, picture, question, lambda: json.dumps(_recognise(picture))))
-        return split_at_gutters([[Word(*word) for word in line] for line in lines])
+        lines = split_at_gutters([[Word(*word) for word in line] for line in lines])
+        return with_hanging_keys(picture, [line for line in lines if not _is_hatching(line)], self._word)
+
+    def _word(self, picture: Image) -> tuple[str, float]:
+        question = ("rapidocr", _version(), _SETTINGS, "one word")
+        text, confidence = json.loads(
+            cached_answer(self._cache, picture, question, lambda: json.dumps(_spell(picture)))
+        )
+        return text, confidence
+
+
+def _run(picture: Image, is_page: bool) -> Any:
+    engine = _loaded()
+    try:
+        return engine(picture.convert("RGB"), use_det=is_page, return_word_box=is_page)
+    except Exception as error:  # its errors, and those of onnxruntime, share no base class
+        raise OcrError(str(error)) from error
+
+
+def _spell(picture: Image) -> tuple[str, float]:
+    result = _run(picture, is_page=False)
+    return (result.txts[0].strip(), float(result.scores[0])) if getattr(result, "txts", None) else ("", 0)
+
+
+def _is_hatching(line: list[Word]) -> bool:
+    """Whether a line is one Chinese character alone, which is how it reads a few strokes of a drawing."""
+    return len(line) == 1 and len(line[0].text) == 1 and east_asian_width(line[0].text) == "W"
 
 
 def _recognise(picture: Image) -> list[list[Word]]:
-    engine = _loaded()
-    try:
-        result = engine(picture.convert("RGB"), return_word_box=True)
-    except Exception as error:  # its errors, and those of onnxruntime, share no base class
-        raise OcrError(str(error)) from error
+    result = _run(picture, is_page=True)
     found = getattr(result, "word_results", ()) if getattr(result, "txts", None) else ()
     return [[_word(*word) for word in line] for line in found if line]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from lorelake_core.books.documents.ocr.blocks import Block, Boxes, find_blocks
-from lorelake_core.books.documents.ocr.ink import Grey, on_white, without_badges
+from lorelake_core.books.documents.ocr.blocks import KEY_GAP, Block, Boxes, find_blocks
+from lorelake_core.books.documents.ocr.ink import Grey, Mask, on_white, without_badges
 from lorelake_core.books.documents.ocr.words import Reading, Word
 
 Lines = list[list[Word]]
@@ -18,6 +18,7 @@ SPACE_PX = 40
 TALLEST_SHEET_PX = 12_000
 LEGIBLE, SURE = 0.6, 0.75  # a word's confidence
 FEWEST_PROSE_LETTERS = 12
+MOST_ART = 0.5  # of the ink. With more, the engine runs lines together through the art
 MOST_LETTERS_MISSED, MOST_OPENERS_MISSED = 0.03, 0.025
 SAME_PLACE = 0.9  # of two words' joint width is shared
 
@@ -33,7 +34,7 @@ def read_by_blocks(picture: Image.Image, first: Reading, read_column: Callable[[
     grey = np.asarray(picture)
     flat, ink = on_white(without_badges(grey))
     blocks = find_blocks(ink)
-    if _is_complete(first.lines, blocks, grey.shape):
+    if _is_complete(first.lines, blocks, ink):
         return first
     lines: Lines = []
     for sheet in _sheets(blocks, flat):
@@ -44,21 +45,49 @@ def read_by_blocks(picture: Image.Image, first: Reading, read_column: Callable[[
     return Reading(lines + _passed_over(first.lines, lines), first.turn, False, Image.fromarray(flat))
 
 
-def _is_complete(lines: Lines, blocks: list[Block], shape: tuple[int, ...]) -> bool:
-    """Whether a reading covers nearly every letter of the page's prose, and the starts of its rows, where keys are."""
+def with_hanging_keys(
+    picture: Image.Image, lines: Lines, read_word: Callable[[Image.Image], tuple[str, float]]
+) -> Lines:
+    """The lines, with the keys that hang before them and were passed over. `read_word` also gives its confidence."""
+    flat, ink = on_white(np.asarray(picture))
+    is_read = _covered(lines, ink, 0)
+    lines = [list(line) for line in lines]
+    for block in find_blocks(ink):
+        for x0, y0, x1, y1 in block.openers.tolist():
+            middle, margin = (y0 + y1) // 2, (y1 - y0) // 3
+            reach = x1 + KEY_GAP * block.letter_height
+            beside = [line for line in lines if line[0].y0 < middle < line[0].y1 and x1 <= line[0].x0 < reach]
+            if beside and not is_read[middle, (x0 + x1) // 2]:
+                end = beside[0][0].x0
+                text, confidence = read_word(
+                    Image.fromarray(flat[max(y0 - margin, 0) : y1 + margin, max(x0 - margin, 0) : end])
+                )
+                if confidence > SURE and text[:1].isalnum():
+                    beside[0].insert(0, Word(text, x0, y0, end, y1, confidence))
+    return lines
+
+
+def _covered(lines: Lines, page: Mask, lowest_confidence: float) -> Mask:
+    is_read = np.zeros_like(page)
+    for word in (word for line in lines for word in line if word.confidence > lowest_confidence):
+        is_read[word.y0 : word.y1, word.x0 : word.x1] = True
+    return is_read
+
+
+def _is_complete(lines: Lines, blocks: list[Block], ink: Mask) -> bool:
+    """Whether a reading covers nearly all the page's prose, above all the starts of rows, where keys are."""
     prose = [block for block in blocks if len(block.letters) >= FEWEST_PROSE_LETTERS]
     if not prose:
         return True
-    is_read = np.zeros(shape, bool)
-    for word in (word for line in lines for word in line if word.confidence > LEGIBLE):
-        is_read[word.y0 : word.y1, word.x0 : word.x1] = True
+    is_read = _covered(lines, ink, LEGIBLE)
 
     def missed(boxes: list[Boxes]) -> float:
         x0, y0, x1, y1 = np.concatenate(boxes).T
         return float(1 - is_read[(y0 + y1) // 2, (x0 + x1) // 2].mean())
 
     return (
-        missed([block.letters for block in prose]) < MOST_LETTERS_MISSED
+        np.count_nonzero(ink & ~is_read) < MOST_ART * np.count_nonzero(ink)
+        and missed([block.letters for block in prose]) < MOST_LETTERS_MISSED
         and missed([block.openers for block in prose]) < MOST_OPENERS_MISSED
     )
 
@@ -107,7 +136,11 @@ def _surer(word: Word, rivals: list[Word]) -> Word:
         if rival.confidence > word.confidence and word.y0 < (rival.y0 + rival.y1) / 2 < word.y1:
             shared = min(word.x1, rival.x1) - max(word.x0, rival.x0)
             is_as_long = abs(len(word.text) - len(rival.text)) < len(word.text) / 3
-            if is_as_long and shared > SAME_PLACE * (max(word.x1, rival.x1) - min(word.x0, rival.x0)):
+            if (
+                is_as_long
+                and any(map(str.isalnum, rival.text))
+                and shared > SAME_PLACE * (max(word.x1, rival.x1) - min(word.x0, rival.x0))
+            ):
                 return word._replace(text=rival.text, confidence=rival.confidence)
     return word
 
