@@ -1,6 +1,7 @@
-"""Reads a crowded page again block by block, since an engine's own layout analysis loses text among art."""
+"""Reads again what an engine's own layout analysis lost: blocks of text among art, and keys that hang alone."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ LETTER_HEIGHT_PX = 30  # blocks are scaled to this
 MOST_ENLARGED = 3.0
 SPACE_PX = 40
 TALLEST_SHEET_PX = 12_000
+MOST_SHEETS = 3  # a full page needs two, and a grainy picture gives scraps for a dozen
 LEGIBLE, SURE = 0.6, 0.75  # a word's confidence
 FEWEST_PROSE_LETTERS = 12
 MOST_ART = 0.5  # of the ink. With more, the engine runs lines together through the art
@@ -37,7 +39,8 @@ def read_by_blocks(picture: Image.Image, first: Reading, read_column: Callable[[
     if _is_complete(first.lines, blocks, ink):
         return first
     lines: Lines = []
-    for sheet in _sheets(blocks, flat):
+    longest_first = sorted(blocks, key=lambda block: -len(block.letters))
+    for sheet in islice(_sheets(longest_first, flat), MOST_SHEETS):
         lines += _read_sheet(sheet, read_column)
     rivals = [word for line in first.lines for word in line]
     lines = [[_surer(word, rivals) for word in line] for line in lines]
