@@ -38,7 +38,7 @@ def search(
     found = fetch(connection, lorelake_sql.load("views", "search").text, parameters)
     wanted = set(fold_words(words or " ".join(monsters)))
     columns = [name for name in found.columns if name not in ("ocr_share", "match_count")] + ["ocr_note"]
-    records = [
+    records: list[Row] = [
         record | {"passage": passage(record["passage"], wanted), "ocr_note": ocr_note(record["ocr_share"]) or None}
         for record in found.records()
     ]

@@ -138,7 +138,7 @@ def _next_rows(boxes: Boxes, height: NDArray[np.float64]) -> tuple[Places, Place
     upper, lower = np.array(pairs, np.int64).reshape(-1, 2).T
     is_only = (np.bincount(upper)[upper] == 1) & (np.bincount(lower)[lower] == 1)
     # Columns run on downwards, but the pieces of one broken row meet again in the next.
-    for row in np.flatnonzero(np.bincount(upper) > 1):
+    for row in np.flatnonzero(np.bincount(upper) > 1).tolist():
         is_from_piece = np.isin(upper, lower[upper == row])
         if len(set(lower[is_from_piece])) <= 1:
             is_only |= (upper == row) | is_from_piece

@@ -88,7 +88,7 @@ def _is_complete(lines: Lines, blocks: list[Block], ink: Mask) -> bool:
         x0, y0, x1, y1 = np.concatenate(boxes).T
         return float(1 - is_read[(y0 + y1) // 2, (x0 + x1) // 2].mean())
 
-    return (
+    return bool(
         np.count_nonzero(ink & ~is_read) < MOST_ART * np.count_nonzero(ink)
         and missed([block.letters for block in prose]) < MOST_LETTERS_MISSED
         and missed([block.openers for block in prose]) < MOST_OPENERS_MISSED
