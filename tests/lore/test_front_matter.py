@@ -78,3 +78,29 @@ def test_the_town_is_a_named_living_settlement(book, text, name):
 def test_a_blank_book_says_nothing(book):
     front = read_front_matter(book([]))
     assert (front.title, front.description, front.hooks, front.town) == ("", "", (), Town())
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        ["This unofficial adventure is neither approved nor endorsed by the publisher."],
+        [heading("Disclaimer"), "Nothing in these pages is meant to resemble anyone alive.", heading("The Story")],
+        [heading("Guard Room"), "Three bandits are resting here on heaps of damp straw.", heading("The Story")],
+    ],
+)
+def test_the_pitch_is_no_disclaimer_and_no_room(book, before):
+    assert read_front_matter(book([heading("The Sunken Bell", 20), *before, PROSE])).description == PROSE
+
+
+@pytest.mark.parametrize("key", ["1.", "A.", "1"])
+def test_a_book_that_opens_with_its_key_has_no_pitch(book, key):
+    page = [heading("The Sunken Bell", 20), f"{key} Two skeletons sit at a table and play at dice.", PROSE]
+    assert read_front_matter(book(page)).description == ""
+
+
+def test_the_pitch_keeps_a_drop_cap_that_is_a_line_of_its_own(book):
+    document = book([PROSE[1:]])
+    lines = document.pages[0].lines
+    first = lines[0]
+    lines.append(first._replace(text="T", x0=first.x0 - 40, x1=first.x0 + 5, y1=first.y0 + 80, size=80, block=9))
+    assert read_front_matter(document).description == PROSE

@@ -27,6 +27,8 @@ def test_game_system(book, text, system):
         ("For a party of second level", (2, 2)),
         ("Ein Abenteuer für Charaktere der Stufen 2 bis 4", (2, 4)),
         ("Une aventure pour des personnages de niveau 3", (3, 3)),
+        ("Characters of level six", (6, 6)),
+        ("Pour des personnages de niveau trois", (3, 3)),
         ("The stairs go down to level 2.", None),
         ("A scroll holds a 3rd level spell.", None),
         ("If the characters reach level 3, the roof falls.", None),

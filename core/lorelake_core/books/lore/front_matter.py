@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from lorelake_core.books.documents.model import Document
+from lorelake_core.books.documents.model import Document, Page
 from lorelake_core.books.documents.prose import Paragraph, Prose, body_size, is_heading, section, shorten
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
@@ -16,18 +16,23 @@ from lorelake_core.books.lore.vocabulary import language_of, words
 _FRONT_PAGES = 12  # a book has introduced its town and its hooks by then
 _PITCH_PAGES = 4
 _PITCH_CHARS = 600
+_NOTICE_CHARS = 100  # a notice shows what it is by then
 _HOOK_CHARS = 400
 _MOST_HOOKS = 30
 _FEWEST_PITCH_WORDS = 8
+_MOST_ASIDE_WORDS = 3  # in a heading such as "Credits" or "The Guard Room"
 _FEWEST_HOOK_WORDS = 4
 
 _SMALL_PRINT = re.compile(
-    r"©|copyright|licen[sc]e|lizenz|creative ?commons|public domain|all rights|trademark|https?:|www\.|\. \. \.|\.{5}",
+    r"©|copyright|licen[sc]e|lizenz|creative ?commons|public domain|all rights|trademark|https?:|www\.|\. \. \.|\.{5}|"
+    r"\bcc[- ]by\b|work of fiction|fan[- ](?:made|content|work)|(?:content|trigger) warning",
     re.IGNORECASE,
 )
 # The die roll or bullet that opens a row of a list.
 _ITEM_MARK = re.compile(r"^(?:\(?\d{1,3}(?:[-–]\d{1,3})?[.):]? +|[^\w\s\"'“‘„«(¿¡]+ *)")
 _RUN_IN_HEADING = re.compile(r"([^.:]{4,30})[.:] +(.+)")
+_KEY = re.compile(r"\(?(?:[A-Z][.):]|\d{1,2}) ")  # those that `opens_with_number` leaves out
+_FULL_STOP = re.compile(r"\w\w\. ")  # and not an initial's
 _SENTENCE_ENDS = (".", "!", "?", "…", '"', "”", "»")
 
 
@@ -44,8 +49,11 @@ def read_front_matter(document: Document) -> FrontMatter:
     pages = document.pages[:_FRONT_PAGES]
     size = body_size(pages)
     prose = Prose(document)
-    opening = prose.paragraphs_on(pages[:_PITCH_PAGES])
-    found = opening + prose.paragraphs_on(pages[_PITCH_PAGES:])
+    by_page = [prose.paragraphs_on([page]) for page in pages]
+    found = [paragraph for paragraphs in by_page for paragraph in paragraphs]
+    opening = [
+        _with_drop_cap(one, page) for page, own in zip(pages[:_PITCH_PAGES], by_page, strict=False) for one in own
+    ]
     return FrontMatter(
         title=read_title(document),
         description=_pitch(opening, size),
@@ -59,17 +67,39 @@ def _pitch(found: Sequence[Paragraph], size: float) -> str:
     for texts in _sections(found, size, words("pitch")):
         if pitch := next(filter(_is_prose, texts), ""):
             return shorten(pitch, _PITCH_CHARS)
+    largest = max((paragraph.first_line.size for paragraph in found), default=0)
+    is_aside = False
     for paragraph in found:
-        if opens_with_number(paragraph.text):
+        text = paragraph.text
+        if opens_with_number(text) or (_KEY.match(text) and _is_prose(text)):
             break
-        if _is_prose(paragraph.text):
-            return shorten(paragraph.text, _PITCH_CHARS)
+        if is_heading(paragraph, size) and not _is_prose(text):
+            # The title, in the largest type, may name a room too.
+            subjects = words("small_print", "place") if paragraph.first_line.size < largest else words("small_print")
+            is_aside = len(forms := name_forms(text)) <= _MOST_ASIDE_WORDS and not subjects.isdisjoint(forms)
+        elif not is_aside and _is_prose(text):
+            return shorten(text, _PITCH_CHARS)
     return ""
 
 
+def _with_drop_cap(paragraph: Paragraph, page: Page) -> Paragraph:
+    """The paragraph with its first letter, where that is a line of its own beside it."""
+    text, first = paragraph
+    for cap in page.lines if text[:1].islower() else ():
+        is_beside = cap.x0 < first.x0 < cap.x1 + cap.size and cap.y0 - first.size < first.y0 < cap.y1
+        if len(cap.text) == 1 and cap.text.isupper() and cap.size > 2 * first.size and is_beside:
+            return Paragraph(cap.text + text, first)
+    return paragraph
+
+
+def _is_small_print(text: str) -> bool:
+    """Whether it is a credit or a notice. Longer prose may well mention an artist or a permission."""
+    return bool(_SMALL_PRINT.search(text)) or not words("small_print").isdisjoint(name_forms(text[:_NOTICE_CHARS]))
+
+
 def _is_prose(text: str) -> bool:
-    has_sentence = text.endswith(_SENTENCE_ENDS) or ". " in text
-    return has_sentence and len(text.split()) >= _FEWEST_PITCH_WORDS and not _SMALL_PRINT.search(text)
+    has_sentence = text.endswith(_SENTENCE_ENDS) or _FULL_STOP.search(text) is not None
+    return has_sentence and len(text.split()) >= _FEWEST_PITCH_WORDS and not _is_small_print(text)
 
 
 def _hooks(found: Sequence[Paragraph], size: float) -> Iterator[str]:

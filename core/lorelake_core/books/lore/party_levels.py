@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from lorelake_core.books.documents.model import Document
+from lorelake_core.books.lore.vocabulary import NUMBERS
 from lorelake_core.books.vocabulary.lists import word_file
 from lorelake_core.text.folding import fold
 
@@ -12,8 +13,9 @@ Levels = tuple[int, int]
 
 _HIGHEST_LEVEL = 36  # no edition goes further
 _FRONT_PAGES = 4
-_ORDINALS, _CARDINALS = (word_file("meanings")["ordinal"][row].split() for row in ("en", "en_cardinal"))
-_VALUES = {word: value for words in (_ORDINALS, _CARDINALS) for value, word in enumerate(words, start=1)}
+_ORDINALS = word_file("meanings")["ordinal"]["en"].split()
+_CARDINALS = {word: value for numbers in NUMBERS.values() for word, value in numbers.items()}
+_VALUES = _CARDINALS | {word: value for value, word in enumerate(_ORDINALS, start=1)}
 
 _LEVEL_WORD = re.compile(r"l(?:evel|vl|ivell[oi])s?|stufen?|nive(?:aux?|l(?:es)?)")
 _TO = r" ?(?:-|–|—|-? ?(?:to|through|thru|and|or|bis|a|al|et|ou|y|e) ) ?"
@@ -39,7 +41,8 @@ _PARTY_BEFORE = re.compile(
 _PARTY_AFTER = re.compile(rf" (?:\S+ )?{_PARTY}\b")
 # "If the characters reach level 3" and "a party of 3rd level bandits" recommend no level.
 _RECOMMENDING = re.compile(
-    r"\b(?:for|fur|pour|para|per|adventure|module|recommended|suggested|designed|should|party level|character level)"
+    r"\b(?:for|fur|pour|para|per|adventure|module|recommended|suggested|designed|should|party level|character level|"
+    r"(?:characters|pcs|adventurers|heroes) of level)"
 )
 _REACH = 70  # characters either side of the level word
 
