@@ -3,10 +3,11 @@
 from os import PathLike
 from pathlib import Path
 
-from lorelake._book import open_book
+from lorelake._book import file_name, open_book
 from lorelake_core.books.claude.provider import ClaudeProvider
 from lorelake_core.books.disputes.books import judge
 from lorelake_core.books.layout.reader import read_layout
+from lorelake_core.books.lore.naming import final_title, titled
 from lorelake_core.books.survey.asking import survey_with_provider
 from lorelake_core.books.survey.census import CensusDispute, census_disputes
 from lorelake_core.books.survey.index import SurveyIndex, filter_index_to_pages
@@ -78,9 +79,11 @@ def survey(
     Raises `ExtractionError` if the book keys no site, and `InputError` if the file cannot be read. A provider may also
     raise `ProviderError` or `SchemaValidationError`.
     """
-    document = open_book(Path(pdf))
+    path = Path(pdf)
+    document = open_book(path)
     if provider is not None:
-        return survey_with_provider(Path(pdf), document, provider, window_pages)
+        return survey_with_provider(path, document, provider, window_pages)
     judged = judge(document, read_layout(document, window_pages))
     index = judged.index or normalize_survey(judged.survey, len(document.pages))  # raises for a book with no site
+    index = titled(index, final_title(document, file_name(path), "layout", index.title))
     return index.model_copy(update={"census_disputes": judged.open_messages})

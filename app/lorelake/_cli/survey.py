@@ -48,10 +48,11 @@ def survey(
       lorelake survey book.pdf --format json
       lorelake survey book.pdf --reader claude --max-usd 2
     """
-    from lorelake._book import open_book
+    from lorelake._book import file_name, open_book
     from lorelake_core.books.disputes.books import judge
     from lorelake_core.books.layout.explain import weighed_lists
     from lorelake_core.books.layout.reader import read_layout
+    from lorelake_core.books.lore.naming import final_title, titled
 
     document = open_book(book, ocr)
     answers = layout_answers = read_layout(document, window_pages)
@@ -63,7 +64,10 @@ def survey(
         answers = read_by_claude(book, document, options, window_pages, max_usd, confirm)
         say(f"Claude's answers cost ${sum(answer.cost_usd for answer in answers):.2f}.")
     judged = judge(document, answers, layout_answers)
-    index = judged.index.model_dump() if judged.index else judged.survey | {"dungeons": []}
+    title = final_title(document, file_name(book), reader, judged.survey["title"])
+    index = (
+        titled(judged.index, title).model_dump() if judged.index else judged.survey | {"title": title, "dungeons": []}
+    )
     index["census_disputes"] = judged.open_messages
     lists = weighed_lists(layout_answers) if explain else []
     if row_format is Format.JSON:

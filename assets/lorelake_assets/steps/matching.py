@@ -1,5 +1,6 @@
-"""Which sources each correction belongs to."""
+"""Which sources each correction and file name belongs to."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -95,6 +96,25 @@ def attach_corrections(changes: Collection[str], snapshot: Snapshot) -> Attachme
         load=lambda source_ids: {source_id: found[source_id] for source_id in source_ids},
         is_provisional=changes == ("pixels",),  # a new map has no fingerprint until it has been read
     )
+
+
+def attach_corrections_and_names(snapshot: Snapshot) -> Attachments:
+    """Each book's corrections to its index. Its file's name is in the digest, since its title may come from that."""
+    corrections = attach_corrections(("index",), snapshot)
+    # The same file as in `Plan.sources`: the first copy within reach, else the path of a book kept as the last good.
+    files = read_frame(snapshot, FILES, "source_id", "kind", "path", "error").lazy()
+    present = files.sort(pl.col("error").is_not_null(), maintain_order=True).drop("error")
+    names = (
+        pl.concat([present, read_frame(snapshot, SOURCES, "source_id", "kind", "path").lazy()])
+        .filter(pl.col("source_id").is_not_null(), kind="module")
+        .unique("source_id", keep="first")
+        .select("source_id", pl.col("path").str.split(by=os.sep).list.last().str.normalize("NFC"))
+        .collect(engine="in-memory")
+    )
+    # A name is as short as a digest of it, and hashing each would slow a run with nothing to do.
+    digests = dict(zip(names["source_id"].to_list(), names["path"].to_list(), strict=True))
+    digests |= {source_id: digests.get(source_id, "") + digest for source_id, digest in corrections.digests.items()}
+    return Attachments(digests, lambda source_ids: corrections.load(corrections.digests.keys() & source_ids))
 
 
 def attach_corrections_and_pixels(snapshot: Snapshot) -> Attachments:

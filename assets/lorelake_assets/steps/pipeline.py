@@ -12,7 +12,11 @@ from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps import changes, files, sources
 from lorelake_assets.steps.claude.paid import attach_paid_answers, has_work_for_claude
-from lorelake_assets.steps.matching import attach_corrections, attach_corrections_and_pixels
+from lorelake_assets.steps.matching import (
+    attach_corrections,
+    attach_corrections_and_names,
+    attach_corrections_and_pixels,
+)
 from lorelake_core.workers.cluster import ClusterOptions
 from lorelake_core.workers.dispatch import Workers
 from lorelake_sql.counting import counting_query
@@ -73,7 +77,7 @@ MODULES_STEP = SourceStep(
     compute={"module": _lazy("books.modules", "index_module")},
     activity="Indexing",
     settings=("creatures",),
-    attach=partial(attach_corrections, ("index",)),
+    attach=attach_corrections_and_names,
     uses_workers=True,
 )
 SEARCH_ENTRIES_STEP = SourceStep(

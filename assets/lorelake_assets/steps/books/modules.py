@@ -9,16 +9,18 @@ from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.locating import Entry, locate_entries
 from lorelake_core.books.lore.monsters import Roster
+from lorelake_core.books.lore.naming import final_title, named_sites
 from lorelake_core.books.lore.party_levels import site_party_levels
 from lorelake_core.books.lore.systems import game_system
 from lorelake_core.books.survey.index import SurveyDungeon
+from lorelake_core.corrections.model import Corrections
 from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
 
 
 def index_module(job: Job) -> Output:
     document = load_document(job)
     reading = load_readings(job)[0]
-    module = _module_row(document, reading)
+    module = _module_row(document, reading, job.file.name)
     roster = Roster(document, reading.survey["monster_names"], job.settings.creatures)
     monsters = [monster._asdict() for monster in roster.monsters.values()]
     index = reading.index(len(document.pages))
@@ -30,6 +32,7 @@ def index_module(job: Job) -> Output:
         dungeons, entries = (index.dungeons, locate_entries(document, index, reading.answers)) if index else ((), {})
     if not dungeons:
         return Output({MODULES: [module], MONSTERS: monsters}, status="empty")
+    dungeons = named_sites(dungeons, reading.survey["title"], module["title"], _given_names(job.attached or {}))
     return Output(
         {
             MODULES: [module],
@@ -42,11 +45,17 @@ def index_module(job: Job) -> Output:
     )
 
 
-def _module_row(document: Document, reading: Reading) -> Row:
+def _given_names(corrections: Corrections) -> set[str | None]:
+    """The names that the user gave to sites."""
+    naming = ("rename-dungeon", "split-dungeon")
+    return {one.name if one.action in naming else one.new_dungeon for one in corrections.values()}
+
+
+def _module_row(document: Document, reading: Reading, file_name: str) -> Row:
     survey, town = reading.survey, reading.survey["town"]
     return {
         "reader": reading.reader,
-        "title": survey["title"],
+        "title": final_title(document, file_name, reading.reader, survey["title"]),
         "description": survey["description"],
         "hooks": survey["hooks"],
         "town_name": town["name"],
