@@ -28,6 +28,8 @@ PROSE = "The bell of the drowned abbey has begun to ring again, and nobody who w
         ("Tomb%20of%20Ash.docx.pdf", "Tomb of Ash"),
         ("Tomb of Ash - Copy (2).pdf", "Tomb of Ash"),
         ("the_13th_bell_2020-04-01.pdf", "The 13th Bell"),
+        ("land-of-the-free-web.pdf", "Land of the Free"),
+        ("ÉtéNoir.pdf", "Été Noir"),
         ("la-cripta-del-rey.pdf", "La Cripta del Rey"),
         ("Склеп_пепла.pdf", "Склеп Пепла"),
         ("灰の墓.pdf", "灰の墓"),

@@ -142,13 +142,14 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     assert [tuple(buckets)] == rows(lake, "select source_id[1] from sources where name = 'tower.pdf'")
     assert_counts_are_right(lake)
 
-    (library / "tower.pdf").rename(library / "moved.pdf")
+    (library / "shelf").mkdir()
+    (library / "tower.pdf").rename(library / "shelf" / "tower.pdf")
     run(lake)
     assert last_run(lake) == (3, {"files", "sources", "corrections", "changes"}, set())
     assert rows(lake, "select change from changes where is_last_run") == [("changed",)]
 
     monkeypatch.setattr(materialize, "KEPT_RUNS", 3)  # so the first run is about to leave the history
-    (library / "moved.pdf").unlink()
+    (library / "shelf" / "tower.pdf").unlink()
     run(lake)
     assert len(last_run(lake)[1]) == 35
 

@@ -76,7 +76,7 @@ def survey(
     elif row_format is Format.CSV:
         print_rows(AREA_COLUMNS, list(_area_rows(index)), row_format)
     else:
-        trees = [(index["title"] or book.name, list(_index_branches(index)))]
+        trees = [(title or book.name, list(_index_branches(index)))]
         if judged.open_messages:
             trees.append((plural(len(judged.open_messages), "open dispute"), _leaves(judged.open_messages)))
         if explain:

@@ -10,7 +10,7 @@ _ASIDE = re.compile(
 )  # also a shop's or shelf's number
 _HASH = re.compile(r"\b(?=[a-f]*\d)[\da-f]{8}[\da-f-]*\b", re.IGNORECASE)
 _SEPARATOR = re.compile(r"%20|[_+\s]+")
-_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d)")
+_RUN_TOGETHER = re.compile(r"(?<=[a-zß-ÿ])(?<!Mc)(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d)")
 # A version, a date, or a code that mixes letters and digits. "13th" and the 4 of "Level 4" are words.
 _CODE = re.compile(r"(?!\d+(?:st|nd|rd|th)$)(?:(?=.*\d)(?=.*[a-z])[a-z\d.-]+|[\d.-]{4,}|\d\.\d|0\d+)", re.I)
 _VERSION = re.compile(r"[ .-](?:v|ver|version|rev)[ .-]?\d.*", re.IGNORECASE)
@@ -25,6 +25,8 @@ def title_from_file_name(file_name: str) -> str:
         stem = _RUN_TOGETHER.sub(" ", re.sub(r"[-.]", " ", stem))
     parts = [part for part in stem.split() if not _CODE.fullmatch(part)]
     while parts and (token_form(parts[-1]) in words("file_suffix") or not any(map(str.isalnum, parts[-1]))):
+        if parts[:-1] and token_form(parts[-2]) in words("connective"):  # "Land of the Free"
+            break
         parts.pop()
     if all(
         token_form(part) in words("file_default", "file_suffix") or len(part.encode()) < 3 or part.isdecimal()
