@@ -32,7 +32,7 @@ class Author:
 
     def some(self, low: int, high: int) -> int:
         """A count in the range, nearer its low end in a book that has to be short."""
-        return low + round(self.random.randint(0, high - low) * self.scale)
+        return low + round(self.random.randint(0, max(0, high - low)) * self.scale)
 
     def filler(self, sources: Sequence[str], most: int = 2) -> list[Paragraph]:
         """One or more paragraphs of plain prose."""
@@ -40,10 +40,14 @@ class Author:
         return [self.house.paragraph(self.prose.sentences(sources, self.some(2, 6))) for _ in range(count)]
 
     def body(self, entry: Entry, sources: Sequence[str], length: float, keys: Sequence[str] = ()) -> Entry:
-        """Give an entry about `length` sentences, the later ones in paragraphs, bullets and boxes."""
+        """Give an entry about `length` sentences, the later ones in paragraphs, bullets and boxes.
+
+        The last third of `sources` is for asides and cross-references, which never open an entry.
+        """
         left = max(1, round(length * self.random.lognormvariate(-0.1, 0.5)))
         count = min(left, self.random.randint(2, 6))
-        entry.text = self.prose.sentences(sources, count, keys)
+        opening = self.prose.sentences(sources[: max(1, len(sources) * 2 // 3)], 1)
+        entry.text = f"{opening} {self.prose.sentences(sources, count - 1, keys)}".strip()
         left -= count
         while left > 0:
             count = min(left, self.random.randint(1, 5))
@@ -58,7 +62,7 @@ class Author:
             items = [house.paragraph(self.prose.sentences(sources, 1, keys)) for _ in range(count)]
             return [replace(item, cells=bullet, first_indent=0, space_before=1) for item in items]
         paragraph = house.paragraph(self.prose.sentences(sources, count, keys))
-        label = self.prose.name("room_part" if "room" in sources else "rule_part")
+        label = self.prose.name("room_part" if "scenery" in sources else "rule_part")
         if kind == "labelled":
             paragraph.runs.insert(0, (f"{label}: ", replace(house.body, bold=True)))
         elif kind == "box":

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from .author import Author
-from .blocks import Block, Label
+from .blocks import Block, Label, Map
 from .canvas import save_pdf
 from .decoys import contents, decoy, footnotes, gamebook, recipes
 from .houses import draw_house
@@ -29,16 +29,18 @@ def write_book(folder: Path, seed: int, number: int) -> Label:
     style = draw_list_style(random, house, layout)
     if group == "named":
         style = replace(style, name_type=replace(style.name_type, bold=True))
-    scale = random.choice([0.3, 0.5, 1]) if house.family.endswith("sheet") else random.choice([0.5, 1, 1])
+    scale, most_pages = 1.0, random.choice([1, 1, 2]) if house.family.endswith("sheet") else MOST_PAGES
     while True:
         author = Author(random, house, Prose(random, language), style, scale)
         title = author.prose.name("rules_title" if group == "negative" and author.chance(0.6) else "adventure_title")
         blocks, dungeons = (_without_sites(author), []) if group == "negative" else _adventure(author, title, group)
         typesetter = Typesetter(random, house)
         typesetter.set(_front_matter(author, title, blocks) + blocks, title)
-        if len(typesetter.pages) <= MOST_PAGES:
+        if len(typesetter.pages) <= most_pages:
             break
-        scale *= 0.75
+        scale *= 0.85
+        if scale < 0.3:
+            most_pages = min(MOST_PAGES, most_pages + 1)
     name = f"made-{seed}-{number:04}"
     stated_title = random.choice([title, "", "", "Untitled", "draft3.docx"])
     save_pdf(folder / f"{name}.pdf", house.page, typesetter.pages, typesetter.outline, stated_title)
@@ -68,7 +70,9 @@ def _front_matter(author: Author, title: str, rest: list[Block]) -> list[Block]:
         byline = house.paragraph(author.prose.name("byline"))
         blocks.append(replace(byline, align=house.headings[0].align, spans_columns=True, first_indent=0))
     if author.chance(0.8):
-        blocks += author.filler(["story", "story", "advice"])
+        opening = author.filler(["story", "story", "advice"])
+        opening[0].starts_page = house.chapters_start_pages
+        blocks += opening
     if len(rest) > 60 and author.chance(0.25):
         blocks += contents(author, rest)
     return blocks
@@ -87,6 +91,9 @@ def _sections(author: Author, count: int, is_adventure: bool) -> list[Block]:
     blocks: list[Block] = []
     kind = ""
     for _ in range(count):
+        if author.chance(0.04):
+            # A diagram or a board, which looks like a map and keys nothing.
+            blocks.append(Map([str(n) if author.house.has_folios else "" for n in range(1, author.some(5, 12))], []))
         if author.chance(0.3):
             blocks += _prose_section(author, is_adventure)
             continue
@@ -102,17 +109,17 @@ def _sections(author: Author, count: int, is_adventure: bool) -> list[Block]:
 def _without_sites(author: Author) -> list[Block]:
     if author.chance(0.14):
         return _sections(author, author.some(0, 2), is_adventure=False) + gamebook(author)
-    return _sections(author, author.some(2, 9), is_adventure=author.chance(0.2))
+    return _sections(author, author.some(3, 13), is_adventure=author.chance(0.2))
 
 
 def _adventure(author: Author, title: str, group: str) -> tuple[list[Block], list[Label]]:
     site_count = author.random.choice([1] * 12 + ([2, 2, 2, 3, 3, 4, 5] if group == "keyed" else [2]))
     writer = SiteWriter(author, site_count, is_keyed=group == "keyed")
-    blocks, dungeons = _sections(author, author.some(0, 3), is_adventure=True), []
+    blocks, dungeons = _sections(author, author.some(0, 4), is_adventure=True), []
     for _ in range(site_count):
         site_blocks, dungeon = writer.write(title)
         blocks += site_blocks
         dungeons.append(dungeon)
         if author.chance(0.3):
             blocks += _sections(author, 1, is_adventure=True)
-    return blocks + _sections(author, author.some(0, 2), is_adventure=True), dungeons
+    return blocks + _sections(author, author.some(0, 3), is_adventure=True), dungeons

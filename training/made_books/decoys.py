@@ -8,7 +8,7 @@ from pathlib import Path
 from .author import Author
 from .blocks import Block, Map, Paragraph
 from .keys import key_series
-from .listing import Entry, ListStyle, draw_list_style, set_entries
+from .listing import Entry, ListStyle, add_slips, draw_list_style, set_entries, table_head
 
 DICE = (4, 6, 6, 6, 8, 8, 10, 12, 20)
 
@@ -28,6 +28,8 @@ class Recipe:
     prefix: str = ""
     groups: str = ""
     tail: str = ""
+    references: float = 0
+    mapped: float = 0
     is_rolled: bool = False
     in_adventures: float = 1
     in_others: float = 1
@@ -52,13 +54,18 @@ def decoy(author: Author, kind: str, rank: int) -> list[Block]:
     if scheme == "none" and not has_names:
         scheme = "number"
     style = _with_word(author, style, recipe)
-    count = random.choice(DICE[: author.some(4, 9)]) if recipe.is_rolled else author.some(*recipe.count)
+    count = random.choice(DICE[: author.some(5, 9)]) if recipe.is_rolled else author.some(*recipe.count)
     heading, lead = author.prose.name(recipe.heading), []
     if kind == "town":
         author.town = author.town or author.prose.name("town_name")
         heading = heading.replace("§", author.town)
-    if recipe.is_rolled and author.chance(0.55):
-        heading, lead = _name_the_die(author, heading, count)
+    die = _die(author, scheme, count) if recipe.is_rolled and scheme != "letter" and author.chance(0.55) else ""
+    has_head_row = style.layout == "table" and author.chance(0.7)
+    if die and not has_head_row:
+        if author.chance(0.6):
+            heading = random.choice([f"{heading} ({die})", f"{die} {heading}"])
+        else:
+            lead = [house.paragraph(author.prose.name("die_lead").replace("§", die))]
     blocks: list[Block] = [house.heading(heading, rank)]
     if author.chance(0.35):
         blocks += author.filler(["story", "townsfolk"] if kind == "town" else ["rule", "advice"], 1)
@@ -69,9 +76,18 @@ def decoy(author: Author, kind: str, rank: int) -> list[Block]:
             text = author.prose.name(recipe.groups).replace("§", str(group))
             blocks.append(house.heading(f"{group} {text}" if scheme == "dotted" else text, 2))
         keys = _keys(author, recipe, scheme, count, group)
-        entries = [_entry(author, recipe, key, has_names, length) for key in keys]
-        blocks += set_entries(house, style, entries, word)
-        if kind == "town" and author.chance(0.4):
+        if scheme == "number" and count > 5 and author.chance(0.15 if recipe.is_rolled else 0.03):
+            at = random.randrange(count - 2)
+            keys[at : at + 2] = [f"{keys[at]}-{keys[at + 1]}"]
+        references = keys if scheme != "none" and author.chance(recipe.references) else []
+        entries = [_entry(author, recipe, key, has_names, length, references) for key in keys]
+        add_slips(random, style, entries)
+        rows = set_entries(house, style, entries, word)
+        if has_head_row:
+            titles = [die or random.choice(["#", word]), *author.prose.say("Name [Result|Description]").split()]
+            blocks.append(table_head(house, rows, titles))
+        blocks += rows
+        if author.chance(recipe.mapped):
             blocks.append(Map(keys if author.chance(0.6) else [""] * count, []))
     return blocks
 
@@ -82,13 +98,15 @@ def _with_word(author: Author, style: ListStyle, recipe: Recipe) -> ListStyle:
     return replace(style, form="K. N") if "W" in style.form and author.chance(0.7) else style
 
 
-def _name_the_die(author: Author, heading: str, sides: int) -> tuple[str, list[Paragraph]]:
-    die = author.random.choice(["W", "1W"] if author.prose.translate.language == "de" else ["d", "1d", "D"])
-    die += str(sides)
-    leads = [author.prose.name("table_lead").replace("§", str(sides)), f"*{die}    {author.prose.say('Result')}*"]
-    if author.chance(0.5):
-        return author.random.choice([f"{heading} ({die})", f"{die} {heading}"]), []
-    return heading, [author.house.paragraph(author.random.choice(leads))]
+def _sides(rows: int) -> int:
+    return 20 if rows < 10 else 100
+
+
+def _die(author: Author, scheme: str, rows: int) -> str:
+    if scheme in ("2d6", "d66"):
+        return scheme
+    letters = ["W", "1W"] if author.prose.translate.language == "de" else ["d", "1d", "D"]
+    return f"{author.random.choice(letters)}{_sides(rows) if scheme == 'ranges' else rows}"
 
 
 def _keys(author: Author, recipe: Recipe, scheme: str, count: int, group: int) -> list[str]:
@@ -103,16 +121,16 @@ def _keys(author: Author, recipe: Recipe, scheme: str, count: int, group: int) -
     if scheme == "2d6":
         return key_series(random, "number", 11, start=2)
     if scheme == "ranges":
-        ends = sorted(random.sample(range(1, random.choice([2 * count, 100])), count))
+        ends = [*sorted(random.sample(range(1, _sides(count)), count - 1)), _sides(count)]
         spans = zip([1, *(end + 1 for end in ends)], ends, strict=False)
         return [f"{low}-{high}" if low < high else str(low) for low, high in spans]
     return key_series(random, scheme, count, group=group, prefix=recipe.prefix)
 
 
-def _entry(author: Author, recipe: Recipe, key: str, has_name: bool, length: float) -> Entry:
-    entry = Entry(key, author.prose.name(recipe.names).rstrip("?") if has_name else "", "")
+def _entry(author: Author, recipe: Recipe, key: str, has_name: bool, length: float, references: list[str]) -> Entry:
+    entry = Entry(key, author.prose.name(recipe.names) if has_name else "", "")
     if length:
-        author.body(entry, recipe.text, length)
+        author.body(entry, recipe.text * 2 + ["rule_reference"] * bool(references), length, references)
     else:
         entry.text = author.prose.sentences(recipe.text, 1)
     if recipe.tail and author.chance(0.8):
@@ -132,6 +150,7 @@ def gamebook(author: Author) -> list[Block]:
     targets = [f"*{key}*" for key in keys] if author.chance(0.5) else keys
     has_names, has_choice_lines = style.form[0] == "N" or author.chance(0.25), author.chance(0.5)
     sources, length = ["solo"] * random.randint(1, 4) + ["room", "room", "scenery"], random.choice([1.5, 2, 4])
+    opening = [author.house.heading(prose.name("solo_heading"), 1), *author.filler(["solo_rule", "rule"], 1)]
     entries = []
     for key in keys:
         entry = author.body(Entry(key, prose.name("room_name") if has_names else "", ""), sources, length)
@@ -144,7 +163,7 @@ def gamebook(author: Author) -> list[Block]:
         else:
             entry.text = " ".join([entry.text, *choices])
         entries.append(entry)
-    return [*set_entries(author.house, style, entries, prose.say("[Section|Entry]"))]
+    return [*opening, *set_entries(author.house, style, entries, prose.say("[Section|Entry]"))]
 
 
 def contents(author: Author, blocks: list[Block]) -> list[Block]:

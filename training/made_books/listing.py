@@ -41,6 +41,7 @@ class Entry:
     # Printed after the name, as in "Cellar (200 XP)".
     note: str = ""
     is_in_wrong_type: bool = False
+    wrong_form: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def head_parts(form: str, key: str, name: str, word: str) -> tuple[str, str, str
 
 def set_entries(house: House, style: ListStyle, entries: list[Entry], word: str, rank: int = 3) -> list[Paragraph]:
     """The paragraphs of a list. `word` stands before each key, if the style has such a word."""
-    heads = [head_parts(style.form, entry.key, entry.name, word) for entry in entries]
+    heads = [head_parts(entry.wrong_form or style.form, entry.key, entry.name, word) for entry in entries]
     key_width = max(text_width(before, style.key_type) for before, _, _ in heads) + house.body.size * 0.7
     paragraphs = []
     for index, (entry, (before, name, after)) in enumerate(zip(entries, heads, strict=True)):
@@ -110,7 +111,31 @@ def set_entries(house: House, style: ListStyle, entries: list[Entry], word: str,
         first[0].labels = entry.labels
         inset = first[0].indent + key_width if first[0].cells else 0
         paragraphs += first + [replace(more, indent=more.indent + inset) for more in entry.more]
+        if style.layout == "table" and style.ruling == "rule":
+            first[0].ornament, paragraphs[-1].ornament = "", "rule"
     return paragraphs
+
+
+def add_slips(random: Random, style: ListStyle, entries: list[Entry]) -> None:
+    """In some lists, set a few keys in the wrong type or with the wrong punctuation."""
+    rate = random.choice([0, 0, 0, 0.03, 0.08])
+    for entry in entries:
+        entry.is_in_wrong_type = bool(entry.key) and random.random() < rate / 2
+        if style.form[0] == "K" and random.random() < rate:
+            entry.wrong_form = random.choice(["K N", "K. N", "K: N", "K.N"])
+
+
+def table_head(house: House, rows: list[Paragraph], titles: list[str]) -> Paragraph:
+    """A row of column titles for a table. The first column of `rows` is widened to hold its title."""
+    bold = replace(house.body, bold=True)
+    extra = max(0, text_width(titles[0], bold) + 6 - rows[0].cells[0][0])
+    for row in rows:
+        if row.cells and not row.indent:
+            row.cells = [(row.cells[0][0] + extra, row.cells[0][1]), *row.cells[1:]]
+        else:
+            row.indent += extra
+    cells = [(width, [(title, bold)]) for (width, _), title in zip(rows[0].cells, titles, strict=False)]
+    return Paragraph([(titles[-1], bold)], cells, space_before=4, ornament="rule", keeps_with_next=True)
 
 
 def _headed(house: House, style: ListStyle, entry: Entry, head: tuple[str, str, str], rank: int) -> list[Paragraph]:

@@ -45,6 +45,9 @@ def draw_map(canvas: Canvas, random: Random, box: Box, keys: list[str], size: fl
         if key:
             canvas.start_frame()
             canvas.text(x - text_width(key, type_) / 2, y + type_.size / 3, key, type_)
+    # A compass point, and the marks of secret doors and traps.
+    for mark in random.sample(["N", "S", "S", "T", "10’"], random.choice([0, 0, 1, 3]) * any(keys)):
+        canvas.text(left + random.uniform(0.05, 0.9) * width, top + random.uniform(0.1, 0.95) * height, mark, type_)
     return centres
 
 

@@ -40,21 +40,25 @@ class Typesetter:
     def _start_page(self) -> None:
         self.pages.append(Canvas(self.house.page[1]))
         self._column, self._top, self._y = 0, self.house.margin, self.house.margin
+        # Paragraphs that start above this height are narrower, to leave room for a map.
+        self._narrow_until = self._narrow_by = 0.0
 
     def _make_room(self, height: float) -> None:
         if self._y + height <= self._bottom:
             return
         if self._column + 1 < self.house.columns and self._top + height <= self._bottom:
-            self._column, self._y = self._column + 1, self._top
+            self._column, self._y, self._narrow_until = self._column + 1, self._top, 0
             self.pages[-1].start_frame()
         else:
             self._start_page()
 
     def _set_paragraph(self, paragraph: Paragraph) -> None:
-        if paragraph.starts_page and (self._column or self._y > self.house.page[1] / 3):
+        if paragraph.starts_page and (self._column or self._top > self.house.margin or self._y > self._bottom / 3):
             self._start_page()
         spans = paragraph.spans_columns and not self._column and self._y == self._top
         width = self._full_width if spans else self.house.column_width
+        if self._y < self._narrow_until:
+            width -= self._narrow_by
         lines = break_lines(paragraph, width, self.house.leading)
         if self._y > self._top:
             self._y += paragraph.space_before
@@ -83,9 +87,14 @@ class Typesetter:
     def _set_column_map(self, map_: Map) -> None:
         width = self.house.column_width
         height = min(width * self.random.uniform(0.7, 1.3), self.house.page[1] * 0.35)
+        self._y = max(self._y, self._narrow_until)
         self._make_room(height + 30)
-        self._draw(map_, self._x, self._y + 6, width, height)
-        self._y += height + 26
+        if width > 45 * self.house.body.size and self.random.random() < 0.5:
+            self._narrow_until, self._narrow_by = self._y + height + 26, width * 0.42
+            self._draw(map_, self._x + width * 0.6, self._y + 6, width * 0.4, height)
+        else:
+            self._draw(map_, self._x, self._y + 6, width, height)
+            self._y += height + 26
         self.pages[-1].start_frame()
 
     def _draw(self, map_: Map, x: float, y: float, width: float, height: float) -> list[tuple[float, float]]:
@@ -113,7 +122,7 @@ class Typesetter:
         is_boxed, is_clockwise = self.random.random() < 0.5, self.random.random() < 0.4
         canvas = self.pages[-1]
         for side, x in enumerate((left, left + self._full_width - width - 12)):
-            taken = []
+            taken: list[list[tuple[Paragraph, list[Line]]]] = []
             wanted, spare = len(waiting) if side else (len(waiting) + 1) // 2, self._bottom - top
             while waiting and len(taken) < wanted and (not taken or _height(waiting[0]) + 10 < spare):
                 spare -= _height(waiting[0]) + 10
