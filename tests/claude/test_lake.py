@@ -6,6 +6,7 @@ import pytest
 import lorelake
 from lorelake_assets.defs.job import WHOLE_RUN_TAGS
 from lorelake_assets.library.settings_file import add_to_library
+from lorelake_assets.steps.books import layout_answers
 from lorelake_warehouse.store import Store
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
@@ -106,6 +107,24 @@ def test_auto_sends_only_the_books_in_doubt(api, lake, library):
     refresh(lake, reader="auto", max_usd=5)
     buy_for_lake(lake, reader="auto", max_usd=5)
     assert names_sent(api) == ["Birch", "Damson"] and len(api.requests) == 4
+
+
+def test_auto_sends_a_book_with_a_doubtful_site(api, lake, library, monkeypatch):
+    read_layout = layout_answers.read_layout
+
+    def read(document, window_pages):
+        answers = read_layout(document, window_pages)
+        for entry in answers[0].evidence["entries"]:
+            entry["confidence"] = 0.9 if "Ash" in document.pages[0].text else 0.3
+        return answers
+
+    monkeypatch.setattr(layout_answers, "read_layout", read)
+    write_named_book(library, "Ash")
+    write_named_book(library, "Birch")
+    refresh(lake, library)
+    write_named_book(library, "Cedar")
+    refresh(lake, reader="auto", max_usd=5)
+    assert names_sent(api) == ["Birch", "Cedar"]
 
 
 def test_model_effort_and_prices_are_settings(api, lake, library):

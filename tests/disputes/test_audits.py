@@ -23,7 +23,7 @@ def lake(tmp_path_factory):
     keep = [[heading("The Keep", 16), *entries(1, 2)], entries(3, 4)]
     write_pdf(root / "paid/right.pdf", keep)
     write_pdf(root / "paid/wrong.pdf", [keep[0], entries(3, 4, 5), [heading("The Mine", 16), *entries(1, 2, 3, 4)]])
-    tale = [heading("A Tale", 16), "Long ago a king lost his hat."]
+    tale = [heading("A Tale", 12), "Long ago a king lost his hat."]
     write_pdf(root / "free/gap.pdf", [[heading("The Well", 16), *entries(1, 2, 3)], tale, entries(5, 6, 7)])
     with StandIn() as api:
         api.answer = lambda request: survey_of(KEEP) if request.reading == "survey" else census_of(survey_of(KEEP))

@@ -30,5 +30,5 @@ def test_every_export_of_a_book_holds_its_corrections(awkward, tmp_path):
     assert column("areas", "source_label") == ["", "", "'1.10", "", ""]
     assert column("corrections", "reason") == ["'=Misread"] * 3
     assert [path.name for path in (out / "Books").iterdir()] == ["Mere Hold.md"]
-    assert "### 1.10. Well\n" in (out / "Dungeons" / "Mere Hold" / "The Sunken Keep.md").read_text("utf-8")
+    assert "### 1.10. Well\n" in (out / "Dungeons" / "Mere Hold" / "Mere Hold.md").read_text("utf-8")
     assert "### 5. Vault\n" in (out / "Dungeons" / "Mere Hold" / "Ключ.md").read_text("utf-8")

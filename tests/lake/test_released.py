@@ -28,6 +28,16 @@ def test_it_answers_questions(released):
     assert len(lake.audit()) == len(lake.sql("from disputes where status = 'open'"))
 
 
+def test_a_column_added_since_is_null_until_the_next_run(released):
+    lake, query = (
+        released / "lake",
+        "select distinct reader, confidence is null from dungeons join modules using (source_id)",
+    )
+    assert dict(rows(lake, query)) == {"claude": True, "layout": True}
+    refresh(lake, released / "library")
+    assert sorted(rows(lake, query)) == [("claude", True), ("layout", False)]
+
+
 def test_a_run_carries_on_from_it_and_keeps_what_was_paid_for(released, tmp_path):
     lake, library = released / "lake", released / "library"
     paid = rows(lake, "from paid_answers order by all")

@@ -40,7 +40,10 @@ FALSE_LISTS = {
     ],
     "licence": numbered("Definitions,Offer,Grant,Notice,Use", "You may copy this work under the License. " * 6),
     "contents": [heading("Contents", 14), *[f"{key}. {NAMES[key]} ........ {key + 3}" for key in range(1, 7)]],
-    "spells": [heading("Spells", 14), *numbered("Light,Sleep,Knock,Web,Fly", "One target must save. " * 12)],
+    "spells": [
+        heading("Spells", 14),
+        *numbered("Light,Sleep,Knock,Web,Fly", "The target of the spell must save. " * 8),
+    ],
     "chapters": numbered("Introduction,Characters,Combat,The Dungeon,Magic", PROSE),
     "gamebook": [
         run_in(f"{key}.", f"A door in the north wall. To open it, turn to {13 - key}.") for key in range(1, 13)
@@ -80,7 +83,7 @@ def test_a_list_under_the_last_entry_is_no_key_if_the_other_entries_hold_its_lik
 def test_each_verdict_comes_with_its_reasons(tmp_path):
     table, key = weighed_lists(read_pages(tmp_path, FALSE_LISTS["dice table of places"], KEEP, window_pages=1).answers)
     assert (table.first_page, table.is_taken, key.first_page, key.is_taken) == (1, False, 2, True)
-    assert table.reasons["a die is rolled on it"] < 0 < key.reasons["its names are those of places"]
+    assert table.reasons["a die of its size is named above it"] < 0 < key.reasons["its names are those of places"]
     assert key.score == pytest.approx(sum(key.reasons.values()), abs=0.3)
 
 

@@ -157,3 +157,19 @@ def test_other_languages_get_their_areas_and_kinds(tmp_path, names, prose):
     areas = read_pages(tmp_path, [TITLE, *page]).areas
     assert [area.name for area in areas] == names.split(",")
     assert [area.kind for area in areas] == ["room", "corridor", "cave", "landmark"]
+
+
+def test_keys_in_the_rows_of_a_table(tmp_path):
+    rows = [("Room", "Found there"), *((str(key), f"{key + 1} bats") for key in range(1, 6))]
+    cells = [At(60 + 130 * x, 140 + 16 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    sheet = Sheet(
+        top=[TITLE], placed=[*cells, At(60, 260, "The floor of room 2 is wet, and the door of room 4 is shut.")]
+    )
+    assert read_pages(tmp_path, sheet).keys == list("12345")
+
+
+def test_keys_after_a_word_of_an_unknown_language(tmp_path):
+    prose = "Kurz pokrywa stare kamienie pod zimnym sklepieniem. "
+    names = ["Wartownia", "Studnia", "Kaplica", "Zbrojownia", "Loch"]
+    page = [part for key, name in enumerate(names, 1) for part in (heading(f"Komnata {key}: {name}"), prose * key)]
+    assert [area.name for area in read_pages(tmp_path, [TITLE, *page]).areas] == names

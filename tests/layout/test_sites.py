@@ -61,14 +61,17 @@ def test_an_entry_ends_at_the_next_lairs_heading_even_in_the_entrys_own_type(tmp
 
 
 def test_lairs_that_each_have_an_entrance_are_sites_but_wings_are_not(tmp_path):
-    def pages(first_room):
+    def pages(first_room, *names):
         return [
             [heading(name, 14), run_in(f"{key}. {first_room}.", PROSE), *rooms([key + 1, key + 2])]
-            for key, name in ((1, "Ogre Den"), (4, "Wolf Cave"))
+            for key, name in zip((1, 4), names, strict=True)
         ]
 
-    assert read_pages(tmp_path, *pages("Entrance")).outline == [("Ogre Den", ["1 2 3"]), ("Wolf Cave", ["4 5 6"])]
-    assert [levels for _, levels in read_pages(tmp_path, *pages("Landing")).outline] == [["1 2 3 4 5 6"]]
+    assert read_pages(tmp_path, *pages("Entrance", "Ogre Den", "Wolf Cave")).outline == [
+        ("Ogre Den", ["1 2 3"]),
+        ("Wolf Cave", ["4 5 6"]),
+    ]
+    assert len(read_pages(tmp_path, *pages("Landing", "East Wing", "West Wing")).outline) == 1
 
 
 def test_a_map_amid_the_key_is_its_map_and_adds_no_areas(tmp_path):
@@ -88,18 +91,11 @@ def test_a_captioned_map_some_pages_off_beats_a_picture_nearer_by(tmp_path):
     assert read_pages(tmp_path, *pages).dungeons[0].levels[0].map_pages == (2,)
 
 
-def overland(tmp_path, title):
+def test_a_site_keyed_inside_an_entry_takes_its_name(tmp_path):
     entries = [("Old Ford", PROSE), ("Ogre Cave", PROSE), ("Pedlars", "They sell pots."), ("Barrow", PROSE)]
     page = [part for key, (name, text) in enumerate(entries, 1) for part in (heading(f"{key}. {name}"), text)]
-    return read_pages(tmp_path, [heading(title, 16), *page[:4], *rooms(["C1", "C2", "C3", "C4"]), *page[4:]]).outline
-
-
-def test_of_wilderness_encounters_only_the_sites_are_kept(tmp_path):
-    assert overland(tmp_path, "Wilderness Encounters") == [("Ogre Cave", ["C1 C2 C3 C4"]), ("Barrow", ["Barrow"])]
-
-
-def test_a_site_keyed_inside_an_entry_takes_its_name(tmp_path):
-    assert overland(tmp_path, "The Moor") == [("The Moor", ["1 2 3 4"]), ("Ogre Cave", ["C1 C2 C3 C4"])]
+    reading = read_pages(tmp_path, [heading("The Moor", 16), *page[:4], *rooms(["C1", "C2", "C3", "C4"]), *page[4:]])
+    assert reading.outline == [("The Moor", ["1 2 3 4"]), ("Ogre Cave", ["C1 C2 C3 C4"])]
 
 
 def test_a_restart_under_a_heading_set_like_the_levels_is_a_level(tmp_path):

@@ -89,6 +89,7 @@ def _match_lines(match: Row) -> Iterator[str]:
 def _room_key_lines(dungeon: Row, areas: list[Row]) -> Iterator[str]:
     yield dungeon["name"] or dungeon["dungeon_id"]
     facts = [dungeon["title"], dungeon["file"], dungeon["system"], party_levels(dungeon), plural(len(areas), "area")]
+    facts.append(None if dungeon["confidence"] is None else f"confidence {dungeon['confidence']:.2f}")
     yield " · ".join(filter(None, [*facts, ocr_note(dungeon["ocr_share"])]))
     level = areas[0]["level"] if len({area["level"] for area in areas}) == 1 else None
     for area in areas:

@@ -11,7 +11,7 @@ import typer
 from lorelake._cli.options import EffortOption, Format, MaxUsdOption, ModelOption, given
 from lorelake._cli.output import confirm, print_json, print_rows, say
 from lorelake._values import printable
-from lorelake._wording import area_heading, page_range, plural
+from lorelake._wording import area_heading, ocr_note, page_range, plural
 
 if TYPE_CHECKING:
     from lorelake_core.books.layout.explain import WeighedList
@@ -76,7 +76,9 @@ def survey(
     elif row_format is Format.CSV:
         print_rows(AREA_COLUMNS, list(_area_rows(index)), row_format)
     else:
-        trees = [(title or book.name, list(_index_branches(index)))]
+        origins = [page.text_origin for page in document.pages if page.text_origin != "none"]
+        note = ocr_note(origins.count("ocr") / max(len(origins), 1))
+        trees = [((title or book.name) + (f" ({note})" if note else ""), list(_index_branches(index)))]
         if judged.open_messages:
             trees.append((plural(len(judged.open_messages), "open dispute"), _leaves(judged.open_messages)))
         if explain:

@@ -27,6 +27,7 @@ order by
     case
         when disputes.kind in ('pages_unread', 'not_countable', 'answer_differs') then 1
         when disputes.kind in ('site_missing', 'level_not_printed', 'rooms_without_areas', 'list_rejected') then 2
+        when disputes.kind = 'doubtful_site' then 2
         when disputes.kind in ('sites_run_together', 'site_split', 'class_missing', 'one_blob') then 3
         when disputes.kind in ('entry_missing', 'entry_not_printed', 'key_gap', 'key_range') then 4
         when starts_with(disputes.kind, 'placement_') then 6

@@ -17,6 +17,7 @@ select
     modules.system,
     dungeons.min_party_level,
     dungeons.max_party_level,
+    dungeons.confidence,
     origins.ocr_share
 from dungeons
 inner join modules using (source_id)

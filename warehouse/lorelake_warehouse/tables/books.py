@@ -163,7 +163,7 @@ MODULES = Table(
     columns=(
         SOURCE_ID,
         Column("reader", "varchar", "The reader whose index is in force: `layout` or `claude`."),
-        Column("title", "varchar", "The printed title."),
+        Column("title", "varchar", "The title, from the print, the file's properties or its name."),
         Column("description", "varchar", "The book's own pitch."),
         Column("hooks", "varchar[]", "Rumours, jobs and reasons to go."),
         Column("town_name", "varchar", "The home town; empty if none is printed."),
@@ -185,6 +185,12 @@ DUNGEONS = Table(
         Column("name", "varchar", "The printed name."),
         Column("min_party_level", "integer", "The lowest party level that it is meant for, where printed."),
         Column("max_party_level", "integer", "The highest party level that it is meant for, where printed."),
+        Column(
+            "confidence",
+            "double",
+            "The layout reader's probability, from 0 to 1, that the site is real and whole; for merged sites, the "
+            "lowest. Null if Claude read it or a correction made it.",
+        ),
     ),
 )
 

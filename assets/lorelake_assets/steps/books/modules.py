@@ -12,6 +12,7 @@ from lorelake_core.books.lore.monsters import Roster
 from lorelake_core.books.lore.naming import final_title, named_sites
 from lorelake_core.books.lore.party_levels import site_party_levels
 from lorelake_core.books.lore.systems import game_system
+from lorelake_core.books.survey.confidence import site_confidences
 from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_core.corrections.model import Corrections
 from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
@@ -27,16 +28,18 @@ def index_module(job: Job) -> Output:
     if job.attached:
         draft, _ = correct_book(document, index, reading.answers, job.attached)
         dungeons, entries = tuple(draft.finished_dungeons()), draft.entries()
+        confidences = draft.confidences()
         module |= draft.fields
     else:
         dungeons, entries = (index.dungeons, locate_entries(document, index, reading.answers)) if index else ((), {})
+        confidences = site_confidences(dungeons, reading.answers)
     if not dungeons:
         return Output({MODULES: [module], MONSTERS: monsters}, status="empty")
     dungeons = named_sites(dungeons, reading.survey["title"], module["title"], _given_names(job.attached or {}))
     return Output(
         {
             MODULES: [module],
-            DUNGEONS: _dungeon_rows(document, dungeons),
+            DUNGEONS: _dungeon_rows(document, dungeons, confidences),
             LEVELS: _level_rows(dungeons),
             AREAS: _area_rows(dungeons, entries),
             MONSTERS: monsters,
@@ -66,7 +69,9 @@ def _module_row(document: Document, reading: Reading, file_name: str) -> Row:
     }
 
 
-def _dungeon_rows(document: Document, dungeons: Sequence[SurveyDungeon]) -> Iterator[Row]:
+def _dungeon_rows(
+    document: Document, dungeons: Sequence[SurveyDungeon], confidences: Mapping[str, float]
+) -> Iterator[Row]:
     pages = [
         [page for level in dungeon.levels for area in level.areas for page in area.source_pages] for dungeon in dungeons
     ]
@@ -79,6 +84,7 @@ def _dungeon_rows(document: Document, dungeons: Sequence[SurveyDungeon]) -> Iter
             "name": dungeon.name,
             "min_party_level": lowest,
             "max_party_level": highest,
+            "confidence": confidences.get(dungeon.id),
         }
 
 

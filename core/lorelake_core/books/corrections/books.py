@@ -17,6 +17,7 @@ from lorelake_core.books.corrections.finding import (
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import is_same_key, parse_keys
 from lorelake_core.books.layout.locating import Entry, locate_entries
+from lorelake_core.books.survey.confidence import site_confidences
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import area_kind
@@ -199,6 +200,9 @@ def correct_book(
 ) -> tuple[Draft, Outcomes]:
     """The corrected index, and what became of each correction."""
     draft = Draft(document, index, locate_entries(document, index, answers) if index else {})
+    confidences = site_confidences(index.dungeons if index else (), answers)
+    for dungeon, dungeon_id in zip(draft.dungeons, draft.names_as_read, strict=True):
+        dungeon.confidence = confidences.get(dungeon_id)
     outcomes = Outcomes()
     for correction_id, correction in corrections.items():
         if correction.changes == "index":
@@ -258,6 +262,7 @@ def _merge_dungeon(draft: Draft, ref: DungeonRef, into_ref: DungeonRef, first_le
         joined.areas = level.areas + joined.areas if is_earlier else joined.areas + level.areas
         joined.map_pages = tuple(sorted({*joined.map_pages, *level.map_pages}))
     into.levels = [held[number] for number in sorted(held)]
+    into.confidence = min((one.confidence for one in (dungeon, into) if one.confidence is not None), default=None)
     draft.dungeons.remove(dungeon)
 
 

@@ -46,6 +46,7 @@ class Level:
 class Dungeon:
     name: str
     levels: list[Level] = field(default_factory=list)
+    confidence: float | None = None  # the reader's
 
     @property
     def areas(self) -> list[Area]:
@@ -121,6 +122,11 @@ class Draft:
 
     def entries(self) -> dict[str, Entry]:
         return {str(place): area.entry for area, place in self.places().items()}
+
+    def confidences(self) -> dict[str, float]:
+        """The reader's confidence in each dungeon that has one, by the id that it has now."""
+        ids = self.dungeon_ids()
+        return {ids[dungeon]: dungeon.confidence for dungeon in ids if dungeon.confidence is not None}
 
     def finished_dungeons(self) -> Iterator[SurveyDungeon]:
         places = self.places()

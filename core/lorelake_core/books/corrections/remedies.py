@@ -47,6 +47,8 @@ def suggested_fix(dispute: Row) -> Fix | None:
         return Fix("split-dungeon", f"Start a new dungeon at area {key}")
     if kind == "site_split":
         return Fix("merge-dungeon", "Merge the two dungeons")
+    if kind == "doubtful_site":
+        return Fix("drop-dungeon", "Drop this dungeon")
     if kind in _LISTS_IN_DOUBT:
         return Fix("drop-level", "Drop the areas of this list")
     return None

@@ -118,6 +118,8 @@ def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterat
     elif fix.action == "drop-level":
         for one in [one for one, place in draft.places().items() if place[:2] == (site, level)]:
             yield {"action": "drop-area", "area": str(draft.places()[one])}
+    elif fix.action == "drop-dungeon":
+        yield {"action": fix.action, "dungeon": site}
     elif fix.action == "merge-dungeon":
         ids = list(draft.dungeon_ids().values())
         yield {"action": fix.action, "dungeon": site, "into": ids[ids.index(site) - 1]}

@@ -71,7 +71,7 @@ class _CorrectedBook:
             return len(kept) < len(read) and all(one.at is not None for one in kept)
         if kind == "level_count":
             return [str(len(dungeon.levels)) for dungeon in homes] == [dispute["second_reading"]]
-        if kind in ("site_split", "site_not_in_census"):
+        if kind in ("site_split", "site_not_in_census", "doubtful_site"):
             own = {one for place, one in self.draft.as_read.items() if place.dungeon_id == dispute["dungeon_id"]}
             return len(homes) == 1 and any(one not in own and not one.is_added for one in held)
         if not read and kind in ("site_missing", "rooms_without_areas", "close_call"):

@@ -7,7 +7,7 @@ from typing import Any
 from lorelake_core.books.disputes.census_verdicts import census_verdicts
 from lorelake_core.books.disputes.entries import entry_disputes
 from lorelake_core.books.disputes.layout_comparison import layout_comparison
-from lorelake_core.books.disputes.layout_doubts import layout_doubts
+from lorelake_core.books.disputes.layout_doubts import doubtful_sites, layout_doubts, upheld_if_ruled_out
 from lorelake_core.books.disputes.missing_keys import missing_key_disputes
 from lorelake_core.books.disputes.placing import PlacedIndex, PrintedBook, place_index
 from lorelake_core.books.documents.model import Document
@@ -83,7 +83,11 @@ def _own_disputes(placed: PlacedIndex, census: dict[str, Any], answers: Sequence
     for window in windows or [WindowAnswer("", "census", 1, len(placed.book.all_pages), census)]:
         disputes.extend(census_verdicts(placed, window))
     if _is_layout(answers):
-        disputes.extend(layout_doubts(placed, answers))
+        lists = weighed_lists(answers)
+        disputes = [*(upheld_if_ruled_out(one, lists) for one in disputes), *layout_doubts(placed, answers)]
+        # A doubtful site is looked at as a whole, so its one dispute stands for all its faults.
+        doubtful = {dispute.dungeon_id: dispute for dispute in doubtful_sites(placed, answers)}
+        return [*doubtful.values(), *(dispute for dispute in disputes if dispute.dungeon_id not in doubtful)]
     return disputes
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
 
@@ -13,11 +14,15 @@ from lorelake_core.books.documents.prose import body_lines
 from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.layout.explain import WeighedList, weighed_lists
+from lorelake_core.books.survey.confidence import site_confidences
 from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import has_structure_word, structure_words
 from lorelake_core.dispute import Dispute
 from lorelake_core.text.folding import fold_phrase
 
+# A site with less confidence than this is more likely wrong than right.
+DOUBTFUL_BELOW = 0.5
+RULED_OUT_BELOW = -4.0  # log-odds: one chance in fifty
 # Of a page's words, room descriptions give 2 to 5 in a hundred to doors, walls and stairs; other prose under one.
 ROOM_PAGE_SHARE = 0.02
 # One word repeated is a subject, such as the rules for doors. Several different ones are a description.
@@ -34,6 +39,31 @@ def layout_doubts(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Itera
     yield from _unkeyed_sites(placed)
     yield from _unconfirmed_lists(placed)
     yield from _rooms_without_areas(placed)
+
+
+def doubtful_sites(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterator[Dispute]:
+    """One dispute for each site that the reader has little confidence in."""
+    sites = [list(areas) for _, areas in groupby(placed.areas, lambda area: area.dungeon.id)]
+    confidences = site_confidences((areas[0].dungeon for areas in sites), answers)
+    for areas in sites:
+        first = areas[0]
+        if confidences.get(first.dungeon.id, 1) < DOUBTFUL_BELOW:
+            pages = sorted({page for area in areas for page in area.area.source_pages})
+            size = f"{len(areas)} area{'s' * (len(areas) > 1)}"
+            message = (
+                f"{first.dungeon_name} ({size}) may not be a real site, or may not be whole. Check on {_spans(pages)} "
+                "that it is one place and not a table or a list of rules, and that none of its areas is missing."
+            )
+            yield first.dispute("doubtful_site", "page", (size, "no such site"), message, level=None, key=None)
+
+
+def upheld_if_ruled_out(dispute: Dispute, lists: Sequence[WeighedList]) -> Dispute:
+    """Settle a site that only the census lists, if every list on its page was weighed and is all but impossible."""
+    scores = [one.score for one in lists if one.first_page <= (dispute.page or 0) <= one.last_page]
+    if (dispute.kind, dispute.status) != ("site_missing", "open") or max(scores, default=0) > RULED_OUT_BELOW:
+        return dispute
+    message = f"The census lists {dispute.second_reading}, but the lists on page {dispute.page} are clearly not places."
+    return replace(dispute, verdict="upheld", message=message)
 
 
 def _unread_pages(document: Document) -> Iterator[Dispute]:

@@ -47,7 +47,8 @@ def _touches(key: Paragraph, text: Paragraph) -> bool:
     opening = text.lines[0]
     reach = KEY_REACH_EM * opening.size
     is_near = key.y0 - reach < text.y0 < key.y1 + reach and text.x0 - 2 * reach < key.x1 and key.x0 < text.x1
-    return is_near and not is_marker(opening.text)
+    is_next_cell = opening.baseline == key.lines[0].baseline and key.x1 < text.x0
+    return (is_near or is_next_cell) and not is_marker(opening.text)
 
 
 def _cut_apart(paragraphs: Region, trust_drawing: bool) -> Region:

@@ -22,8 +22,9 @@ _KEY = r"""(?:
 )(?![\w'’%])"""
 _THROUGH = r"\s?[-–]\s?|\s(?:to|through|bis|à|a|al)\s"
 _AND = r"\.?\s?[,&/+]\s?(?:and\s|&\s)?|\.?\s(?:and|et|und|y|e)\s"
+_KEY_AHEAD = r"[A-Z]?\d|[A-Z][.:,)]|(?<=\d[A-Za-z][-–/&])[A-Za-z]\b"  # the last is the B of 3A-B
 # `4`, `4 to 7` or `4, 5 and 6`
-_KEYS = rf"(?P<first>{_KEY})(?P<more>(?:(?:{_THROUGH}|{_AND})(?=[A-Z]?\d|[A-Z][.:,)]){_KEY})*)"
+_KEYS = rf"(?P<first>{_KEY})(?P<more>(?:(?:{_THROUGH}|{_AND})(?={_KEY_AHEAD}){_KEY})*)"
 _FURTHER_KEY = re.compile(rf"(?:(?P<through>{_THROUGH})|{_AND})(?P<key>{_KEY})", re.VERBOSE)
 _LEVEL_AND_ROOM = re.compile(r"[A-Z]?\d{1,2}[-–]\d{1,2}[A-Za-z]?")
 
@@ -38,7 +39,11 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 _SAME_MARKS = str.maketrans(",–—", ".--", " ")
-_AFTER_NAME = re.compile(rf"(?P<name>[A-Z].{{2,50}}?)\s[(\[](?:(?i:area|room)\s)?(?P<key>{_KEY})[)\]][.:]?$", re.X)
+_AFTER_NAME = re.compile(
+    rf"(?P<name>[^\W\d][^.:(]{{2,50}}?)\s[(\[](?:{KEY_WORD}\s|\#)?(?P<key>{_KEY})[)\]](?:[.:]?$|[.:]\s|\s[-–—A-Z])",
+    re.X,
+)
+_AFTER_WORD = re.compile(r"(?P<word>[^\W\d_]{2,14})\.?\s(?=[#№]?[\dA-Z])№?")
 _ALONE = re.compile(rf"[(\[\#]?(?:{_KEY}|{_LEVEL_AND_ROOM.pattern})[.)\]]?", re.VERBOSE)
 _REFERENCE = re.compile(rf"\W?(?P<words>{KEY_WORD}\s\(?\#?{_KEYS})(?![.,]\d|\s?(?:x|ft|feet|m)\b)", re.VERBOSE)
 _KEY_AFTER_A_WORD = re.compile(r"[(#0-9A-Z](?<=[^\W\d][ \n].)(?![a-z]{2})")
@@ -76,6 +81,15 @@ def parse_line(text: str) -> KeyedLine | None:
     word, bracket = (found["word"] or "").lower(), (found["open"] or "").strip()
     mark = (found["mark"] + found["dash"]).translate(_SAME_MARKS)
     return KeyedLine(word, bracket, found["first"], found["more"], mark, text[found.end() :])
+
+
+def key_after_word(text: str) -> KeyedLine | None:
+    """Split a line such as `Komnata 4:`, whose word may be of any language; None for any other."""
+    found = text[0].isupper() and _AFTER_WORD.match(text)
+    line = parse_line(text[found.end() :]) if found else None
+    if not found or not line or line.word or (line.first.isalpha() and not line.mark):
+        return None
+    return line._replace(word=found["word"].lower())
 
 
 def opens_with_number(text: str) -> bool:
@@ -135,6 +149,9 @@ def _listed_keys(first: Key, more: str) -> tuple[Key, ...]:
     keys = [first]
     for found in _FURTHER_KEY.finditer(more):
         last = keys[-1]
+        if last.part and found["key"].isalpha():  # "3A-C"
+            keys += _further_parts(last, found["key"], is_range=bool(found["through"]))
+            continue
         key = next((key for key in key_readings(found["key"]) if key.alphabet == first.alphabet), None)
         if key is None:
             return ()
@@ -143,10 +160,17 @@ def _listed_keys(first: Key, more: str) -> tuple[Key, ...]:
         count = key.number - last.number
         if (count, key.part) <= (0, last.part) or (found["through"] and count > MAX_RANGE_KEYS):
             return ()
-        if found["through"]:
+        if found["through"] and last.part and not count:  # "3A-3C"
+            keys += _further_parts(last, key.label[-1], is_range=True)[:-1]
+        elif found["through"]:
             keys += [_labelled_like(first, last.step(step)) for step in range(1, count)]
         keys.append(key if key.series == first.series else _labelled_like(first, last.step(count)))
     return tuple(keys)
+
+
+def _further_parts(last: Key, letter: str, is_range: bool) -> list[Key]:
+    letters = map(chr, range(ord(last.label[-1]) + 1, ord(letter[0]) + 1)) if is_range else [letter]
+    return [key for one in letters for key in key_readings(last.label[:-1] + one) if last < key][:MAX_RANGE_KEYS]
 
 
 def _labelled_like(first: Key, key: Key) -> Key:

@@ -20,7 +20,6 @@ class Start(NamedTuple):
     name: str
     key: Key | None  # None for a place that has only a name
     list_number: int  # areas of one list share it
-    site_name: str = ""  # set if this area opens a site that an entry of another list names
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -32,7 +31,6 @@ class Area:
     key: Key | None
     name: str
     list_number: int
-    site_name: str
     pages: list[int]
     box: Box
     text: str
@@ -61,7 +59,7 @@ def cut_entries(book: BookLines, starts: list[Start]) -> list[Area]:
         pages = sorted({book.page_of[at] for at in places})
         box = _heading_box(book, start)
         text = text[start.column :].strip()
-        areas.append(Area(start.at, end, start.key, start.name, start.list_number, start.site_name, pages, box, text))
+        areas.append(Area(start.at, end, start.key, start.name, start.list_number, pages, box, text))
     return areas
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.weighing import CLOSE_CALL_WITHIN, TAKEN_FROM, WEIGHTS, Verdict
+from lorelake_core.books.layout.weighing import Verdict
 from lorelake_core.books.survey.windows import WindowAnswer
 
 _OPENING_CHARS = 60
+_CLOSE_CALL_WITHIN = 1.0  # of even odds: a probability from 0.27 to 0.73
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class WeighedList:
     last_page: int
     keys: list[str]
     opening: str  # how its first line starts, so that a person can find it
-    score: float
+    score: float  # the log-odds that it lists places
     reasons: dict[str, float]  # what each sign added to the score, weightiest first
     is_taken: bool
     is_close_call: bool
@@ -33,7 +34,7 @@ def weighed_lists(answers: Iterable[WindowAnswer]) -> list[WeighedList]:
 def describe(book: BookLines, verdict: Verdict) -> dict[str, Any]:
     """A verdict as plain JSON, for an answer's evidence."""
     run = verdict.run
-    points = {sign: round(WEIGHTS[sign] * strength, 1) for sign, strength in verdict.signs.items()}
+    points = {sign[1:]: round(added, 1) for sign, added in verdict.reasons.items() if round(added, 1)}
     weighed = WeighedList(
         first_page=book.page_of[run.start],
         last_page=book.page_of[run.end],
@@ -42,6 +43,6 @@ def describe(book: BookLines, verdict: Verdict) -> dict[str, Any]:
         score=round(verdict.score, 2),
         reasons=dict(sorted(points.items(), key=lambda item: -abs(item[1]))),
         is_taken=verdict.is_taken,
-        is_close_call=len(run.members) > 2 and abs(verdict.score - TAKEN_FROM) < CLOSE_CALL_WITHIN,
+        is_close_call=run.is_keyed and len(run.members) > 2 and abs(verdict.score) < _CLOSE_CALL_WITHIN,
     )
     return vars(weighed)

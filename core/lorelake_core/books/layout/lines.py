@@ -3,20 +3,23 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.grouping import split_between
-from lorelake_core.books.keys.printed import is_lone_key
+from lorelake_core.books.keys.printed import cross_references, is_lone_key
 from lorelake_core.books.vocabulary.lists import listed
+from lorelake_core.books.vocabulary.meanings import is_known_language, meanings
 
 # The body type is judged from nearby pages only, as an anthology changes it from one adventure to the next.
 _BODY_TYPE_REACH_PAGES = 1
 _LARGER = 1.12
 _LARGER_IN_OCR = 1.35  # OCR guesses sizes from the height of the ink
 _TITLE = 1.9
+_SAMPLED_CHARS = 1500
 _LONGEST_HEADING = 70
 _DRAWING = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}")
 _DRAWING_SIGN = re.compile(r"[\u2500-\u259f#+]")  # several times as quick to look for
@@ -74,6 +77,36 @@ class BookLines:
         self._find_map_lines()
         self.headings = list(filter(self._is_heading, range(len(self.lines))))
         self.heading_set = set(self.headings)
+        self.knows_language = is_known_language(" ".join(page.text[:_SAMPLED_CHARS] for page in document.pages[:12]))
+
+    def meanings(self, text: str) -> frozenset[str]:
+        """What the text's words mean; nothing, in a language whose words would match the lists only by chance."""
+        return meanings(text) if self.knows_language else frozenset()
+
+    @cached_property
+    def references(self) -> set[tuple[str, int]]:
+        """Each key that a phrase such as "area 4" names, with its page."""
+        pages = self.document.pages if self.knows_language else ()
+        return {(key.label, page.page) for page in pages for _, key in cross_references(page.text)}
+
+    @cached_property
+    def part_openings(self) -> list[int]:
+        """The lines that open a page in about the largest type of the book."""
+        largest = max((self.lines[at].size for at in self.headings), default=0)
+        first_lines = (at for at in self.headings if at and self.page_of[at] != self.page_of[at - 1])
+        return [at for at in first_lines if self.lines[at].size > largest - 1]
+
+    def is_marked(self, at: int) -> bool:
+        """Whether the line has a rule or a bar, or another colour than the prose after it."""
+        return self.lines[at].is_ruled or any(
+            line.colour != self.lines[at].colour for line in self.lines[at + 2 : at + 3]
+        )
+
+    def outline_depth(self, at: int) -> int:
+        """How deep in the PDF's outline the line's bookmark is; 0 if it has none."""
+        page, text = self.document.pages[self.page_of[at] - 1], self.lines[at].text[:12].casefold()
+        marks = zip(page.bookmarks, page.bookmark_depths, strict=False)
+        return next((depth for title, depth in marks if title[:12].casefold() == text), 0)
 
     def is_scanned(self, at: int) -> bool:
         return self.page_of[at] in self._scanned
@@ -107,7 +140,8 @@ class BookLines:
         if right >= len(self.lines) or self.page_of[left] != self.page_of[right]:
             return False
         a, b = self.lines[left], self.lines[right]
-        return b.y0 < a.y1 - 0.3 * b.size and a.y0 < b.y1 and -1 <= b.x0 - a.x1 < 6 * a.size
+        reach = (20 if abs(a.y1 - b.y1) < 0.1 else 6) * a.size  # a table's cells are exactly level
+        return b.y0 < a.y1 - 0.3 * b.size and a.y0 < b.y1 and -1 <= b.x0 - a.x1 < reach
 
     def chars_between(self, start: int, end: int) -> int:
         return self._chars_before[end] - self._chars_before[start]

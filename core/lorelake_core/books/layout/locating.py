@@ -9,8 +9,8 @@ from lorelake_core.books.documents.model import Box, Document
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
 from lorelake_core.books.layout.entries import Start, cut_entries, ended_at
+from lorelake_core.books.layout.level_headings import level_number
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.sites import level_number
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
 from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import words_of
@@ -115,7 +115,7 @@ def _possible_starts(
     """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
     lines = book.lines_on(page)
 
-    def with_key(among: list[Candidate]) -> dict[_Position, bool]:
+    def with_key(among: Iterable[Candidate]) -> dict[_Position, bool]:
         return {
             found.position: True for found in among if any(is_same_key(one.label, area.label) for one in found.keys)
         }

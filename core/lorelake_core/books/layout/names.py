@@ -41,7 +41,7 @@ def wraps(book: BookLines, at: int) -> bool:
 def area_name(book: BookLines, candidate: Candidate) -> str:
     """The area's name; empty where the entry goes straight into its description."""
     bracketed = _BRACKETED.match(candidate.rest)
-    if bracketed and (candidate.has_key_word or bracketed[0] == candidate.rest):
+    if bracketed and (candidate.word or bracketed[0] == candidate.rest):
         return _first_phrase(bracketed[1])  # "Room 1 (Kitchen)"
     return tidy(_RATING.sub("", _printed_name(book, candidate)))
 
@@ -55,7 +55,7 @@ def _printed_name(book: BookLines, candidate: Candidate) -> str:
     if candidate.keys[0].alphabet == "name":
         return rest
     if not rest:
-        if candidate.has_key_word and book.lines[at].text.split()[0].casefold() not in ("area", "room"):
+        if candidate.word and book.lines[at].text.split()[0].casefold() not in ("area", "room"):
             return tidy(line.text)  # "Tower A" is a name as well as a key
         return tidy(book.lines[at + 1].text) if at + 1 in book.heading_set else ""
     if not line.text.endswith(rest):

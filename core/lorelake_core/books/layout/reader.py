@@ -1,20 +1,23 @@
-"""Reads a book's index from its typesetting alone: lines, key candidates, runs, verdicts, entries, sites."""
+"""Reads a book's index from its typesetting alone: lines, key candidates, runs, verdicts, entries and sites."""
 
 from dataclasses import asdict
 from typing import Any
 
 from lorelake_core.books.census.reader import read_census
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.candidates import find_candidates
-from lorelake_core.books.layout.entries import cut_entries
+from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_lists
+from lorelake_core.books.layout.confidence import site_signs
+from lorelake_core.books.layout.entries import Area, cut_entries
 from lorelake_core.books.layout.explain import describe
 from lorelake_core.books.layout.lines import BookLines
+from lorelake_core.books.layout.list_signs import list_signs
 from lorelake_core.books.layout.map_pages import place_maps
-from lorelake_core.books.layout.runs import find_runs
+from lorelake_core.books.layout.model import fitted_weights, probability, score
+from lorelake_core.books.layout.runs import Run, find_links, find_runs
 from lorelake_core.books.layout.sites import KeyedSite, group_sites
 from lorelake_core.books.layout.starts import find_starts
-from lorelake_core.books.layout.unkeyed import find_titles, named_runs
-from lorelake_core.books.layout.weighing import weigh_runs
+from lorelake_core.books.layout.unkeyed import find_titles, named_runs, title_groups
+from lorelake_core.books.layout.weighing import Verdict, choose_lists, weigh_alone
 from lorelake_core.books.lore.front_matter import FrontMatter, read_front_matter
 from lorelake_core.books.lore.monsters import monster_names
 from lorelake_core.books.survey.slugs import canonical_slug
@@ -26,16 +29,22 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     """A survey answer for each window of the book, then the census answers."""
     front = read_front_matter(document)
     book = BookLines(document)
+    weights = fitted_weights(book.knows_language)
     candidates = find_candidates(book)
     titles = find_titles(book, candidates)
-    verdicts = weigh_runs(book, find_runs(book, candidates) + named_runs(book, titles), front.town.name)
-    starts = find_starts(book, verdicts, titles)
-    sites = group_sites(book, cut_entries(book, starts), front.title)
+    runs = keyed_runs(book, find_runs(candidates, find_links(book, candidates), weights["link"]))
+    named = named_runs(book, list(title_groups(book, titles)), weights["title"])
+    verdicts = weigh_alone([*((run, list_signs(book, run)) for run in runs), *named], weights)
+    book_score = choose_lists(book, verdicts, weights)
+    sites = group_sites(book, taken_areas(book, verdicts, titles), front.title, weights)
+    for site in sites:
+        site.confidence = probability(score(weights["confidence"], site_signs(book, site, verdicts, book_score)))
     place_maps(book, sites)
 
     lists = [describe(book, verdict) for verdict in verdicts if verdict.is_taken or len(verdict.run.members) > 1]
     entries: list[dict[str, Any]] = [
         {"key": area.label, "name": area.name, "page": area.page, "box": list(area.box), "text": area.text}
+        | {"confidence": round(site.confidence, 2)}
         for site in sites
         for area in site.areas
     ]
@@ -51,6 +60,16 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
         }
         answers.append(WindowAnswer("layout", "survey", first, last, answer, evidence))
     return answers + read_census(document, windows)
+
+
+def keyed_runs(book: BookLines, chained: list[Run]) -> list[Run]:
+    """Every keyed list that is worth weighing. A lone key is, if it stands out."""
+    runs = [run for run in chained if len(run.members) > 1 or book.stands_out(run.start)]
+    return [*runs, *map(Run, inline_lists(book))]
+
+
+def taken_areas(book: BookLines, verdicts: list[Verdict], titles: list[Candidate]) -> list[Area]:
+    return cut_entries(book, find_starts(book, [verdict.run for verdict in verdicts if verdict.is_taken], titles))
 
 
 def _book_fields(front: FrontMatter, monsters: list[str]) -> dict[str, Any]:

@@ -1,235 +1,243 @@
-"""Step 3: chains candidates of one form and type style into ascending runs."""
+"""Step 3: chains the candidates into lists, by choosing the best set of links from each key to a next one."""
 
-import re
-from bisect import bisect_left
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from functools import cached_property
+from typing import NamedTuple
 
 from lorelake_core.books.keys.key import Key
-from lorelake_core.books.layout.candidates import Candidate, inline_candidates
+from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.vocabulary.meanings import PLACE, meanings
+from lorelake_core.books.layout.model import Signs, ramp, score
 
-_WIDEST_SKIP = 4  # keys that a book may leave out in a row, or that OCR may lose
-_FARTHEST_NEXT_KEY_PAGES = 8
-_MOST_OPEN_RUNS = 12
-_LONGEST_ROW_CHARS = 150
-_FEWEST_INLINE_KEYS = 4
-_PLURAL = re.compile(r"(?i)[^\d:(.,]{2,40}(?:s|men|folk)\s*(?:$|[:(.,])")
-_STATISTICS = re.compile(r"\b(?:AC|HD|HP|hp|RK|TW|CA|DV|DG|PV|Armou?r Class|Hit Dice):? \d")
-_INLINE_LEAD = re.compile(r"(?:^|:\s*)\(?1[.):]\s?[A-ZÀ-Þ]")
+# These three only bound the search.
+_WIDEST_SKIP = 5
+_FARTHEST_PAGES = 8
+_NEAREST_OPTIONS = 3
+_LEAST_BID = 0.02
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Run:
     """Candidates that form one list."""
 
     members: list[Candidate]  # in key order, which on a crowded page need not be reading order
 
-    @property
+    @cached_property
     def keys(self) -> list[Key]:
         return [key for member in self.members for key in member.keys]
 
+    @cached_property
+    def lines(self) -> list[int]:
+        """The members' lines, in reading order."""
+        return sorted(member.at for member in self.members)
+
     @property
     def first(self) -> Key:
-        return self.members[0].keys[0]
+        return self.keys[0]
 
     @property
     def last(self) -> Key:
-        return self.members[-1].keys[-1]
+        return self.keys[-1]
 
     @property
     def start(self) -> int:
-        return min([member.at for member in self.members])
+        return self.lines[0]
 
     @property
     def end(self) -> int:
-        return max([member.at for member in self.members])
+        return self.lines[-1]
 
     @property
     def is_keyed(self) -> bool:
         return self.first.alphabet != "name"
 
+    @property
+    def is_inline(self) -> bool:
+        """Whether its keys are set as one paragraph."""
+        return self.members[0].form == "inline"
+
+    @property
+    def setting(self) -> tuple[object, ...]:
+        """What lists that are typeset alike have in common."""
+        middle = self.members[len(self.members) // 2]
+        return middle.style, middle.form
+
     def is_sibling_of(self, other: "Run") -> bool:
         """Whether two runs are series of one key: A1, A2 and E1, E2 in one type style, or 4, 5 and 4a, 4b."""
         if self.first.part and self.first.series == other.first.series:
-            return any(key.number == self.first.number for key in other.keys)
+            return any(key.number == self.first.number and not key.part for key in other.keys)
         is_lettered = self.first.series[:1].isalpha() and other.first.series[:1].isalpha()
-        return is_lettered and self.members[0].style == other.members[0].style
+        return is_lettered and self.first.series != other.first.series and self.setting == other.setting
 
 
-def find_runs(book: BookLines, candidates: list[Candidate]) -> list[Run]:
-    """All keyed runs. A candidate that chains with nothing is a run of one."""
-    groups: dict[object, list[Candidate]] = defaultdict(list)
-    counts = []
-    for candidate in candidates:
-        key = candidate.keys[0]
-        # Authors mix dots and colons, but a number with neither may be a count, as in "6 Orcs".
-        is_bare = candidate.form.endswith("_") and not candidate.has_key_word
-        if is_bare and _counts_creatures(book, candidate):
-            counts.append(Run([candidate]))  # it can still fill a gap
-        else:
-            groups[key.sequence, candidate.style, is_bare, candidate.has_key_word].append(candidate)
-    runs = [run for group in groups.values() for run in _join_scattered(book, _chain(book, group))]
-    return _fill_gaps(book, _join_interleaved(runs) + counts) + _inline_runs(book)
+class Link(NamedTuple):
+    """That one candidate may be the entry after another. Both are indexes into the candidates."""
+
+    earlier: int
+    later: int
+    signs: Signs
 
 
-def _counts_creatures(book: BookLines, candidate: Candidate) -> bool:
-    """Whether the line is like "4 Troglodytes": a number and a plural that is no place, over game statistics."""
-    name = _PLURAL.match(candidate.rest)
-    if not name or not candidate.keys[0].label.isdigit() or meanings(name[0]) & PLACE:
-        return False
-    return bool(_STATISTICS.search(book.opening(candidate.at, candidate.at + 4)))
-
-
-def _chain(book: BookLines, group: list[Candidate]) -> list[Run]:
-    """Give each candidate to the run it follows best. Several stay open, as a table can sit inside an entry."""
-    runs: list[Run] = []
-    recent: list[Run] = []
-    for place, candidate in enumerate(group):
-        upcoming = list(takewhile(lambda other: other.keys[0].number > 1, group[place + 1 : place + 4]))
-        going_back = 0.4 if not recent or _has_short_entries(book, recent[0]) else 3
-        costs = [(_cost(book, run, candidate, upcoming), age) for age, run in enumerate(recent)]
-        possible = [(cost + min(age, 1) * going_back + 0.1 * age, age) for cost, age in costs if cost is not None]
-        if possible:
-            run = recent.pop(min(possible)[1])
-            run.members.append(candidate)
-        else:
-            run = Run([candidate])
-            runs.append(run)
-        recent = [run, *recent[:_MOST_OPEN_RUNS]]
-    return runs
-
-
-def _has_short_entries(book: BookLines, run: Run) -> bool:
-    """Whether the run could be a table, after which an earlier run goes on."""
-    length = book.chars_between(run.members[0].at, run.members[-1].at)
-    return length <= _LONGEST_ROW_CHARS * (len(run.members) - 1)
-
-
-def _cost(book: BookLines, run: Run, candidate: Candidate, upcoming: list[Candidate]) -> float | None:
-    """How poorly the candidate follows the run, or None if it cannot."""
-    previous, last, key = run.members[-1], run.last, candidate.keys[0]
-    pages = book.page_of[candidate.at] - book.page_of[previous.at]
-    if key <= last or pages > _FARTHEST_NEXT_KEY_PAGES:
-        return None
-    if run.first.is_hex:
-        return 0 if len(key.label) == len(last.label) else None
-    skipped = max(0, key.number - last.number - 1)
-    if skipped > _WIDEST_SKIP or (skipped and pages > 2):
-        return None
-    if skipped and any(other.keys[0].number == last.number + 1 for other in upcoming):
-        return None  # the key that is due comes soon, so this one is a cross-reference or out of order
-    is_aligned = abs(book.lines[previous.at].x0 - book.lines[candidate.at].x0) < 2
-    if (previous.form != candidate.form) and (skipped or pages > 1) and not book.stands_out(candidate.at):
-        return None
-    return 2 * skipped + (previous.form != candidate.form) + 0.5 * (not is_aligned) + 0.2 * pages
-
-
-def _join_scattered(book: BookLines, runs: list[Run]) -> list[Run]:
-    """Join runs that are pieces of one sequence, as are boxes scattered over a map."""
-    joined: list[Run] = []
-    by_page: dict[int, list[Run]] = defaultdict(list)
-    for run in sorted(runs, key=lambda run: (run.first, run.start)):
-        pages = {book.page_of[member.at] for member in run.members}
-        page = book.page_of[run.members[0].at]
-        near = (host for other in (page - 1, page, page + 1) for host in by_page[other])
-        hosts = (host for host in near if _is_piece_of(book, run, host))
-        if host := min(hosts, key=lambda host: abs(host.end - run.start), default=None):
-            host.members = sorted(host.members + run.members, key=lambda member: member.keys[0])
-        else:
-            joined.append(host := run)
-        for page in pages:
-            by_page[page].append(host)
-    return joined
-
-
-def _is_piece_of(book: BookLines, piece: Run, host: Run) -> bool:
-    if not host.first < piece.first or piece.first.number > host.last.number + 2:
-        return False
-    page = book.page_of[piece.members[0].at]
-    before = [member for member in host.members if member.keys[0] < piece.first][-1]
-    if abs(page - book.page_of[before.at]) > 1 or before.form != piece.members[0].form:
-        return False
-    return set(host.keys).isdisjoint(piece.keys)
-
-
-def _join_interleaved(runs: list[Run]) -> list[Run]:
-    """Join runs in different type that fill each other's gaps in order, as 1, 3, 4, 7 and 2, 5, 6 do."""
-    ordered = sorted(runs, key=lambda run: run.start)
-    starts = [run.start for run in ordered]
-    joined: set[Run] = set()
-    for run in ordered:
-        if run in joined or len(run.keys) > run.last.number - run.first.number:
-            continue
-        for other in ordered[bisect_left(starts, run.start + 1) : bisect_left(starts, run.end)]:
-            if len(other.members) <= 2 or other in joined or _sequence(other) != _sequence(run):
-                continue
-            members = sorted(run.members + other.members, key=lambda member: member.at)
-            if all(a.keys[-1] < b.keys[0] for a, b in pairwise(members)):
-                run.members = members
-                joined.add(other)
-    return [run for run in runs if run not in joined]
-
-
-def _sequence(run: Run) -> object:
-    return run.first.sequence, run.members[0].form
-
-
-def _fill_gaps(book: BookLines, runs: list[Run]) -> list[Run]:
-    """Fill a run's gaps with keys that were set in other type by mistake, if they stand where they are due."""
-    strays = sorted((run for run in runs if len(run.members) <= 2), key=lambda run: run.start)
-    starts = [stray.start for stray in strays]
-    adopted: set[Run] = set()
-    for run in runs:
-        if len(run.members) <= 2:
-            continue
-        for before, after in pairwise(list(run.members)):
-            due = before.keys[-1]
-            if after.keys[0].number - due.number < 2:
-                continue
-            for stray in strays[bisect_left(starts, before.at + 1) : bisect_left(starts, after.at)]:
-                is_same_sequence = stray.first.sequence == due.sequence
-                is_due = due.number < stray.first.number and stray.last.number < after.keys[0].number
-                if is_same_sequence and is_due and stray not in adopted and book.opens_paragraph(stray.start):
-                    adopted.add(stray)
-                    run.members += stray.members
-                    due = stray.last
-        run.members.sort(key=lambda member: member.keys[0])
-        for stray in strays[max(bisect_left(starts, run.start) - 3, 0) : bisect_left(starts, run.end) + 4]:
-            if stray not in adopted and _is_first_or_last_key(book, stray, run):
-                adopted.add(stray)
-                run.members = sorted(run.members + stray.members, key=lambda member: member.keys[0])
-    return [run for run in runs if run not in adopted]
-
-
-def _is_first_or_last_key(book: BookLines, stray: Run, run: Run) -> bool:
-    """Whether a stray extends the run by one key. With a neighbour on one side only, it must name a place too."""
-    before, after = (stray, run) if stray.start < run.start else (run, stray)
-    return (
-        stray.first.sequence == run.first.sequence
-        and after.first.number == before.last.number + 1
-        and before.end < after.start
-        and book.page_of[after.start] - book.page_of[before.end] <= 1
-        and book.stands_out(stray.start) == book.stands_out(run.start)
-        and book.opens_paragraph(stray.start)
-        and bool(meanings(stray.members[0].rest[:30]) & PLACE)
-    )
-
-
-def _inline_runs(book: BookLines) -> list[Run]:
-    """Runs of keys that are set as one paragraph: "Map key: 1. Gate 2. Yard 3. Well"."""
+def find_runs(candidates: Sequence[Candidate], links: Sequence[Link], weights: Mapping[str, float]) -> list[Run]:
+    """All keyed runs, in reading order. A candidate that links with nothing is a run of one."""
+    following = _best_matching(links, weights)
     runs = []
-    for at, line in enumerate(book.lines):
-        if "1" not in line.text or not _INLINE_LEAD.search(line.text):
-            continue
-        if not meanings(book.opening(max(at - 1, 0), at + 1)) & {"key_heading", "map"}:
-            continue
-        members: list[Candidate] = []
-        for candidate in inline_candidates(book, at, min(at + 60, book.lines_on(book.page_of[at]).stop)):
-            if candidate.keys[0].number == len(members) + 1 and candidate.at - (members[-1].at if members else at) < 6:
-                members.append(candidate)
-        if len(members) >= _FEWEST_INLINE_KEYS and 2 * sum(member.column > 0 for member in members) > len(members):
-            runs.append(Run(members))
-    return runs
+    for index in set(range(len(candidates))).difference(following.values()):
+        members = [candidates[index]]
+        while index in following:
+            index = following[index]
+            members.append(candidates[index])
+        runs.append(Run(members))
+    return sorted(runs, key=lambda run: (run.start, run.first))
+
+
+def _best_matching(links: Sequence[Link], weights: Mapping[str, float]) -> dict[int, int]:
+    """The links with the greatest total score in which no candidate has two before it or two after, by auction."""
+    offers = defaultdict(list)
+    for earlier, later, signs in links:
+        if (value := score(weights, signs)) > 0:
+            offers[earlier].append((value, later))
+    prices: defaultdict[int, float] = defaultdict(float)
+    holders: dict[int, int] = {}
+    bidders = deque(offers)
+    while bidders:
+        bidder = bidders.popleft()
+        gains = [(value - prices[later], later) for value, later in offers[bidder]]
+        (best, later), (second, _), *_ = sorted([*gains, (0, -1), (0, -1)], reverse=True)
+        if best > 0:
+            prices[later] += best - second + _LEAST_BID
+            if later in holders:
+                bidders.append(holders[later])
+            holders[later] = bidder
+    return {earlier: later for later, earlier in holders.items()}
+
+
+def find_links(book: BookLines, candidates: Sequence[Candidate]) -> list[Link]:
+    """Every link that is worth weighing."""
+    return list(_LinkFinder(book, candidates).links())
+
+
+class _LinkFinder:
+    def __init__(self, book: BookLines, candidates: Sequence[Candidate]) -> None:
+        self.book, self.candidates = book, candidates
+        self.by_number: defaultdict[object, list[int]] = defaultdict(list)
+        self.alike: defaultdict[object, list[int]] = defaultdict(list)
+        for index, candidate in enumerate(candidates):
+            key = candidate.keys[0]
+            self.by_number[key.sequence, key.number].append(index)
+            self.alike[key.sequence, candidate.style, candidate.form].append(index)
+        self.on_page = Counter(map(self._mark_on_page, candidates))
+        # Of each candidate, those that are set like it, and its place among them.
+        self.peers = {index: (group, place) for group in self.alike.values() for place, index in enumerate(group)}
+
+    def links(self) -> Iterator[Link]:
+        for index, candidate in enumerate(self.candidates):
+            last, page = candidate.keys[-1], self.book.page_of[candidate.at]
+            for other in sorted(self._options(index, last)):
+                later = self.candidates[other]
+                is_in_reach = -1 <= self.book.page_of[later.at] - page <= _FARTHEST_PAGES
+                if is_in_reach and last < later.keys[0] and later.position != candidate.position:
+                    yield Link(index, other, self._signs(index, other))
+
+    def _options(self, index: int, last: Key) -> set[int]:
+        group, place = self.peers[index]
+        options = set(group[place + 1 : place + 2])
+        has_next = any(self.candidates[other].keys[0].follows(last) for other in options)
+        # A missing key is looked past only where the next line of the same type is not simply the next key.
+        for step in range(2 if has_next else _WIDEST_SKIP + 2):
+            same = self.by_number.get((last.sequence, last.number + step), [])
+            after = bisect_right(same, index)
+            options.update(same[max(after - 1, 0) : after + (_NEAREST_OPTIONS if step == 1 else 1)])
+            if step == 1 and not has_next:
+                options.update([other for other in same[after:] if self.peers[other][0] is group][:2])
+        return options
+
+    def _gap(self, index: int, direction: int) -> int | None:
+        """How many characters lie between a candidate and its like on one side, if that is the neighbouring key."""
+        group, place = self.peers[index]
+        if not 0 <= place + direction < len(group):
+            return None
+        low, high = (self.candidates[other] for other in sorted((index, group[place + direction])))
+        return self.book.chars_between(low.at, high.at) if high.keys[0].follows(low.keys[-1]) else None
+
+    def _signs(self, index: int, other: int) -> Signs:
+        book, a, b = self.book, self.candidates[index], self.candidates[other]
+        one, two, last, key = book.lines[a.at], book.lines[b.at], a.keys[-1], b.keys[0]
+        pages = book.page_of[b.at] - book.page_of[a.at]
+        is_hex = last.is_hex and key.is_hex
+        skipped = 0 if is_hex else max(key.number - last.number - 1, key.part - last.part - 1, 0)
+        group, place = self.peers[index]
+        is_alike = self.peers[other][0] is group
+        is_next_alike = is_alike and self.peers[other][1] == place + 1
+        lead, trail = self._gap(index, -1), self._gap(other, 1)
+        length = abs(book.chars_between(a.at, b.at))
+        rivals = self.by_number[last.sequence, last.number]
+        between = rivals[bisect_right(rivals, index) : bisect_left(rivals, other)]
+        is_scanned = book.is_scanned(a.at)
+        stands_out = book.stands_out(a.at), book.stands_out(b.at)
+        indent = abs(one.x0 - two.x0)
+        return {
+            "+is the next key": not skipped,
+            "+skips a key that no line has": 0 < skipped <= 2 and is_next_alike and all(stands_out),
+            "-skips many keys": ramp(skipped, 1, _WIDEST_SKIP + 1),
+            "-jumps far": skipped > _WIDEST_SKIP,
+            "?is a part of an area": key.number == last.number,
+            "+has the same type": a.style == b.style,
+            "+has the same marks": a.form == b.form,
+            "+is the next line that is set like it": is_next_alike,
+            "+is the page's only next key": not skipped
+            and not pages
+            and self._is_alone(index)
+            and self._is_alone(other),
+            "+has the same colour, tag and rule": (one.colour, one.tag) == (two.colour, two.tag),
+            "+both stand out": all(stands_out),
+            "-only one stands out": stands_out[0] != stands_out[1] and not is_scanned,
+            "-only one has a mark": a.is_bare != b.is_bare,
+            "-neither has a mark or stands out": a.is_bare and b.is_bare and not any(stands_out),
+            "-only one is in capitals": a.rest[:4].isupper() != b.rest[:4].isupper(),
+            "-only one opens in lower case": a.rest[:1].islower() != b.rest[:1].islower(),
+            "-one is in mid-paragraph": not (book.opens_paragraph(a.at) and book.opens_paragraph(b.at)),
+            "+is aligned with it": indent < 2,
+            "-is indented otherwise": 4 < indent < 3 * one.size,
+            "-is printed before it": other < index,
+            "-is on an earlier page": pages < 0,
+            "-is pages away": ramp(pages, 0, 4),
+            "-skips keys and pages": skipped > 0 and pages > 1,
+            "-the same key comes again between them": any(
+                self.peers[rival][0] is self.peers[other][0] for rival in between
+            ),
+            "+fills a gap in the other's list": not is_alike and not skipped and self._fills_gap(index, other),
+            "-it already has a next key of its own type": not is_alike and self._gap(index, 1) is not None,
+            "-the other already follows a key of its own type": not is_alike and self._gap(other, -1) is not None,
+            "-one list has short rows, and this gap is long": _is_far_longer(length, lead)
+            or _is_far_longer(length, trail),
+            "-the lists on either side differ in length of entry": bool(lead and trail)
+            and (_is_far_longer(lead or 0, trail) or _is_far_longer(trail or 0, lead)),
+            "?was read by OCR": is_scanned,
+        }
+
+    def _is_alone(self, index: int) -> bool:
+        """Whether no other line on the candidate's page has its key and its marks."""
+        return self.on_page[self._mark_on_page(self.candidates[index])] == 1
+
+    def _mark_on_page(self, candidate: Candidate) -> object:
+        return self.book.page_of[candidate.at], candidate.keys[0].label, candidate.form
+
+    def _fills_gap(self, index: int, other: int) -> bool:
+        """Whether either candidate stands where the other's own list skips a key."""
+        for known, odd, direction in ((index, other, 1), (other, index, -1)):
+            group, place = self.peers[known]
+            if 0 <= place + direction < len(group):
+                beyond = group[place + direction]
+                if (beyond - odd) * direction > 0:
+                    step = (self.candidates[beyond].keys[0].number - self.candidates[odd].keys[0].number) * direction
+                    if 0 < step <= _WIDEST_SKIP:
+                        return True
+        return False
+
+
+def _is_far_longer(length: int, other: int | None) -> bool:
+    return other is not None and length > 6 * (other + 20)

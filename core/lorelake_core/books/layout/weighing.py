@@ -1,352 +1,190 @@
-"""Step 4: decides which runs are lists of places. All the evidence is weighed here, and nowhere else."""
+"""Step 4: decides whether the book has a keyed site at all, and then which of its lists are places, all together."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from statistics import median
+from math import log
 
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.names import area_name
-from lorelake_core.books.layout.runs import Run
-from lorelake_core.books.vocabulary.meanings import PLACE, meanings
-from lorelake_core.text.folding import fold
-
-_WEAKER = "a far better list nearby is set in another way"
-_INSIDE = "it stands inside an entry of another list"
-OVERLAND = "it lists overland encounters, of which only some are sites"
-
-# What each sign is worth when it holds in full. A list is taken when its signs add up to TAKEN_FROM.
-WEIGHTS = {
-    "its keys stand out from the prose": 1.5,
-    "its names are those of places": 3.0,
-    "its text describes places": 3.0,
-    "its entries are long": 1.5,
-    "it has many keys": 0.5,
-    "a map nearby shows its keys": 2.5,
-    "its heading announces places": 1.5,
-    "its keys are of a form that only places have": 1.5,
-    "it carries on a list that was taken": 3.0,
-    "it has very few keys": -2.5,
-    "it has names but no keys": -4.25,
-    _WEAKER: -2.5,
-    "it starts in the middle of a sequence": -2.5,
-    "it skips many keys": -3.0,
-    "its keys open no paragraph": -3.0,
-    "a die is rolled on it": -6.0,
-    "it details the results of a dice table": -3.0,
-    "its heading announces something else": -4.0,
-    "it is a licence": -8.0,
-    "it is a table of contents": -8.0,
-    "it numbers the book's chapters": -5.0,
-    "it is a gamebook's paragraphs": -8.0,
-    "it is the key to a town": -8.0,
-    _INSIDE: -6.0,
-    OVERLAND: -10.0,
-    "its entries are headings over other lists": -10.0,
-    "its lines belong to a better list": -20.0,
-}
-TAKEN_FROM = 3.5
-CLOSE_CALL_WITHIN = 0.6
-
-_DIE = re.compile(r"(?<![\w+])[12]?[dDwW](4|6|8|10|12|20|100)\b")
-_RUN_IN_TITLE = re.compile(r"[^:.]{3,30}(?=:)")
-_LONGEST_LEAD_LINES = 10
-_LONGEST_SENTENCE_LINES = 5
-_ROLL = re.compile(r"(?i)\b(?:roll|würf|lance[zr]|tira)")
-_PAGE_NUMBER = re.compile(r"(?:\.\s?){4}|\D\s\d{1,3}$")
-_JUMP = re.compile(
-    r"(?i)\b(?:turn|go) to (?:paragraph |section )?\d|rendez-vous au \d|weiter bei \d|(?:pasa|vai) al \d"
+from lorelake_core.books.layout.list_signs import MAP_SHOWS_KEYS
+from lorelake_core.books.layout.model import (
+    Signs,
+    Weights,
+    clamp,
+    log_odds_of_both,
+    log_probability,
+    points,
+    ramp,
+    score,
 )
-_LONG_ENTRY_CHARS = 250
-_CHAPTER_CHARS = 5000
-_MOST_ENTRIES_SAMPLED = 24
-_NEARBY_PAGES = 4
-_FAR_BETTER_BY = 3.5
+from lorelake_core.books.layout.runs import Run
+from lorelake_core.books.vocabulary.meanings import structure_words
+
+OWN_EVIDENCE = "+its own evidence"
+SURE = 6.0  # log-odds beyond this tell nothing more
+_UNLIKELY = -2.0  # a list under this is seldom taken, even in a book that has a site
+# These only bound the search: no context lifts a list from below this score, or looks at more neighbours.
+HOPELESS = -7.0
+_BEAM_WIDTH = 6
+_NEIGHBOURS = 25
+_SAMPLED_PAGES = 12
 
 
 @dataclass(eq=False, slots=True)
 class Verdict:
-    """The signs for and against one run being a list of places."""
+    """The evidence for and against one run being a list of places."""
 
     run: Run
-    signs: dict[str, float] = field(default_factory=dict)  # how fully each sign holds, from 0 to 1
-
-    @property
-    def score(self) -> float:
-        return sum(WEIGHTS[sign] * strength for sign, strength in self.signs.items())
-
-    @property
-    def is_taken(self) -> bool:
-        return self.score >= TAKEN_FROM
+    signs: Signs
+    own_score: float  # from its own signs alone
+    score: float = 0.0  # the log-odds in the end
+    reasons: dict[str, float] = field(default_factory=dict)  # what each sign added to those
+    is_taken: bool = False
 
 
-def weigh_runs(book: BookLines, runs: list[Run], town: str) -> list[Verdict]:
-    """A verdict on each run worth judging: first on its own, then among its neighbours."""
-    verdicts = [
-        Verdict(run, {sign: float(strength) for sign, strength in _own_signs(book, run, town) if strength > 0})
-        for run in sorted(runs, key=lambda run: run.start)
-        if len(run.members) > 1 or book.stands_out(run.start)
-    ]
-    _mark_shared_lines(verdicts)
-    _mark_nesting(book, verdicts)
-    _mark_continuations(book, verdicts)
-    _mark_weaker_neighbours(book, verdicts)
-    return verdicts
+def weigh_alone(signed_runs: Sequence[tuple[Run, Signs]], weights: Weights) -> list[Verdict]:
+    """A verdict on each run by its own signs, in reading order. Of two readings of the same lines, the better stays."""
+    verdicts = [Verdict(run, signs, score(weights["list"], signs)) for run, signs in signed_runs]
+    claimed: set[tuple[int, int]] = set()
+    kept = []
+    for verdict in sorted(verdicts, key=lambda verdict: -verdict.own_score):
+        positions = {member.position for member in verdict.run.members}
+        if 2 * len(positions & claimed) < len(positions):
+            claimed |= positions
+            kept.append(verdict)
+    return sorted(kept, key=lambda verdict: verdict.run.start)
 
 
-def _share(flags: Iterable[object]) -> float:
-    values = list(map(bool, flags))
-    return sum(values) / len(values) if values else 0.0
+def book_signs(book: BookLines, verdicts: Sequence[Verdict]) -> Signs:
+    """The evidence that the book keys any site. A rule book has so many lists that one is bound to look right."""
+    scores = [verdict.own_score for verdict in verdicts if len(verdict.run.members) > 1]
+    likely = [verdict.run for verdict in verdicts if verdict.own_score > -1]
+    pages = book.document.pages[:: 1 + len(book.document.pages) // _SAMPLED_PAGES]
+    text = "\n".join(page.text for page in pages)
+    word_count = max(text.count(" "), 1)
+    signs = {
+        "+its best list": clamp(max(scores, default=-SURE), SURE) / SURE,
+        "+it has many likely places": ramp(log(1 + sum(len(run.members) for run in likely)), 0, log(20)),
+        "?it is a page or two with a picture": len(pages) <= 2 and any(page.picture_share > 0.1 for page in pages),
+        "+a map shows the keys of a likely list": max(
+            (verdict.signs.get(MAP_SHOWS_KEYS, 0) for verdict in verdicts if verdict.own_score > _UNLIKELY), default=0
+        ),
+        "-it has many other lists": ramp(log(1 + len(scores)), log(4), log(100)),
+    }
+    if book.knows_language:
+        signs["+it speaks of walls and doors"] = ramp(len(structure_words(text)) / word_count, 0.002, 0.015)
+    return signs
 
 
-def _ramp(value: float, nothing: float, full: float) -> float:
-    """Scale a value to 0 at `nothing` and 1 at `full`, and clamp it."""
-    return max(0.0, min(1.0, (value - nothing) / (full - nothing)))
-
-
-def _own_signs(book: BookLines, run: Run, town: str) -> Iterator[tuple[str, float]]:
-    """Each sign that can be read from the run alone, with how fully it holds."""
-    members = run.members[:: 1 + len(run.members) // _MOST_ENTRIES_SAMPLED]
-    starts = sorted(member.at for member in run.members)
-    ends = {start: max(end, start + 1) for start, end in pairwise(starts)}
-    lengths = [book.chars_between(start, end) for start, end in ends.items()]
-    length = median(lengths) if lengths else 0
-    ends[starts[-1]] = starts[-1] + (int(median(end - start for start, end in ends.items())) if ends else 4)
-    texts = [book.opening(member.at, ends[member.at], 6 if run.is_keyed else 12) for member in members]
-    in_texts = [meanings(text) for text in texts]
-    names = [area_name(book, member) for member in members]
-    in_names = [meanings(name or member.rest[:30]) for name, member in zip(names, members, strict=True)]
-    keys = run.keys
-    stands_out = _share(book.stands_out(member.at) or _opens_in_capitals(member.rest) for member in members)
-    heading, lead_in = _what_precedes(book, run)
-    in_heading = meanings(heading or (_lead_title(book, run) if stands_out < 0.5 else ""))
-    place_names = _share(found & PLACE or {"storey", "level"} <= found for found in in_names)
-    # A named run was chosen for its place words, so only its scenery is further evidence.
-    telling, usual = ({"scenery", *PLACE}, (0.3, 0.8)) if run.is_keyed else ({"scenery"}, (0.1, 0.55))
-    has_place_form = members[0].has_key_word or run.first.series[:1].isalpha()
-
-    yield "its keys stand out from the prose", stands_out
-    yield "its names are those of places", _ramp(place_names, 0.1, 0.55)
-    yield "its text describes places", _ramp(_share(found & telling for found in in_texts), *usual)
-    yield "its entries are long", _ramp(length, 60, _LONG_ENTRY_CHARS)
-    yield "it has many keys", _ramp(len(keys), 6, 13)
-    yield "a map nearby shows its keys", _ramp(_share_on_map(book, run), 0.4, 0.8) * (len(keys) > 3)
-    yield "its heading announces places", bool(in_heading & {"key_heading", "map", "level", "site"})
-    yield "its keys are of a form that only places have", has_place_form
-
-    yield "it has names but no keys", not run.is_keyed
-    yield "it has very few keys", {1: 3.0, 2: 1.3, 3: 0.3}.get(len(run.members), 0)
-    yield "it starts in the middle of a sequence", run.first.number % 100 > 1 and not run.first.is_hex
-    span = run.last.number - run.first.number + 1
-    yield "it skips many keys", _ramp(1 - len(keys) / span, 0.2, 0.5) * (not run.first.is_hex)
-    opens = _share(member.column or book.opens_paragraph(member.at) for member in members)
-    yield "its keys open no paragraph", _ramp(opens, 0.6, 0.2) * (1 - stands_out)
-    is_short = length < _LONG_ENTRY_CHARS
-    doubt = 0.7 if place_names < 0.4 else 0.4
-    yield "a die is rolled on it", _is_rolled(run, f"{heading} {lead_in}") * (1 if is_short else doubt)
-    yield "it details the results of a dice table", len(keys) > 3 and _follows_dice_table(book, run, names[0])
-    is_other = "other_list" in in_heading and not in_heading & {"key_heading", "map", *PLACE}
-    yield "its heading announces something else", is_other * (1 if is_short or place_names < 0.4 else 0.3)
-    yield "it is a licence", _share("legal" in found for found in in_texts) > 0.35
-    yield "it is a table of contents", length < 120 and _share(_PAGE_NUMBER.search(m.rest) for m in members) > 0.6
-    chapter_names = _share("chapter" in found and not found & PLACE for found in in_names)
-    yield "it numbers the book's chapters", max(_ramp(chapter_names, 0.1, 0.35), length > _CHAPTER_CHARS)
-    yield "it is a gamebook's paragraphs", len(keys) > 9 and _share(map(_JUMP.search, texts)) > 0.4
-    services = _share(bool(found & {"shop", "town_life"}) for found in in_names)
-    has_shops = services >= 0.25 or (services > 0 and _is_under_town_heading(book, run, town))
-    yield "it is the key to a town", len(keys) > 2 and has_shops
-
-
-def _opens_in_capitals(text: str) -> bool:
-    return len(text) > 3 and text[:5].isupper()
-
-
-def _is_rolled(run: Run, lead_in: str) -> bool:
-    if run.first.alphabet != "number" or run.first.series:
-        return False
-    faces = {int(die) for die in _DIE.findall(lead_in)}
-    has_ranges = _share(len(member.keys) > 1 for member in run.members) > 0.4
-    fits_die = run.last.number in faces or run.last.number / 2 in faces
-    return fits_die or has_ranges or (run.last.number in (4, 6, 8, 10, 12, 20) and bool(_ROLL.search(lead_in)))
-
-
-def _share_on_map(book: BookLines, run: Run) -> float:
-    pages = range(book.page_of[run.start] - 1, book.page_of[run.end] + 2)
-    labels = {label for page in pages for label in book.labels.get(page, ())}
-    return _share(key.label in labels for key in run.keys)
-
-
-def _mark_shared_lines(verdicts: list[Verdict]) -> None:
-    """Penalize a run whose lines also belong to a better one, as when a key was read in two ways."""
-    claimed: set[int] = set()
-    for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
-        lines = {member.at for member in verdict.run.members}
-        if 2 * len(lines & claimed) >= len(lines):
-            verdict.signs["its lines belong to a better list"] = 1
-        else:
-            claimed |= lines
-
-
-def _mark_nesting(book: BookLines, verdicts: list[Verdict]) -> None:
-    """Penalize one of two nested lists: the outer if it is lairs that hold rooms, else the inner, a table."""
-    starts = [verdict.run.start for verdict in verdicts]
-    for outer in verdicts:
-        is_town = "it is the key to a town" in outer.signs
-        if len(outer.run.members) < 2 or not outer.run.is_keyed or not (outer.is_taken or is_town):
-            continue
-        entries = sorted(member.at for member in outer.run.members)
-        inside = [
-            inner
-            for inner in verdicts[bisect_right(starts, entries[0]) : bisect_left(starts, entries[-1])]
-            if not inner.run.is_sibling_of(outer.run)
-        ]
-        keyed = [inner for inner in inside if inner.run.is_keyed and inner.is_taken and inner.score > outer.score - 2]
-        entries_with_keys = {bisect_right(entries, member.at) for inner in keyed for member in inner.run.members}
-        inner_keys = sum(len(inner.run.members) for inner in keyed)
-        if not is_town and 2 * len(entries_with_keys) >= len(entries) - 1 and inner_keys >= len(entries):
-            outer.signs["its entries are headings over other lists"] = 1
-            continue
-        if keyed and not is_town and _is_overland(book, outer.run):
-            outer.signs[OVERLAND] = 1
-            continue
-        for inner in inside:
-            is_in_one_entry = bisect_right(entries, inner.run.start) == bisect_right(entries, inner.run.end)
-            if is_in_one_entry or not inner.run.is_keyed:
-                # A list with headings of its own may be a site that only happens to be printed there.
-                strength = 0.5 if inner.run.is_keyed and book.stands_out(inner.run.start) else 1
-                inner.signs[_INSIDE] = strength
-        _mark_like_tables(book, outer, verdicts, inside)
-
-
-def _mark_like_tables(book: BookLines, outer: Verdict, verdicts: list[Verdict], inside: list[Verdict]) -> None:
-    """Penalize lists set like the tables inside the outer list's entries, such as one under its last entry."""
-    tables = Counter(_setting(inner.run) for inner in inside if _INSIDE in inner.signs and len(inner.run.members) > 2)
-    settings = {setting for setting, count in tables.items() if count > 1} - {_setting(outer.run)}
-    pages = range(book.page_of[outer.run.start], book.page_of[outer.run.end] + 1)
-    for verdict in verdicts if settings else ():
-        if verdict.run.is_keyed and _setting(verdict.run) in settings and book.page_of[verdict.run.start] in pages:
-            verdict.signs[_INSIDE] = 1
-
-
-def _mark_continuations(book: BookLines, verdicts: list[Verdict]) -> None:
-    """Reward a run that is set like, or counts on from, a taken list just before it."""
-    previous = None
+def choose_lists(book: BookLines, verdicts: Sequence[Verdict], weights: Weights) -> float:
+    """Mark the likeliest set of lists as taken. Returns the log-odds that the book has a site."""
+    site_score = score(weights["book"], book_signs(book, verdicts))
+    context = Context(book, verdicts)
+    # Each reading of the lists so far: its log-probability and its choices, by the taken list that reaches furthest.
+    beam: dict[Verdict | None, tuple[float, tuple[Verdict, ...]]] = {None: (0.0, ())}
+    for verdict in context.hopeful:
+        following: dict[Verdict | None, tuple[float, tuple[Verdict, ...]]] = {}
+        for host, (total, taken) in beam.items():
+            odds = log_odds_of_both(site_score, score(weights["context"], context.signs(verdict, host)))
+            for state, sign, choices in ((host, -1, taken), (next_host(host, verdict), 1, (*taken, verdict))):
+                option = total + log_probability(sign * odds), choices
+                if state not in following or option[0] > following[state][0]:
+                    following[state] = option
+        beam = dict(sorted(following.items(), key=lambda item: -item[1][0])[:_BEAM_WIDTH])
+    best = set(next(iter(beam.values()))[1])
+    host = None
     for verdict in verdicts:
-        run = verdict.run
-        if not run.is_keyed:
-            continue
-        if previous and _divides_area(book, run, previous):
-            verdict.signs.pop("it starts in the middle of a sequence", None)
-            verdict.signs["it carries on a list that was taken"] = 1
-            continue
-        if previous and 0 <= book.page_of[run.start] - book.page_of[previous.end] <= 3:
-            last, first = previous.members[-1], run.members[0]
-            is_same_sequence = run.first.sequence == previous.last.sequence
-            follows_on = is_same_sequence and 0 < run.first.number - previous.last.number <= 2
-            is_alike = (last.style, last.form) == (first.style, first.form) and book.stands_out(run.start)
-            if follows_on and last.form == first.form and book.opens_paragraph(run.start):
-                verdict.signs.pop("it starts in the middle of a sequence", None)
-            if run.start > previous.end and (is_alike or (follows_on and len(run.members) > 1)):
-                verdict.signs["it carries on a list that was taken"] = 1 if follows_on or len(run.members) < 4 else 0.5
-        if verdict.is_taken:
-            previous = run
+        verdict.score, verdict.reasons = verdict.own_score, points(weights["list"], verdict.signs)
+        if verdict in context.outlines:
+            verdict.score = HOPELESS
+            verdict.reasons["-its entries are headings over other places"] = HOPELESS - verdict.own_score
+        elif verdict.own_score > HOPELESS:
+            if_site = score(weights["context"], context.signs(verdict, host))
+            verdict.score = log_odds_of_both(site_score, if_site)
+            verdict.reasons["?its place among the book's other lists"] = if_site - verdict.own_score
+            verdict.reasons["-the book as a whole may key no site"] = verdict.score - if_site
+        verdict.is_taken = verdict in best
+        host = next_host(host, verdict) if verdict.is_taken else host
+    return site_score
 
 
-def _divides_area(book: BookLines, run: Run, outer: Run) -> bool:
-    """Whether the run is like 4a, 4b, with headings of their own, under area 4 of the outer run."""
-    host = next((member for member in reversed(outer.members) if member.at < run.start), None)
-    if host is None or not run.first.part or not book.stands_out(run.start):
-        return False
-    is_near = book.page_of[run.start] - book.page_of[host.at] <= 1
-    return is_near and (host.keys[-1].series, host.keys[-1].number) == (run.first.series, run.first.number)
+def next_host(host: Verdict | None, taken: Verdict) -> Verdict:
+    """The taken list that reaches furthest into the book, once this one is taken too."""
+    return host if host and host.run.end > taken.run.end else taken
 
 
-def _mark_weaker_neighbours(book: BookLines, verdicts: list[Verdict]) -> None:
-    """Penalize a doubtful list near a clear one in other type, since an author keys places in one way."""
-    taken = [(verdict, verdict.score) for verdict in verdicts if verdict.is_taken]
-    spans = [(book.page_of[verdict.run.start], book.page_of[verdict.run.end]) for verdict, _ in taken]
-    for (verdict, score), (first, last) in zip(taken, spans, strict=True):
-        run = verdict.run
-        for (other, its_score), (its_first, its_last) in zip(taken, spans, strict=True):
-            pages_apart = max(its_first - last, first - its_last)
-            if pages_apart > _NEARBY_PAGES or other is verdict:
-                continue
-            if run.is_keyed:
-                is_weaker = its_score - score >= _FAR_BETTER_BY and _setting(run) != _setting(other.run)
-                is_weaker = is_weaker and not _divides_area(book, run, other.run)
-            else:
-                overlaps = run.start < other.run.end and other.run.start < run.end
-                is_weaker = other.run.is_keyed or (overlaps and its_score > score)
-            if is_weaker and not book.is_other_design(run.start, other.run.start):
-                is_elsewhere = book.has_title_between(min(run.end, other.run.end), max(run.start, other.run.start))
-                # Headings on the pages of a keyed list are its sections or its parts.
-                strength = 0.4 if is_elsewhere else 1 if run.is_keyed or pages_apart > 0 else 2
-                verdict.signs[_WEAKER] = max(strength, verdict.signs.get(_WEAKER, 0))
+def _is_outline(verdict: Verdict, likely: Sequence[Verdict]) -> bool:
+    """Whether most of a list's entries head rooms: those of a likelier list, or of one that runs through them."""
+    run, holders = verdict.run, set()
+    for one in likely:
+        if one is not verdict and run.start < one.run.end and one.run.start < run.end:
+            held = Counter(bisect_right(run.lines, line) for line in one.run.lines if line > run.start)
+            own = {entry for entry, count in held.items() if count > 1}
+            runs_through = len(own) > 1 and (run.first.alphabet != "number" or bool(run.members[0].word))
+            is_likelier = one.own_score > max(verdict.own_score, 0) and len(run.members) > 2
+            if (runs_through or is_likelier) and not one.run.is_sibling_of(run):
+                holders |= own
+    return 2 * len(holders) > len(run.members)
 
 
-def _setting(run: Run) -> tuple[object, ...]:
-    return run.members[0].style, run.members[0].form, run.first.alphabet
+class Context:
+    """The signs that one list gets from the others."""
 
+    def __init__(self, book: BookLines, verdicts: Sequence[Verdict]) -> None:
+        self._book = book
+        likely = [verdict for verdict in verdicts if verdict.own_score > _UNLIKELY and verdict.run.is_keyed]
+        hopeful = [verdict for verdict in verdicts if verdict.own_score > HOPELESS]
+        self.outlines = {verdict for verdict in hopeful if _is_outline(verdict, likely)}
+        self.hopeful = [verdict for verdict in hopeful if verdict not in self.outlines]
+        self._settings = Counter(v.run.setting for v in verdicts if v.own_score < _UNLIKELY and len(v.run.members) > 2)
+        self._best_keyed = max((v.own_score for v in verdicts if v.run.is_keyed), default=HOPELESS)
+        self._fixed = {verdict: dict(self._among_neighbours(verdict)) for verdict in self.hopeful}
 
-def _what_precedes(book: BookLines, run: Run) -> tuple[str, str]:
-    """The heading that the run stands under, if that is near, and the lines just before its first key."""
-    at = run.members[0].at
-    headings = book.headings_between(max(at - 12, 0), at)
-    heading = book.lines[headings[-1]].text if headings else ""
-    lead_in = book.opening(max(at - 2, headings[-1] if headings else 0), at)
-    if run.members[0].form == "inline":
-        heading = book.opening(max(at - 1, 0), at) + " " + book.lines[at].text[: run.members[0].column]
-    elif lead_in.endswith(":"):
-        heading = book.lines[at - 1].text
-        sentence = book.opening(max(at - _LONGEST_SENTENCE_LINES, 0), at).rpartition(". ")[2]
-        lead_in = max(lead_in, sentence, key=len)
-    return heading, lead_in
+    def signs(self, verdict: Verdict, host: Verdict | None) -> Signs:
+        """`host` is the taken list before it that reaches furthest."""
+        if host is None:
+            return self._fixed[verdict] | {"?no list has been taken yet": 1}
+        book, run, outer = self._book, verdict.run, host.run
+        pages_apart = book.page_of[run.start] - book.page_of[outer.end]
+        is_inside, is_part = run.start < outer.end, run.is_sibling_of(outer)
+        is_alike = run.setting == outer.setting
+        step = run.first.number - outer.last.number if run.first.sequence == outer.last.sequence else 0
+        is_near = pages_apart <= 1 and not book.has_title_between(outer.end, run.start)
+        return self._fixed[verdict] | {
+            "-it stands inside an entry of a list of places": is_inside and not is_part,
+            "+it divides an area, or is a second series": is_part and pages_apart <= 1,
+            "+it is set like the list of places before it": is_alike and not is_inside and book.stands_out(run.start),
+            "+it counts on from the list of places before it": run.is_keyed
+            and 0 < step <= 3
+            and pages_apart <= 3
+            and not is_inside,
+            "-it follows a list of places that is set otherwise": is_near and not is_alike and not is_part,
+        }
 
+    def _is_other_part(self, one: Run, other: Run) -> bool:
+        """Whether a title at the head of a page parts two lists, as it does the adventures of an anthology."""
+        openings = self._book.part_openings
+        return bisect_left(openings, min(one.end, other.end)) < bisect_left(openings, max(one.start, other.start))
 
-def _is_under_town_heading(book: BookLines, run: Run, town: str) -> bool:
-    """Whether the run's section is headed "The Village of Elm", or by the home town's name, and not "Elm's Sewers"."""
-    at = run.members[0].at
-    start = book.lines_on(max(book.page_of[at] - 1, 1)).start
-    size = book.lines[at].size - 0.5
-    for heading in reversed(book.headings_between(start, at)):
-        line = book.lines[heading]
-        if line.size > size:
-            size = line.size
-            found = meanings(line.text)
-            if "site" in found or "storey" in found:
-                return False
-            if "town" in found or (town and fold(town) in fold(line.text)):
-                return True
-    return False
-
-
-def _lead_title(book: BookLines, run: Run) -> str:
-    """The words that head the paragraph before the run, as in "RUMORS: The locals say..."."""
-    end = run.members[0].at
-    for at in range(end - 1, max(end - _LONGEST_LEAD_LINES, 0) - 1, -1):
-        line = book.lines[at]
-        if (title := _RUN_IN_TITLE.match(line.text)) and (title[0].isupper() or line.bold_chars):
-            return title[0]
-        if at == 0 or book.lines[at - 1].block != line.block:
-            break
-    return ""
-
-
-def _is_overland(book: BookLines, run: Run) -> bool:
-    """Whether the run is headed like "Wilderness Encounters". Never true of hexes, which are always places."""
-    return not run.first.is_hex and {"overland", "other_list"} <= meanings(_what_precedes(book, run)[0])
-
-
-def _follows_dice_table(book: BookLines, run: Run, first_name: str) -> bool:
-    """Whether the run's first entry repeats the first row of a table, on its page or the one before, under a die."""
-    if not first_name or run.first.label != "1":
-        return False
-    for at in range(book.lines_on(book.page_of[run.start] - 1).start, run.start):
-        text = book.lines[at].text
-        is_first_row = text[0] == "1" and fold(text[1:].lstrip(".:) ")).startswith(fold(first_name))
-        if is_first_row and _DIE.search(book.opening(max(at - 3, 0), at)):
-            return True
-    return False
+    def _among_neighbours(self, verdict: Verdict) -> Iterator[tuple[str, float]]:
+        run, own, page_of = verdict.run, verdict.own_score, self._book.page_of
+        place = bisect_left(self.hopeful, run.start, key=lambda other: other.run.start)
+        near = [
+            other for other in self.hopeful[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS] if other is not verdict
+        ]
+        alike = [other.own_score for other in near if other.run.setting == run.setting and len(other.run.members) > 2]
+        rivals = [
+            other.own_score
+            for other in near
+            if other.run.setting != run.setting
+            and not self._is_other_part(run, other.run)
+            and max(page_of[other.run.start] - page_of[run.end], page_of[run.start] - page_of[other.run.end]) <= 4
+        ]
+        yield OWN_EVIDENCE, clamp(own, SURE + 2)
+        yield "+lists that are set like it look like places", clamp(max(alike, default=0), SURE) / SURE
+        yield "-many lists that are set like it are something else", ramp(self._settings[run.setting], 1, 6)
+        yield "-a better list nearby is set otherwise", ramp(max(rivals, default=own) - max(own, _UNLIKELY), 0, SURE)
+        yield "-it has no keys, in a book that keys its places", (not run.is_keyed) * ramp(self._best_keyed, -1, 3)
+        yield "-the book has a far better list", ramp(self._best_keyed - own, 1, SURE + 2)
+        yield "+it is the best list of its pages", own >= max(rivals, default=own)

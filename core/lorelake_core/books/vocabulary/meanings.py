@@ -1,6 +1,6 @@
 """Tells what the words of a heading or an entry mean, by the lists in meanings.toml."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 
 from lorelake_core.books.survey.index import AreaKind
@@ -14,13 +14,15 @@ _KINDS: tuple[AreaKind, ...] = ("corridor", "cave", "room", "landmark")
 PLACE = frozenset({*_KINDS, "entrance"})
 
 _SHORTEST_COMPOUND_PART = 3
+_MIN_LISTED_SHARE = 0.15
+_MIN_COMMON_SHARE = 0.06  # prose has about a fifth
 _PUNCTUATION = '.,:;!?()"“”'
 
 
 def _index() -> tuple[dict[str, set[str]], ...]:
     """The meanings of each whole word, of each stem, and of each ending of a compound."""
     whole, stems, endings = defaultdict(set), defaultdict(set), defaultdict(set)
-    for meaning in _LISTS:
+    for meaning in _LISTS.keys() - {"common"}:
         for word in listed(meaning):
             whole[word.lstrip("-")].add(meaning)
             stems[stem(word.lstrip("-"))].add(meaning)
@@ -59,6 +61,17 @@ def word_meanings(word: str) -> frozenset[str]:
 def meanings(text: str) -> frozenset[str]:
     """The lists that any word of the text is in."""
     return frozenset().union(*filter(None, map(word_meanings, words_of(text))))
+
+
+def is_known_language(text: str) -> bool:
+    """Whether the text is in a language that the lists cover, by the share of its commonest or its listed words."""
+    counts = Counter(words_of(text))
+    totals = (sum(counts[word] for word in words.split()) for words in _LISTS["common"].values())
+    if max(totals, default=0) > _MIN_COMMON_SHARE * counts.total():
+        return True
+    # A terse key has few articles. Short words are left out, as they match by chance in any language.
+    listed_words = sum(count for word, count in counts.items() if len(word) > 3 and word_meanings(word))
+    return listed_words > _MIN_LISTED_SHARE * counts.total()
 
 
 def structure_words(text: str) -> list[str]:
