@@ -47,7 +47,7 @@ demo: .venv/installed
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"
 
-# The tests that start Dagster's commands or UI, Dask, S3 or a browser, or that kill runs.
+# The tests that start Dagster's commands or UI, Dask, S3 or a browser, that kill runs, or that take seconds, as OCR does.
 test-slow: $(INSTALLED) .venv/datasets/installed
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
 

@@ -90,10 +90,12 @@ def test_the_site_is_accepted_or_dropped(lake, action, status, left):
     assert confidences(lake) == left
 
 
+@pytest.mark.slow
 def test_show_gives_the_confidence(lake):
     assert "3 areas · confidence 0.90" in CliRunner().invoke(app, ["show", "the-mine", "--lake", str(lake)]).output
 
 
+@pytest.mark.slow
 def test_a_site_that_a_correction_makes_has_no_confidence_and_a_merged_one_the_lowest(lake):
     correct(lake, "split-dungeon", "keep.pdf", "Sump", "--name", "Depths")
     correct(lake, "rename-dungeon", "keep.pdf", "keep", "--name", "Fort")

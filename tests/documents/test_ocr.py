@@ -84,6 +84,7 @@ def test_a_scan_with_only_a_watermark_is_read(tmp_path):
 
 
 @pytest.mark.parametrize(("pages", "stamp"), [(1, At(10, 156, "Ann Lee")), (2, At(90, 120, "Ann Lee"))])
+@pytest.mark.slow
 def test_a_stamp_of_unknown_wording_does_not_hide_a_scan(tmp_path, pages, stamp):
     document = read_pdf(write_scan(tmp_path / "scan.pdf", [SLIP] * pages, dpi=50, placed=[stamp]), ocr=False)
     assert [page.is_unread for page in document.pages] == [True] * pages
@@ -97,6 +98,7 @@ def test_a_hidden_layer_is_used_as_it_is(tmp_path, read_built):
 
 
 @needs_tesseract
+@pytest.mark.slow
 def test_a_garbled_layer_is_read_from_the_picture(read_built):
     pdf = build_pdf([SHEET])
     for xref, *_ in pdf[0].get_fonts():
@@ -108,6 +110,7 @@ def test_a_garbled_layer_is_read_from_the_picture(read_built):
 
 
 @pytest.mark.parametrize("turn", [90, 180])
+@pytest.mark.slow
 def test_a_page_scanned_the_wrong_way_up_is_read(tmp_path, engine, turn):
     (page,) = read_pdf(write_scan(tmp_path / "scan.pdf", [SHEET], turn=turn)).pages
     assert page.text.split() == WORDS
@@ -116,6 +119,7 @@ def test_a_page_scanned_the_wrong_way_up_is_read(tmp_path, engine, turn):
 
 
 @pytest.mark.skipif("deu" not in installed_languages(), reason="tesseract's German is not installed")
+@pytest.mark.slow
 def test_a_german_scan_keeps_its_accents(tmp_path):
     text = "Die Tür ist mit Eisen beschlagen und der Schlüssel liegt in der Höhle, die ein großer Bär bewacht."
     sheet = Sheet(columns=[[Text(text, 12)]], width=360, height=160)

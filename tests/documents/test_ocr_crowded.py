@@ -45,7 +45,8 @@ def scanned(page, path):
 
 
 @pytest.mark.parametrize("badge", ["disc", "ring"])
-@pytest.mark.parametrize("engine", ["tesseract", pytest.param("rapidocr", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("engine", ["tesseract", "rapidocr"])
+@pytest.mark.slow
 def test_keys_in_badges_beside_hatching_open_their_lines(tmp_path, monkeypatch, engine, badge):
     if engine == "rapidocr":
         monkeypatch.setenv("PATH", str(tmp_path))
@@ -59,6 +60,7 @@ def test_keys_in_badges_beside_hatching_open_their_lines(tmp_path, monkeypatch, 
 
 
 @pytest.mark.skipif(not tesseract.installed_languages(), reason="the tesseract program is not installed")
+@pytest.mark.slow
 def test_a_clean_page_is_read_once(tmp_path, monkeypatch):
     calls, run = [], tesseract._run
     monkeypatch.setattr(tesseract, "_run", lambda *call: calls.extend(call[2:]) or run(*call))

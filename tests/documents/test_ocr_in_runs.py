@@ -9,6 +9,7 @@ PAGES = "select text, text_origin, is_unread from pages"
 
 
 @pytest.mark.skipif(available_engine() is None, reason="no OCR engine is installed")
+@pytest.mark.slow
 def test_a_scan_waits_for_ocr_and_then_keeps_it(tmp_path):
     lake = tmp_path / "lake"
     scan = write_scan(tmp_path / "scan.pdf", [Sheet([[Text("The cellar is dark.", 12)]], width=240, height=160)])
@@ -23,6 +24,7 @@ def test_a_scan_waits_for_ocr_and_then_keeps_it(tmp_path):
 
 
 @pytest.mark.skipif(not tesseract.installed_languages(), reason="the tesseract program is not installed")
+@pytest.mark.slow
 def test_the_same_pixels_are_read_once_by_each_engine(library, lake, monkeypatch):
     calls, run = [], tesseract._run
     monkeypatch.setattr(tesseract, "_run", lambda *call: calls.extend(call[2:]) or run(*call))

@@ -35,11 +35,13 @@ def test_a_book_with_some_real_text_is_only_partly_read_by_ocr():
     assert [ocr_note(share) for share in (None, 0, 0.1, 1)] == ["", "", f"partly {NOTE}", NOTE]
 
 
+@pytest.mark.slow
 def test_show_says_so(mixed):
     assert NOTE in command("show", "scan", "--lake", mixed).stdout
     assert "OCR" not in command("show", "typed", "--lake", mixed).stdout
 
 
+@pytest.mark.slow
 def test_search_says_so(mixed):
     (line,) = [line for line in command("search", "--lake", mixed).stdout.splitlines() if "OCR" in line]
     assert line.endswith(f"scan.pdf, {NOTE}")
@@ -47,6 +49,7 @@ def test_search_says_so(mixed):
     assert notes == {"scan.pdf": NOTE, "typed.pdf": None}
 
 
+@pytest.mark.slow
 def test_the_book_and_dungeon_notes_say_so(mixed, tmp_path):
     export(Store(mixed), "markdown", tmp_path)
     noted = [path.relative_to(tmp_path).parts[:2] for path in tmp_path.rglob("*.md") if NOTE in path.read_text("utf-8")]

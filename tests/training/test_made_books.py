@@ -28,12 +28,14 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return made
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_books(folder: Path, tmp_path: Path) -> None:
     again = generate(tmp_path, 5)
     assert len(again) == 10
     assert again == {name: (folder / name).read_bytes() for name in again}
 
 
+@pytest.mark.slow
 def test_every_labelled_key_is_printed_on_its_page(folder: Path) -> None:
     groups = set()
     for path in folder.glob("*.truth.json"):
