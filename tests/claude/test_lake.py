@@ -14,6 +14,8 @@ from support.lakes import execute_job, refresh, rows
 from support.stand_in import DUNGEON
 from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
+pytestmark = pytest.mark.slow
+
 CLAUDE = {"reader": "claude", "max_usd": 5}
 
 

@@ -1,11 +1,15 @@
 import os
 import shutil
 
+import pytest
+
 from lorelake_assets.steps.pipeline import LAYOUT_ANSWERS_STEP
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 from support.lakes import contents, refresh, rows, statuses, write_book, write_map
 from support.maps import catalog, save_json
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_rerun_with_nothing_new_reads_nothing_and_commits_only_that_nothing_changed(library, lake):
