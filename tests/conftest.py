@@ -2,6 +2,7 @@ import os
 import signal
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
@@ -61,7 +62,10 @@ def example_lake(tmp_path_factory):
     """The lake that the real command makes of examples/. Tests only read it."""
     from support.lakes import EXAMPLES, command
 
-    lake = tmp_path_factory.mktemp("example") / "lake"
-    done = command("run", EXAMPLES, "--lake", lake)
-    assert done.returncode == 0, done.stderr
+    own = tmp_path_factory.getbasetemp()
+    lake = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "example" / "lake"  # one for all workers
+    with FileLock(lake.parent.with_suffix(".lock")):
+        if not lake.exists():
+            done = command("run", EXAMPLES, "--lake", lake)
+            assert done.returncode == 0, done.stderr
     return lake

@@ -12,6 +12,8 @@ from support.lakes import command, command_json, refresh, rows
 from support.stand_in import DUNGEON, KEY
 from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
+pytestmark = pytest.mark.slow
+
 CLAUDE = ("--reader", "claude", "--max-usd", 5, "--workers", 1)
 PATIENCE_SECONDS = 120
 

@@ -9,6 +9,8 @@ from support.lakes import command, rows
 from support.pdfs import heading, write_pdf
 from support.stand_in import StandIn
 
+pytestmark = pytest.mark.slow
+
 KEEP = dungeon("The Keep", level(*areas_on(1, 1, 2), *areas_on(2, 3, 4)))
 
 

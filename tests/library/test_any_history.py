@@ -12,6 +12,8 @@ from support.engine import run_steps, tables
 from support.lakes import write_book, write_map
 from support.maps import catalog, save_json
 
+pytestmark = pytest.mark.slow
+
 HISTORIES = int(os.environ.get("HISTORIES", 12))
 ROOTS = ("one", "two")
 FOLDERS = (*ROOTS, "one/deep", "one/shelf")

@@ -11,6 +11,8 @@ from lorelake_warehouse.store import Store
 from support.engine import RunRecord
 from support.lakes import command, execute_job, refresh, write_book
 
+pytestmark = pytest.mark.slow
+
 CRYPTS = "-- Rooms für the dead.\r\nselect name from areas where name = 'Crypt';\r\n"
 
 

@@ -12,6 +12,8 @@ from support.engine import RunRecord, run_steps, states, table
 from support.stand_in import StandIn
 from support.stand_in_books import buy_for_lake, names_sent, write_named_book
 
+pytestmark = pytest.mark.slow
+
 KEYS_WITH_A_GAP = (1, 2, 3, 5, 6, 7)
 
 
