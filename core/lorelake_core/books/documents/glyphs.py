@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
+from functools import cache
 from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
 from pymupdf import mupdf
 
 from lorelake_core.books.documents.layer import Layer, read_letters, turning
@@ -20,6 +21,7 @@ OF_LETTERS, OF_DIGITS = _JOINED.split() + [2 * letter for letter in ascii_letter
 _ODDS = dict.fromkeys(["fi", "fl", "ff", "ffi", "ffl"], 0.03)  # most fonts have only these, so they win a close call
 ZOOM, MOST_PIXELS = 5.0, 20_000_000
 EM_PX = 40
+BLUR_PX = 2.0
 SAMPLES = 8
 WIDTH_PENALTY = 0.35
 LEAST_LIKENESS = 0.7
@@ -63,14 +65,15 @@ def read_glyphs(page: pymupdf.Page, layer: Layer, wanted: set[tuple[str, str]]) 
 def _text_picture(page: pymupdf.Page, turn: int, zoom: float) -> Image.Image:
     """The page's text alone, white on black whatever its colour."""
     turned = turning(page.rect.width, page.rect.height, turn) * pymupdf.Matrix(zoom, zoom)
-    pixels = pymupdf.Pixmap(pymupdf.csGRAY, (page.rect * turned).irect, True)
+    bounds = mupdf.FzIrect(*(page.rect * turned).irect)
+    pixels = pymupdf.Pixmap(mupdf.fz_new_pixmap_with_bbox(mupdf.FzColorspace(), bounds, mupdf.FzSeparations(), 1))
     pixels.clear_with()
     device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixels.this)
     for painter in _PAINTERS:
         setattr(device.m_internal, painter, None)
     mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(*turned), mupdf.FzCookie())
     mupdf.fz_close_device(device)
-    return Image.frombytes("LA", (pixels.width, pixels.height), pixels.samples).getchannel("A")
+    return Image.frombytes("L", (pixels.width, pixels.height), pixels.samples)
 
 
 def _ink(picture: Image.Image, zoom: float, char: dict[str, Any], em: float, direction: tuple[float, float]) -> Ink:
@@ -102,5 +105,14 @@ def _likeness(glyph: Ink, letters: list[Ink]) -> float:
 
 def _shape(ink: Ink) -> NDArray[np.float64]:
     """The ink stretched to a square and blurred, with a mean of 0 and a spread of 1."""
-    shape = np.asarray(Image.fromarray(ink).resize((EM_PX, EM_PX)).filter(ImageFilter.GaussianBlur(2)), float)
-    return np.asarray((shape - shape.mean()) / max(shape.std(), 1))
+    shape = _stretching(EM_PX) @ ink @ _stretching(ink.shape[1]).T
+    shape -= shape.mean()
+    return np.asarray(shape / max(math.sqrt(np.vdot(shape, shape)) / EM_PX, 1))
+
+
+@cache
+def _stretching(length: int) -> NDArray[np.float64]:
+    """The matrix that stretches this many pixels to `EM_PX` and blurs them."""
+    distances = np.arange(0.5, EM_PX)[:, None] - np.arange(0.5, length) * EM_PX / length
+    weights = np.exp(-0.5 * (distances / max(BLUR_PX, EM_PX / length / 2)) ** 2)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))

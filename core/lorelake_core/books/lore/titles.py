@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line, Page
@@ -14,6 +15,7 @@ from lorelake_core.books.lore.file_names import title_from_file_name
 from lorelake_core.books.lore.systems import is_name_of_a_game
 from lorelake_core.books.lore.vocabulary import token_form, words
 from lorelake_core.text.folding import fold
+from lorelake_core.text.word_splitting import letter_or_digit_runs, per_word
 
 # All evidence is in points. Type twice as large as the text's earns one, and no type earns more than two.
 _FOR_LARGEST_TYPE = 2.0
@@ -50,7 +52,6 @@ _LETTER_SPACED = re.compile(r"(?:\b[A-Za-z] ){4}")
 # Programs put the name of the file that they print into its properties and its running heads.
 _FILE_NAME = re.compile(r"\.[a-z]{2,5}$|_|^Microsoft ")
 _WORD = re.compile(r"[^\W\d]{4}")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class _Heading(NamedTuple):
@@ -137,15 +138,21 @@ def _as_printed(title: str, pages: list[Page]) -> str:
     letters = _letters(title)
     for page in pages:
         if letters and letters in _letters(page.text):
-            plain = "".join(fold(character)[:1] or " " for character in page.text)
+            plain = "".join(map(_plain_letter, page.text))
             for found in re.finditer(r"\b" + r"['‘’ \n-]?".join(letters) + r"\b", plain):
                 if (spelling := page.text[found.start() : found.end()])[0].isupper() and not spelling.isupper():
                     return " ".join(spelling.split())
     return title
 
 
+@lru_cache(maxsize=256)  # each heading is compared with every other
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", fold(text))
+    return "".join(letter_or_digit_runs(fold(text)))
+
+
+@per_word
+def _plain_letter(character: str) -> str:
+    return fold(character)[:1] or " "
 
 
 def _likeness(one: str, other: str) -> float:
