@@ -22,19 +22,17 @@ from labelled_books import LabelledBook, TrueArea, is_same_key, load_books
 from logistic import Example, fit
 
 from lorelake_core.books.layout import model
-from lorelake_core.books.layout.confidence import site_signs
 from lorelake_core.books.layout.entries import Area
 from lorelake_core.books.layout.list_signs import list_signs
 from lorelake_core.books.layout.model import Signs, Weights, probability, score
-from lorelake_core.books.layout.reader import keyed_runs, taken_areas
+from lorelake_core.books.layout.reader import choose_sites, keyed_runs, taken_areas
 from lorelake_core.books.layout.runs import Run, find_links, find_runs
-from lorelake_core.books.layout.sites import KeyedSite, break_signs, group_sites
+from lorelake_core.books.layout.sites import KeyedSite, break_signs, headings_over
 from lorelake_core.books.layout.unkeyed import TitleGroup, named_runs, title_groups
-from lorelake_core.books.layout.weighing import Context, Verdict, book_signs, choose_lists, next_host, weigh_alone
+from lorelake_core.books.layout.weighing import Context, Verdict, book_signs, next_host, weigh_alone
 
 FOLDS = 5
 MADE_WEIGHT = 0.3  # of a generated book against a real one
-LOST_BOOK_COST = 3.0  # against a false site, which its low confidence will show up
 PENALTIES = {
     "link": 1.0,
     "title": 0.5,
@@ -165,8 +163,7 @@ class Reading:
             yield self.example(signs, label, min(1, len(run.members) / 4))
 
     def book_example(self, verdicts: Sequence[Verdict]) -> Example:
-        has_site = bool(self.book.areas)
-        return self.example(book_signs(self.lines, verdicts), has_site, LOST_BOOK_COST if has_site else 1)
+        return self.example(book_signs(self.lines, verdicts), bool(self.book.areas))
 
     def context_examples(self, verdicts: Sequence[Verdict]) -> Iterator[Example]:
         context, host = Context(self.lines, verdicts), None
@@ -180,7 +177,8 @@ class Reading:
             verdict.is_taken = bool(self.label(verdict.run))
         areas = taken_areas(self.lines, list(verdicts), self.book.titles)
         by_line = {at: self.book.areas[index] for (at, _), index in self.book.starts.items()}
-        for pair, signs in zip(pairwise(areas), break_signs(self.lines, areas), strict=True):
+        gaps = break_signs(self.lines, areas, headings_over(self.lines, areas))
+        for pair, signs in zip(pairwise(areas), gaps, strict=True):
             one, other = (by_line.get(area.at) for area in pair)
             if one and other:
                 yield signs, (one.site, one.level) != (other.site, other.level), one.site != other.site
@@ -188,9 +186,7 @@ class Reading:
     def read(self, weights: Weights) -> list[tuple[KeyedSite, Signs]]:
         """Each site that the reader finds with these weights, and the signs of its confidence."""
         verdicts = weigh_alone(self.signed_runs(weights), weights)
-        book_score = choose_lists(self.lines, verdicts, weights)
-        sites = group_sites(self.lines, taken_areas(self.lines, verdicts, self.book.titles), "", weights)
-        return [(site, site_signs(self.lines, site, verdicts, book_score)) for site in sites]
+        return choose_sites(self.lines, verdicts, self.book.titles, "", weights)
 
     def match(self, areas: Sequence[Area]) -> tuple[dict[Area, TrueArea], list[Area]]:
         """The true area of each found one that has one, by key and page with a page of slack; and the false ones."""

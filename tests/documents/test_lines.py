@@ -82,3 +82,9 @@ def test_cleaned_text_is_one_storable_line(text):
     cleaned = clean_text(text)
     assert b"\0" not in cleaned.encode()
     assert cleaned == " ".join(cleaned.split()) == clean_text(cleaned)
+
+
+@pytest.mark.parametrize("size", [12, 24])
+def test_a_map_label_beside_a_keyed_heading_stays_apart(read_page, size):
+    placed = [At(60, 100, heading("#5", size)), At(80 + size, 100, heading("#4 - Engine Room"))]
+    assert sorted(texts(read_page(Sheet(placed=placed)))) == ["#4 - Engine Room", "#5"]

@@ -88,6 +88,6 @@ def test_each_verdict_comes_with_its_reasons(tmp_path):
 
 
 def test_a_vague_list_is_a_close_call_and_a_clear_one_is_not(tmp_path):
-    vague = [heading("Oddments", 16), *numbered("Alpha,Beta,Gamma,Delta", "Nothing is as it was before. " * 10)]
+    vague = [heading("Oddments", 16), *numbered("Alpha,Beta,Gamma,Delta,Eta", "Nothing is as it was before. " * 10)]
     lists = weighed_lists(read_pages(tmp_path, KEEP, *[[PROSE]] * 6, vague).answers)
     assert [(weighed.first_page, weighed.is_close_call) for weighed in lists] == [(1, False), (8, True)]

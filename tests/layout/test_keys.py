@@ -173,3 +173,13 @@ def test_keys_after_a_word_of_an_unknown_language(tmp_path):
     names = ["Wartownia", "Studnia", "Kaplica", "Zbrojownia", "Loch"]
     page = [part for key, name in enumerate(names, 1) for part in (heading(f"Komnata {key}: {name}"), prose * key)]
     assert [area.name for area in read_pages(tmp_path, [TITLE, *page]).areas] == names
+
+
+def test_boxes_round_a_map_are_chained_in_the_order_of_their_keys(tmp_path):
+    corners = {1: (54, 120), 4: (54, 420), 2: (330, 120), 3: (330, 420)}
+    placed = [
+        item
+        for key, (x, y) in corners.items()
+        for item in (At(x, y, heading(f"#{key} - {NAMES[key]}")), At(x, y + 16, PROSE, 220))
+    ]
+    assert read_pages(tmp_path, Sheet(top=[TITLE], placed=placed)).keys == list("1234")

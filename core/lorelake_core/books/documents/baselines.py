@@ -37,6 +37,12 @@ def is_marker(text: str) -> bool:
     return len(text) <= LONGEST_MARKER and _MARKER.fullmatch(text) is not None
 
 
+def _has_own_key(text: str) -> bool:
+    """Whether the text opens with a marked number, so that a marker beside it is a map's label."""
+    first = text.partition(" ")[0]
+    return not first.isalnum() and is_marker(first) and first.strip("#([.:)]").isdigit()
+
+
 def opening_number(text: str) -> int:
     """The number of a line that opens as "12. Crypt", "B12: Crypt" or "Room 12) Crypt" does, or else 0."""
     found = _NUMBERED.match(text)
@@ -127,6 +133,8 @@ def _ends_row(number: Fragment, before: Fragment, after: list[Fragment]) -> bool
 def _marks(marker: Fragment, words: Fragment, drawn_alongside: list[Fragment]) -> bool:
     if not words.is_level or is_marker(words.text) or not _WORD.search(words.text):
         return False
+    if marker.text[-1].isalnum() and _has_own_key(words.text):
+        return False
     gap = (words.x0 - marker.x1) / words.size
     if words in drawn_alongside or not marker.text.isalnum():
         return gap < TAB_GAP_EM
@@ -151,7 +159,7 @@ def join_initials(fragments: list[Fragment]) -> list[Fragment]:
         first = min(beside, key=lambda line: line.baseline)
         is_drop_cap = is_letter and (first.text[0].islower() or first.text.partition(" ")[0].isupper())
         if (is_drop_cap and (len(beside) > 1 or first in following)) or (
-            first in following and len(first.text) > LONGEST_INITIAL
+            first in following and len(first.text) > LONGEST_INITIAL and not _has_own_key(first.text)
         ):
             is_whole_word = initial.spans[-1]["text"].endswith(" ") and letter in "AI"
             _prepend(initial, first, "" if is_drop_cap and not is_whole_word else " ", is_drop_cap)

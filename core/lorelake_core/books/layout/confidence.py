@@ -29,6 +29,7 @@ def site_signs(book: BookLines, site: KeyedSite, verdicts: Sequence[Verdict], bo
     return {
         "+its weakest list": min(scores) / SURE,
         "+its lists on the whole": sum(scores) / len(scores) / SURE,
+        "-even its best list was a close call": ramp(max(scores), 2, 0),
         "+the book as a whole": clamp(book_score, SURE) / SURE,
         "+it has many areas": ramp(log(len(areas)), log(2), log(12)),
         "-a list on its pages was only just left out": ramp(max(left_out, default=-SURE), -4, 0),

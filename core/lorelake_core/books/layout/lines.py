@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import accumulate
+from statistics import median_high
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
@@ -68,6 +69,7 @@ class BookLines:
         self._chars_before = [0, *accumulate(len(line.text) for line in self.lines)]
         self._scanned = {page.page for page in document.pages if page.text_origin == "ocr"}
         self._body = self._body_styles()
+        self._usual_size = median_high([body.size for body in self._body.values()] or [0])
         self._larger_from = {
             page: body.size * (_LARGER_IN_OCR if page in self._scanned else _LARGER)
             for page, body in self._body.items()
@@ -117,6 +119,10 @@ class BookLines:
 
     def is_larger(self, at: int) -> bool:
         return self.lines[at].size >= self._larger_from[self.page_of[at]]
+
+    def is_small_print(self, at: int) -> bool:
+        """Whether the line is clearly smaller than the prose of the book as a whole, as a licence or a note is."""
+        return _LARGER**2 * self.lines[at].size < self._usual_size and not self.is_scanned(at)
 
     def stands_out(self, at: int) -> bool:
         """Whether the line opens in type that is larger or bolder than the prose around it, or in another face."""
@@ -196,9 +202,7 @@ class BookLines:
         loose: dict[int, list[Line]] = defaultdict(list)
         for at, line in enumerate(self.lines):
             if len(line.text) <= 7 and is_lone_key(line.text):
-                if self._is_folio(at):
-                    self.map_lines.add(at)
-                elif not self._heads_text(at):
+                if not self._heads_text(at):
                     loose[self.page_of[at]].append(line)
                     self.map_lines.add(at)
             elif _DRAWING_SIGN.search(line.text) and _DRAWING.search(line.text):
@@ -207,12 +211,6 @@ class BookLines:
         for page, lines in loose.items():
             if not _is_grid(lines):
                 self.labels[page].update(line.text.strip("([#.)]") for line in lines)
-
-    def _is_folio(self, at: int) -> bool:
-        """Whether the line is the page's own number, at its foot."""
-        line, page = self.lines[at], self.page_of[at]
-        is_at_foot = line.y0 > 0.88 * self.document.pages[page - 1].height_pt and at == self.lines_on(page)[-1]
-        return is_at_foot and line.text.isdigit() and int(line.text) == page
 
     def _heads_text(self, at: int) -> bool:
         """Whether a key that stands alone has its text beside it or straight below it."""

@@ -19,6 +19,7 @@ _MOST_ENTRIES_SAMPLED = 16
 _ENTRY_LINES = 10
 _LEAD_IN_LINES = 4
 _HEADING_REACH_LINES = 14
+_STEM_LETTERS = 5
 _DIE_FACES = (4, 6, 8, 10, 12, 20, 100)
 
 _DIE = re.compile(r"(?<![\w+])\d?[dDwWkKtTдк](\d{1,3})\b")
@@ -44,6 +45,7 @@ def list_signs(book: BookLines, run: Run) -> Signs:
             book, run, [book.opening(max(ends[m.at] - _ENTRY_LINES, m.at), ends[m.at], _ENTRY_LINES) for m in members]
         ),
         **_die_signs(run, f"{heading} {lead_in}"),
+        "+its entries use the word before its keys": _share_with_key_word(members, texts),
     }
     return signs | _word_signs(book, members, names, texts, heading) if book.knows_language else signs
 
@@ -58,6 +60,7 @@ def _type_signs(book: BookLines, members: Sequence[Candidate]) -> Signs:
         "-its keys head the outline": share(book.outline_depth(member.at) == 1 for member in members),
         "?it is tagged as a list or a table": share(line.tag in ("LI", "TD") for line in lines),
         "-its keys are in mid-paragraph": share(not (m.column or book.opens_paragraph(m.at)) for m in members),
+        "-it is in small print": share(book.is_small_print(member.at) for member in members),
         "?its keys stand in a column of their own": share(
             len(line.text) < len(m.rest) for m, line in zip(members, lines, strict=True)
         ),
@@ -140,6 +143,12 @@ def _echo_signs(book: BookLines, run: Run, endings: list[str]) -> Signs:
             book.chars_between(run.start, run.end) / book.chars_between(0, len(book.lines)), 0.02, 0.4
         ),
     }
+
+
+def _share_with_key_word(members: Sequence[Candidate], texts: list[str]) -> float:
+    """In any language, the entry of "Room 4" speaks of rooms. That of "Step 4" or "Chapter 4" seldom names its kind."""
+    word = members[0].word[:_STEM_LETTERS]
+    return ramp(share(text.lower().count(word) > 1 for text in texts), 0, 0.4) if len(word) > 2 else 0
 
 
 def _die_signs(run: Run, lead_in: str) -> Signs:

@@ -12,7 +12,7 @@ from lorelake_core.books.layout.explain import describe
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.list_signs import list_signs
 from lorelake_core.books.layout.map_pages import place_maps
-from lorelake_core.books.layout.model import fitted_weights, probability, score
+from lorelake_core.books.layout.model import Signs, Weights, fitted_weights, probability, score
 from lorelake_core.books.layout.runs import Run, find_links, find_runs
 from lorelake_core.books.layout.sites import KeyedSite, group_sites
 from lorelake_core.books.layout.starts import find_starts
@@ -35,10 +35,10 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     runs = keyed_runs(book, find_runs(candidates, find_links(book, candidates), weights["link"]))
     named = named_runs(book, list(title_groups(book, titles)), weights["title"])
     verdicts = weigh_alone([*((run, list_signs(book, run)) for run in runs), *named], weights)
-    book_score = choose_lists(book, verdicts, weights)
-    sites = group_sites(book, taken_areas(book, verdicts, titles), front.title, weights)
-    for site in sites:
-        site.confidence = probability(score(weights["confidence"], site_signs(book, site, verdicts, book_score)))
+    sites = []
+    for site, signs in choose_sites(book, verdicts, titles, front.title, weights):
+        site.confidence = probability(score(weights["confidence"], signs))
+        sites.append(site)
     place_maps(book, sites)
 
     lists = [describe(book, verdict) for verdict in verdicts if verdict.is_taken or len(verdict.run.members) > 1]
@@ -66,6 +66,15 @@ def keyed_runs(book: BookLines, chained: list[Run]) -> list[Run]:
     """Every keyed list that is worth weighing. A lone key is, if it stands out."""
     runs = [run for run in chained if len(run.members) > 1 or book.stands_out(run.start)]
     return [*runs, *map(Run, inline_lists(book))]
+
+
+def choose_sites(
+    book: BookLines, verdicts: list[Verdict], titles: list[Candidate], title: str, weights: Weights
+) -> list[tuple[KeyedSite, Signs]]:
+    """The sites that the likeliest lists make, each with the signs of its confidence."""
+    book_score = choose_lists(book, verdicts, weights)
+    sites = group_sites(book, taken_areas(book, verdicts, titles), title, weights)
+    return [(site, site_signs(book, site, verdicts, book_score)) for site in sites]
 
 
 def taken_areas(book: BookLines, verdicts: list[Verdict], titles: list[Candidate]) -> list[Area]:

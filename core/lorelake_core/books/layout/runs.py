@@ -153,6 +153,7 @@ class _LinkFinder:
             options.update(same[max(after - 1, 0) : after + (_NEAREST_OPTIONS if step == 1 else 1)])
             if step == 1 and not has_next:
                 options.update([other for other in same[after:] if self.peers[other][0] is group][:2])
+                options.update([other for other in same[:after] if self.peers[other][0] is group][-1:])
         return options
 
     def _gap(self, index: int, direction: int) -> int | None:
@@ -178,6 +179,7 @@ class _LinkFinder:
         between = rivals[bisect_right(rivals, index) : bisect_left(rivals, other)]
         is_scanned = book.is_scanned(a.at)
         stands_out = book.stands_out(a.at), book.stands_out(b.at)
+        is_only_next = not skipped and not pages and self._is_alone(index) and self._is_alone(other)
         indent = abs(one.x0 - two.x0)
         return {
             "+is the next key": not skipped,
@@ -188,10 +190,7 @@ class _LinkFinder:
             "+has the same type": a.style == b.style,
             "+has the same marks": a.form == b.form,
             "+is the next line that is set like it": is_next_alike,
-            "+is the page's only next key": not skipped
-            and not pages
-            and self._is_alone(index)
-            and self._is_alone(other),
+            "+is the page's only next key": is_only_next,
             "+has the same colour, tag and rule": (one.colour, one.tag) == (two.colour, two.tag),
             "+both stand out": all(stands_out),
             "-only one stands out": stands_out[0] != stands_out[1] and not is_scanned,
@@ -202,7 +201,7 @@ class _LinkFinder:
             "-one is in mid-paragraph": not (book.opens_paragraph(a.at) and book.opens_paragraph(b.at)),
             "+is aligned with it": indent < 2,
             "-is indented otherwise": 4 < indent < 3 * one.size,
-            "-is printed before it": other < index,
+            "-is printed before it": other < index and not (is_only_next and is_alike and all(stands_out)),
             "-is on an earlier page": pages < 0,
             "-is pages away": ramp(pages, 0, 4),
             "-skips keys and pages": skipped > 0 and pages > 1,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import log
 
 from lorelake_core.books.layout.entries import Area, ended_at
@@ -42,9 +42,9 @@ class KeyedSite:
 
 def group_sites(book: BookLines, areas: list[Area], title: str, weights: Weights) -> list[KeyedSite]:
     """The sites in reading order. One that has no heading of its own is named after the book."""
-    over = _headings_over(book, areas)
+    over = headings_over(book, areas)
     sites: list[KeyedSite] = []
-    for area, signs in zip(areas, [None, *break_signs(book, areas)], strict=False):
+    for area, signs in zip(areas, [None, *break_signs(book, areas, over)], strict=False):
         if signs is None or score(weights["break"], signs) > 0:
             headings = over[area]
             if sites and headings:
@@ -74,9 +74,8 @@ def _divider(book: BookLines, headings: list[int]) -> int:
     return next((at for at, text in texts if level_number(text) is not None or "site" in meanings(text)), headings[-1])
 
 
-def break_signs(book: BookLines, areas: list[Area]) -> Iterator[Signs]:
+def break_signs(book: BookLines, areas: list[Area], over: dict[Area, list[int]]) -> Iterator[Signs]:
     """For each area but the first, the evidence that a level or a site begins at it."""
-    over = _headings_over(book, areas)
     peers: dict[object, list[int]] = {}  # the headings over areas, by how they are set
     for at in (at for headings in over.values() for at in headings):
         peers.setdefault(_setting(book, at), []).append(at)
@@ -174,7 +173,7 @@ def _word_signs(book: BookLines, area: Area, headings: list[int], peers: dict[ob
     }
 
 
-def _headings_over(book: BookLines, areas: list[Area]) -> dict[Area, list[int]]:
+def headings_over(book: BookLines, areas: list[Area]) -> dict[Area, list[int]]:
     """For each area, the headings since the area printed before it that are large enough to govern it."""
     over = {}
     previous = -1
@@ -188,11 +187,6 @@ def _headings_over(book: BookLines, areas: list[Area]) -> dict[Area, list[int]]:
                 governing.insert(0, at)
         over[area] = governing
         previous = area.at
-    for _, listed_together in groupby(areas, key=lambda area: area.list_number):
-        first, *others = listed_together
-        topmost = min([first, *others], key=lambda area: area.at)
-        if topmost is not first and not over[first]:  # boxes scattered over a map: the title is above them all
-            over[first], over[topmost] = over[topmost], []
     return over
 
 

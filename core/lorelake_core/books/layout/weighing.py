@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log
+from typing import NamedTuple
 
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.list_signs import MAP_SHOWS_KEYS
@@ -41,6 +42,14 @@ class Verdict:
     score: float = 0.0  # the log-odds in the end
     reasons: dict[str, float] = field(default_factory=dict)  # what each sign added to those
     is_taken: bool = False
+
+
+class _Choices(NamedTuple):
+    """One way to take or leave each list so far."""
+
+    log_probability: float
+    scores: dict[Verdict, float]  # each list's log-odds after the choices before it, if the book has a site
+    taken: tuple[Verdict, ...]
 
 
 def weigh_alone(signed_runs: Sequence[tuple[Run, Signs]], weights: Weights) -> list[Verdict]:
@@ -81,31 +90,31 @@ def choose_lists(book: BookLines, verdicts: Sequence[Verdict], weights: Weights)
     """Mark the likeliest set of lists as taken. Returns the log-odds that the book has a site."""
     site_score = score(weights["book"], book_signs(book, verdicts))
     context = Context(book, verdicts)
-    # Each reading of the lists so far: its log-probability and its choices, by the taken list that reaches furthest.
-    beam: dict[Verdict | None, tuple[float, tuple[Verdict, ...]]] = {None: (0.0, ())}
+    # Each reading of the lists so far, by the taken list that reaches furthest.
+    beam: dict[Verdict | None, _Choices] = {None: _Choices(0.0, {}, ())}
     for verdict in context.hopeful:
-        following: dict[Verdict | None, tuple[float, tuple[Verdict, ...]]] = {}
-        for host, (total, taken) in beam.items():
-            odds = log_odds_of_both(site_score, score(weights["context"], context.signs(verdict, host)))
-            for state, sign, choices in ((host, -1, taken), (next_host(host, verdict), 1, (*taken, verdict))):
-                option = total + log_probability(sign * odds), choices
-                if state not in following or option[0] > following[state][0]:
-                    following[state] = option
-        beam = dict(sorted(following.items(), key=lambda item: -item[1][0])[:_BEAM_WIDTH])
-    best = set(next(iter(beam.values()))[1])
-    host = None
+        following: dict[Verdict | None, _Choices] = {}
+        for host, (total, scores, taken) in beam.items():
+            if_site = score(weights["context"], context.signs(verdict, host))
+            odds = log_odds_of_both(site_score, if_site)
+            for state, sign, lists in ((host, -1, taken), (next_host(host, verdict), 1, (*taken, verdict))):
+                chance = total + log_probability(sign * odds)
+                if state not in following or chance > following[state].log_probability:
+                    following[state] = _Choices(chance, scores | {verdict: if_site}, lists)
+        beam = dict(sorted(following.items(), key=lambda item: -item[1].log_probability)[:_BEAM_WIDTH])
+    # A book that has a site has at least one list of places.
+    readings = [one for one in beam.values() if one.taken or site_score < 0] or [beam[None]]
     for verdict in verdicts:
         verdict.score, verdict.reasons = verdict.own_score, points(weights["list"], verdict.signs)
+        verdict.is_taken = verdict in readings[0].taken
         if verdict in context.outlines:
             verdict.score = HOPELESS
             verdict.reasons["-its entries are headings over other places"] = HOPELESS - verdict.own_score
-        elif verdict.own_score > HOPELESS:
-            if_site = score(weights["context"], context.signs(verdict, host))
+        elif verdict in readings[0].scores:
+            if_site = readings[0].scores[verdict]
             verdict.score = log_odds_of_both(site_score, if_site)
             verdict.reasons["?its place among the book's other lists"] = if_site - verdict.own_score
             verdict.reasons["-the book as a whole may key no site"] = verdict.score - if_site
-        verdict.is_taken = verdict in best
-        host = next_host(host, verdict) if verdict.is_taken else host
     return site_score
 
 
@@ -123,6 +132,8 @@ def _is_outline(verdict: Verdict, likely: Sequence[Verdict]) -> bool:
             own = {entry for entry, count in held.items() if count > 1}
             runs_through = len(own) > 1 and (run.first.alphabet != "number" or bool(run.members[0].word))
             is_likelier = one.own_score > max(verdict.own_score, 0) and len(run.members) > 2
+            # Any two keys have rooms between them, so a pair must also be set larger.
+            runs_through &= len(run.members) > 2 or run.members[0].style.size > one.run.members[0].style.size
             if (runs_through or is_likelier) and not one.run.is_sibling_of(run):
                 holders |= own
     return 2 * len(holders) > len(run.members)
