@@ -20,6 +20,7 @@ from lorelake._cli import (
     report,
     run,
     search,
+    show,
     survey,
     ui,
 )
@@ -37,7 +38,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     queries.sql,
     queries.audit,
     search.search,
-    search.show,
+    show.show,
     count.count,
     survey.survey,
     estimate.estimate,
