@@ -90,7 +90,7 @@ def test_stat_blocks_name_their_creatures(book, page, types):
     ],
 )
 def test_an_entry_says_how_many(book, entry, count):
-    assert Roster(book(["The caves."]), ["Goblin"]).counts_in(entry) == {"goblin": count}
+    assert Roster(book(["The caves."]), ["Goblin"]).occupants(entry) == {"goblin": (count, True)}
 
 
 @pytest.mark.parametrize(

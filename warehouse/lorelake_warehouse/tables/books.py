@@ -230,6 +230,8 @@ MONSTERS = Table(
         Column("name", "varchar", "Its name."),
         _MONSTER_SLUG,
         Column("creature_type", "varchar", "Such as `undead`, `beast` or `humanoid`; null if it is not known."),
+        Column("stat_block", "varchar", "Its printed statistics, a paragraph to a line; null if the book has none."),
+        Column("common_name", "varchar", "Its usual English name in lower case: `goblin` for Gobelin."),
     ),
 )
 
@@ -242,6 +244,7 @@ AREA_MONSTERS = Table(
         _AREA_ID,
         _MONSTER_SLUG,
         Column("count", "integer", "How many stand there; null if the entry gives no number, or gives dice."),
+        Column("is_present", "boolean", "Whether it is in the area, and not only pictured or spoken of."),
     ),
 )
 

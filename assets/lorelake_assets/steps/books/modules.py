@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from lorelake_assets.incremental.jobs import Job, Output, Row
 from lorelake_assets.steps.books.answer_rows import Reading, load_readings
 from lorelake_assets.steps.books.document_rows import load_document
+from lorelake_assets.steps.books.monster_rows import area_monster_rows, monster_rows
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.layout.locating import Entry, locate_entries
@@ -23,7 +24,7 @@ def index_module(job: Job) -> Output:
     reading = load_readings(job)[0]
     module = _module_row(document, reading, job.file.name)
     roster = Roster(document, reading.survey["monster_names"], job.settings.creatures)
-    monsters = [monster._asdict() for monster in roster.monsters.values()]
+    monsters = monster_rows(roster)
     index = reading.index(len(document.pages))
     if job.attached:
         draft, _ = correct_book(document, index, reading.answers, job.attached)
@@ -43,7 +44,7 @@ def index_module(job: Job) -> Output:
             LEVELS: _level_rows(dungeons),
             AREAS: _area_rows(dungeons, entries),
             MONSTERS: monsters,
-            AREA_MONSTERS: _area_monster_rows(roster, entries),
+            AREA_MONSTERS: area_monster_rows(roster, {area_id: entry.text for area_id, entry in entries.items()}),
         }
     )
 
@@ -108,9 +109,3 @@ def _area_rows(dungeons: Sequence[SurveyDungeon], entries: Mapping[str, Entry]) 
                     "box": entry.box if entry else None,
                     "text": entry.text if entry else None,
                 }
-
-
-def _area_monster_rows(roster: Roster, entries: Mapping[str, Entry]) -> Iterator[Row]:
-    for area_id, entry in entries.items():
-        for slug, count in roster.counts_in(entry.text).items():
-            yield {"area_id": area_id, "slug": slug, "count": count}

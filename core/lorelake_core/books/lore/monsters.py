@@ -7,11 +7,12 @@ from typing import NamedTuple
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.documents.prose import Prose, body_size
 from lorelake_core.books.lore.bestiary import built_in
+from lorelake_core.books.lore.common_names import common_name
 from lorelake_core.books.lore.creatures import Creature, singular_name, singular_slug
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
-from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks, prints_types
+from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks
 from lorelake_core.books.lore.unlisted_creatures import names_listed_by_line
 from lorelake_core.books.lore.vocabulary import TokenizedText, language_of, words
 
@@ -25,6 +26,15 @@ class Monster(NamedTuple):
     name: str
     slug: str
     creature_type: str | None
+    stat_block: str | None
+    common_name: str
+
+
+class Occupant(NamedTuple):
+    """A creature that an entry names."""
+
+    count: int | None  # None for dice or no number
+    is_present: bool
 
 
 def monster_names(document: Document) -> list[str]:
@@ -75,8 +85,9 @@ class Roster:
         language = language_of(document)
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
         added = [Creature(one.name, one.creature_type) for one in own if one.creature_type != IGNORE]
-        blocks = find_stat_blocks(document) if prints_types(document.pages) else ()
-        printed = [block for block in blocks if block.creature_type]
+        self.stat_blocks = list(find_stat_blocks(document))
+        printed = [Creature(block.name, block.creature_type) for block in self.stat_blocks if block.creature_type]
+        statistics = {singular_slug(block.name): block.text for block in reversed(self.stat_blocks) if block.text}
         types = built_in(language).extended(over=[*printed, *added])
         if added:
             mentions = find_mentions(TokenizedText(_running_text(document), language), types)
@@ -84,21 +95,22 @@ class Roster:
         self.monsters: dict[str, Monster] = {}
         for name in names:
             if (slug := singular_slug(name)) and slug not in ignored:
-                self.monsters.setdefault(slug, Monster(name, slug, types.type_of(name)))
+                monster = Monster(name, slug, types.type_of(name), statistics.get(slug), common_name(name))
+                self.monsters.setdefault(slug, monster)
         named = [Creature(monster.name, monster.creature_type) for monster in self.monsters.values()]
         # Under the list, so that its everyday words stay marked as such.
         self._bestiary = built_in(language).extended(over=added, under=named)
         self._ignored = ignored
 
-    def counts_in(self, entry: str) -> dict[str, int | None]:
-        """The number of each monster that the entry names, by slug; None where it gives dice or no number."""
+    def occupants(self, entry: str) -> dict[str, Occupant]:
+        """The monsters that the entry names, by slug."""
         mentions = defaultdict(list)
         for mention in find_mentions(TokenizedText(entry, self._bestiary.language, is_keyed=True), self._bestiary):
             slugs = (singular_slug(mention.name), singular_slug(mention.creature.name))
             slug = next((slug for slug in slugs if slug in self.monsters), None)
             if slug and mention.is_foe and slugs[0] not in self._ignored:
                 mentions[slug].append(mention)
-        return {slug: _count(found) for slug, found in mentions.items()}
+        return {slug: Occupant(_count(found), True) for slug, found in mentions.items()}
 
 
 def _count(mentions: list[Mention]) -> int | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from lorelake_core.books.documents.model import Document, Line, Page
+from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
@@ -54,9 +55,11 @@ _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _LEADS_TO_STATISTICS = "([:;,.—–-|"
 
 
-def prints_types(pages: Sequence[Page]) -> bool:
-    """Whether any line gives a creature's size and type, as in "Medium undead"."""
-    return any(_TYPE_LINE.match(line.text) for page in pages for line in page.lines)
+class StatBlock(NamedTuple):
+    name: str  # empty if none was found
+    creature_type: str | None
+    lines: range  # among the book's body lines; empty if the statistics stand inside a paragraph of prose
+    text: str
 
 
 def cited_names(text: str) -> Iterator[str]:
@@ -67,7 +70,7 @@ def cited_names(text: str) -> Iterator[str]:
             yield name
 
 
-def find_stat_blocks(document: Document) -> Iterator[Creature]:
+def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
     # One list for the book, since a heading can end one page and its statistics open the next.
     lines = [line for page in document.pages for line in body_lines(page)]
     prose = Prose(document)
@@ -80,17 +83,21 @@ def find_stat_blocks(document: Document) -> Iterator[Creature]:
         if rated := text[-1].isdecimal() and _RATED_HEADING.match(text):
             if name := _heading_name(rated[1] or lines[at - 1].text):
                 awaits_statistics = True
-                yield Creature(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]))
+                yield StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]), range(0), "")
         elif first := _STATISTIC.search(text):
             if _opens_a_block(lines, at):
                 block = _named_block(prose, lines, at, first.start(), last_statistics)
                 if block and not awaits_statistics:
-                    yield block
+                    end = at + 1
+                    while end < len(lines) and _STATISTIC.search(lines[end].text):
+                        end += 1
+                    printed = prose.join([line.text for line in lines[at:end]])
+                    yield StatBlock(block.name, block.creature_type, range(0), printed)
                 awaits_statistics = False
             last_statistics = at
             for found in _NEXT_IN_A_RUN.finditer(prose.join([line.text for line in lines[max(0, at - 1) : at + 1]])):
                 if name := _valid_name(found[1].split()):
-                    yield Creature(name, None)
+                    yield StatBlock(name, None, range(0), "")
 
 
 def _opens_a_block(lines: list[Line], at: int) -> bool:
