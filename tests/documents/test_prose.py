@@ -1,14 +1,14 @@
 import pytest
 
 from lorelake_core.books.layout.lines import BookLines
+from lorelake_core.books.passages.reader import read_passages
 from support.pdfs import At, Sheet, build_pdf
 
 ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows the way. Keller und Tür."
 
 
 def prose(document, last_page):
-    book = BookLines(document)
-    return book.prose([at for page in range(1, last_page + 1) for at in book.lines_on(page)])
+    return "\n".join(passage.text for passage in read_passages(BookLines(document), {}) if passage.page <= last_page)
 
 
 @pytest.mark.parametrize(

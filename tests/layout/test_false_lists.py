@@ -71,7 +71,7 @@ def test_a_table_inside_an_entry_is_part_of_its_text_even_in_the_same_type(tmp_p
     table = ["Roll 1d4 for the chest:", "1. Rope", "2. Oil", "3. Salt", "4. Nails"]
     reading = read_pages(tmp_path, [heading("The Keep", 16), *entries[:2], *table, *entries[2:]])
     assert [area.name for area in reading.areas] == NAMES[1:6]
-    assert reading.entries["the-keep/1/2"].text.endswith("4. Nails")
+    assert reading.texts["the-keep/1/2"].endswith("4. Nails")
 
 
 def test_a_list_under_the_last_entry_is_no_key_if_the_other_entries_hold_its_like(tmp_path):

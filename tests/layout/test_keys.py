@@ -40,7 +40,7 @@ def test_forms_of_key(tmp_path, form, keys):
 def test_each_member_of_a_range_is_an_area_with_the_shared_entry(tmp_path, shared):
     reading = read_pages(tmp_path, [TITLE, *rooms([1, 2, shared, 6])])
     assert reading.keys == list("123456")
-    assert reading.entries["the-keep/1/3"] == reading.entries["the-keep/1/5"]
+    assert reading.texts["the-keep/1/3"] == reading.texts["the-keep/1/5"] != ""
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_counts_and_cross_references_are_not_keys(tmp_path):
 
 def test_a_key_set_as_one_paragraph(tmp_path):
     reading = read_pages(tmp_path, [TITLE, "Map key: 1. Gate. 2. Yard with a dog. 3. Well. 4. Stable. 5. Hall."])
-    assert [entry.text for entry in reading.entries.values()][:2] == ["1. Gate.", "2. Yard with a dog."]
+    assert list(reading.texts.values())[:2] == ["1. Gate.", "2. Yard with a dog."]
     assert reading.keys == list("12345")
 
 

@@ -42,4 +42,4 @@ def test_capitals_and_titles_head_its_sites_levels_and_rooms(reading):
 
 def test_its_running_head_is_in_no_entry(reading):
     assert len(reading.entries) == 11
-    assert not any("Dark Hills" in entry.text for entry in reading.entries.values())
+    assert not any("Dark Hills" in text for text in reading.texts.values())

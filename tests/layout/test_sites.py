@@ -57,7 +57,7 @@ def test_an_entry_ends_at_the_next_lairs_heading_even_in_the_entrys_own_type(tmp
     ]
     reading = read_pages(tmp_path, parts)
     assert reading.outline == list(zip(names, [["1 2 3"], ["4 5 6"], ["7 8 9"]], strict=True))
-    assert [entry.text for entry in reading.entries.values() if "Smoke" in entry.text or "CAVE" in entry.text] == []
+    assert [text for text in reading.texts.values() if "Smoke" in text or "CAVE" in text] == []
 
 
 def test_lairs_that_each_have_an_entrance_are_sites_but_wings_are_not(tmp_path):

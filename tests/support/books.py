@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from lorelake_core.books.documents.pdf import read_pdf
+from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.locating import locate_entries
 from lorelake_core.books.layout.reader import read_layout
+from lorelake_core.books.passages.reader import entry_texts, read_passages
 from lorelake_core.books.survey.merge import merge_survey_answers
 from lorelake_core.books.survey.normalize import ExtractionError, normalize_survey
 from support.pdfs import run_in, write_pdf
@@ -49,7 +51,15 @@ class Reading:
 
     @property
     def entries(self):
-        return locate_entries(self.document, self.index, self.answers)
+        return locate_entries(BookLines(self.document), self.index, self.answers) if self.index else {}
+
+    @property
+    def passages(self):
+        return read_passages(BookLines(self.document), self.entries)
+
+    @property
+    def texts(self):
+        return entry_texts(self.passages, self.entries)
 
 
 def read_document(document, window_pages=50):

@@ -1,5 +1,6 @@
 """`correct` and its actions."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -34,6 +35,8 @@ Area = Annotated[str, typer.Argument(help="Its key, its name, DUNGEON/KEY or its
 Dungeon = Annotated[str, typer.Argument(help="Its id, its name or part of its name.")]
 Dispute = Annotated[str, typer.Argument(help="Its id, from `lorelake audit disputes`.")]
 Pixel = Annotated[str, typer.Argument(metavar="X,Y", help="A pixel in the object, or its instance_id.")]
+Words = Annotated[str, typer.Argument(help="Some words that stand together in the passage.")]
+PassagePage = Annotated[int | None, typer.Option(min=1, help="The PDF page that has those words.")]
 Reason = Annotated[str, typer.Option(help="Why, for whoever reads the file later.")]
 Name = Annotated[str | None, typer.Option(help="The name to give it.")]
 Page = Annotated[int | None, typer.Option(min=1, help="The PDF page on which its entry starts.")]
@@ -126,6 +129,71 @@ def move_area(
 def drop_area(book: Book, area: Area, reason: Reason, lake: LakeOption = None) -> None:
     """Remove an area."""
     _make(lake, book, "drop-area", reason, area=area)
+
+
+@app.command()
+def move_passage(
+    book: Book,
+    words: Words,
+    reason: Reason,
+    to: Annotated[str | None, typer.Option(metavar="AREA", help="The area to give it to. Default: none.")] = None,
+    page: PassagePage = None,
+    lake: LakeOption = None,
+) -> None:
+    """Give a paragraph, table or stat block to another area, or to none."""
+    _make(lake, book, "move-passage", reason, passage=given(words=words, page=page), area=to)
+
+
+@app.command()
+def set_passage(
+    book: Book,
+    words: Words,
+    kind: Annotated[str, typer.Option(help="heading, prose, read_aloud, list_item, table, stat_block or label.")],
+    reason: Reason,
+    page: PassagePage = None,
+    lake: LakeOption = None,
+) -> None:
+    """Say what kind a passage is, such as read-aloud text."""
+    _make(lake, book, "set-passage", reason, passage=given(words=words, page=page), kind=kind.replace("-", "_"))
+
+
+@app.command()
+def set_text(
+    book: Book,
+    area: Area,
+    text: Annotated[str, typer.Argument(help="The words, with a line break between paragraphs.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Replace the words under an area's heading with your own."""
+    _make(lake, book, "set-text", reason, area=area, text=text)
+
+
+@app.command()
+def set_monsters(
+    book: Book,
+    area: Area,
+    reason: Reason,
+    monsters: Annotated[list[str] | None, typer.Argument(help='Each kind, such as "4 goblins" or ogre.')] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Say which creatures are in an area, and how many. Name none to empty it."""
+    _make(lake, book, "set-monsters", reason, area=area, monsters=monsters or [])
+
+
+@app.command()
+def set_party_levels(
+    book: Book,
+    dungeon: Dungeon,
+    levels: Annotated[str, typer.Argument(help="Such as 3, 2-4 or none.")],
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Say which party levels a dungeon is meant for."""
+    if not re.fullmatch(r"none|[0-9]{1,2}( ?(-|–|to) ?[0-9]{1,2})?", levels.strip()):
+        raise InputError(f"{levels!r} is no party level. Give one such as 3, a range such as 2-4, or none.")
+    numbers = sorted(map(int, re.findall(r"\d+", levels)))
+    _make(lake, book, "set-party-levels", reason, dungeon=dungeon, party_levels=numbers)
 
 
 @app.command()

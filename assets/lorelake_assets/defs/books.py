@@ -11,6 +11,7 @@ CHECKS = [
     *unique_keys(pipeline.MERGED_INDEXES_STEP, pipeline.MODULES_STEP, pipeline.SEARCH_ENTRIES_STEP),
     check("survey_answers", "pages_in_one_window"),
     check("areas", "areas_have_levels"),
+    check("passages", "lines_in_one_passage"),
 ]
 
 
@@ -37,7 +38,7 @@ def book_assets(lake: Lake) -> list[dg.AssetsDefinition]:
 
     @dg.multi_asset(**lake.declare(pipeline.MODULES_STEP, "books", deps=["merged_indexes"]))
     def modules(context: Context) -> Outputs:
-        """Builds the index in force, finds each entry's text and monsters, and applies the user's corrections."""
+        """Builds the index in force, cuts the book into passages, finds its monsters, and makes the corrections."""
         yield from lake.materialize(context, pipeline.MODULES_STEP)
 
     @dg.multi_asset(

@@ -72,7 +72,15 @@ MERGED_INDEXES_STEP = SourceStep(
     compute={"module": _lazy("books.merging", "merge_windows")},
 )
 MODULES_STEP = SourceStep(
-    tables=(books.MODULES, books.DUNGEONS, books.LEVELS, books.AREAS, books.MONSTERS, books.AREA_MONSTERS),
+    tables=(
+        books.MODULES,
+        books.DUNGEONS,
+        books.LEVELS,
+        books.AREAS,
+        books.PASSAGES,
+        books.MONSTERS,
+        books.AREA_MONSTERS,
+    ),
     reads=(*books.DOCUMENT_TABLES, books.SURVEY_ANSWERS, books.MERGED_INDEXES),
     compute={"module": _lazy("books.modules", "index_module")},
     activity="Indexing",

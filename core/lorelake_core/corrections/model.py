@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -19,6 +19,7 @@ class Action(NamedTuple):
 TEXT_FIELDS = ("title", "description", "system", "town_name", "town_description")
 LIST_FIELDS = ("hooks", "town_services")
 DESTINATIONS = ("after", "before", "dungeon", "new_dungeon", "level")
+PassageKind = Literal["heading", "prose", "read_aloud", "list_item", "table", "stat_block", "label"]
 ACTIONS = {
     "accept": Action("disputes", ("dispute",)),
     "add-area": Action("index", ("area",), allows=DESTINATIONS),
@@ -30,6 +31,11 @@ ACTIONS = {
     "rename-dungeon": Action("index", ("dungeon", "name")),
     "drop-dungeon": Action("index", ("dungeon",)),
     "set": Action("index", needs_any=(*TEXT_FIELDS, *LIST_FIELDS)),
+    "move-passage": Action("index", ("passage",), allows=("area",)),
+    "set-passage": Action("index", ("passage", "kind")),
+    "set-text": Action("index", ("area", "text")),
+    "set-monsters": Action("index", ("area", "monsters")),
+    "set-party-levels": Action("index", ("dungeon", "party_levels")),
     "drop-object": Action("pixels", ("object",)),
     "reclassify-object": Action("pixels", ("object", "class_name")),
 }
@@ -47,6 +53,7 @@ def _not_a_flag(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Word = Annotated[str, Field(pattern=r"\S"), BeforeValidator(_as_text)]
 Number = Annotated[int, Field(ge=1, le=10**6), BeforeValidator(_not_a_flag)]
+PartyLevel = Annotated[int, Field(ge=0, le=100), BeforeValidator(_not_a_flag)]
 Coordinate = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(_not_a_flag)]
 
 
@@ -88,6 +95,14 @@ class DungeonRef(_Written):
         return self.name or f"the dungeon of {self.first}"
 
 
+class PassageRef(_Written):
+    words: Word  # some that stand together in it, and nowhere else on its page
+    page: Number | None = None
+
+    def __str__(self) -> str:
+        return f'the passage with "{self.words}"' + (f" on page {self.page}" if self.page else "")
+
+
 class ObjectRef(_Written):
     pixel: tuple[Coordinate, Coordinate]
     class_name: Word | None = None
@@ -120,6 +135,7 @@ class Correction(_Written):
     fingerprint: Word | None = None
     dispute: DisputeRef | None = None
     area: AreaRef | None = None
+    passage: PassageRef | None = None
     object: ObjectRef | None = None
     dungeon: DungeonRef | None = None
     into: DungeonRef | None = None
@@ -138,6 +154,10 @@ class Correction(_Written):
     town_description: Text | None = None
     hooks: tuple[Text, ...] | None = None
     town_services: tuple[Text, ...] | None = None
+    kind: PassageKind | None = None
+    text: Text | None = None
+    monsters: tuple[Word, ...] | None = None
+    party_levels: Annotated[tuple[PartyLevel, ...], Field(max_length=2)] | None = None
     reason: Word
 
     @property
@@ -151,13 +171,15 @@ class Correction(_Written):
     def summary(self) -> str:
         """A one-line description of what the correction does."""
         verb = self.action.partition("-")[0]
-        subject = self.dispute or self.area or self.object or self.dungeon
+        subject = self.dispute or self.passage or self.area or self.object or self.dungeon
         rest = self.given(*_OUTCOME_WORDS, *TEXT_FIELDS, *LIST_FIELDS)
         if subject is self.dungeon:
             rest.pop("dungeon", None)
         if "after" in rest:
             rest.pop("before", None)
         clauses = [f"{_OUTCOME_WORDS.get(name, f'{name} to')} {_shown(value)}" for name, value in rest.items()]
+        if self.action == "move-passage":
+            clauses = [f"to {self.area or 'no area'}"]
         if self.action == "split-dungeon":
             verb = "start a dungeon at"
         return " ".join(filter(None, [verb, str(subject or ""), ", ".join(clauses)]))
@@ -174,6 +196,10 @@ _OUTCOME_WORDS = {
     "key": "as key",
     "name": "as",
     "class_name": "as",
+    "kind": "as",
+    "text": "to read",
+    "monsters": "to hold",
+    "party_levels": "for party levels",
 }
 
 

@@ -46,6 +46,8 @@ PAGE_LINES = Table(
         Column("colour", "integer", "The sRGB colour of its first character, as 0xRRGGBB."),
         Column("tag", "varchar", "In a tagged PDF, `H1` to `H6`, `LI`, `TD`, `TOC`, `Caption` or `P`. Else empty."),
         Column("is_ruled", "boolean", "Whether a rule, a box's edge or a bar lies just above, below or behind it."),
+        Column("emphasis", "varchar", "For each character, 1 if bold plus 2 if italic; empty if all are alike."),
+        Column("frame", "integer", "Lines in one box or shade share this number on their page; 0 outside any."),
     ),
 )
 
@@ -217,7 +219,26 @@ AREAS = Table(
         Column("kind", "varchar", "`room`, `corridor`, `cave`, `landmark` or `other`."),
         Column("source_pages", "integer[]", "The pages that its entry stands on."),
         Column("box", "double[]", "Its heading's `[x0, y0, x1, y1]` on the first page, in points from the top left."),
-        Column("text", "varchar", "The whole entry. Null, like `box`, if it was not found on the page."),
+        Column("text", "varchar", "The whole entry: its passages. Empty if it was not found on the page."),
+    ),
+)
+
+PASSAGES = Table(
+    "passages",
+    "One row per paragraph, heading, list item, table or stat block, in any book.",
+    key=("source_id", "position"),
+    columns=(
+        SOURCE_ID,
+        Column("position", "integer", "Its place in the book's reading order, from 1."),
+        Column("page", "integer", "The PDF page that it starts on, from 1."),
+        Column("box", "double[]", "Its `[x0, y0, x1, y1]` there, as in `areas`; null if a user wrote it."),
+        Column("area_id", "varchar", "Its area, or the first of those that share it; null outside the key."),
+        Column("section", "varchar[]", "The headings above it, outermost first."),
+        Column("kind", "varchar", "`heading`, `prose`, `read_aloud`, `list_item`, `table`, `stat_block` or `label`."),
+        Column("text", "varchar", "Its words as printed. A table has one row to a line."),
+        Column("markdown", "varchar", "The same, with its bold and italics."),
+        Column("cells", "varchar[][]", "A table's rows of cells; null for any other kind."),
+        Column("lines", "integer[]", "The lines that start in it, counting the book's body lines from 1."),
     ),
 )
 

@@ -1,51 +1,55 @@
-"""The index in force for each book, normalized, with every entry found on its page and the user's corrections made."""
+"""The index in force for each book, with its passages and monsters, and the user's corrections made."""
 
 from collections.abc import Iterator, Mapping, Sequence
+
+import pyarrow as pa
 
 from lorelake_assets.incremental.jobs import Job, Output, Row
 from lorelake_assets.steps.books.answer_rows import Reading, load_readings
 from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_assets.steps.books.monster_rows import area_monster_rows, monster_rows
 from lorelake_core.books.corrections.books import correct_book
+from lorelake_core.books.corrections.draft import Draft
+from lorelake_core.books.corrections.monsters import stated_monsters, with_stated_monsters
+from lorelake_core.books.corrections.passages import corrected_passages
 from lorelake_core.books.documents.model import Document
-from lorelake_core.books.layout.locating import Entry, locate_entries
+from lorelake_core.books.layout.entries import Entry
 from lorelake_core.books.lore.monsters import Roster
 from lorelake_core.books.lore.naming import final_title, named_sites
 from lorelake_core.books.lore.party_levels import site_party_levels
 from lorelake_core.books.lore.systems import game_system
-from lorelake_core.books.survey.confidence import site_confidences
+from lorelake_core.books.passages.model import Passage
+from lorelake_core.books.passages.reader import entry_texts, read_passages
 from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_core.corrections.model import Corrections
-from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.arrow import from_columns
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS, PASSAGES
 
 
 def index_module(job: Job) -> Output:
-    document = load_document(job)
-    reading = load_readings(job)[0]
-    module = _module_row(document, reading, job.file.name)
-    roster = Roster(document, reading.survey["monster_names"], job.settings.creatures)
-    monsters = monster_rows(roster)
-    index = reading.index(len(document.pages))
-    if job.attached:
-        draft, _ = correct_book(document, index, reading.answers, job.attached)
-        dungeons, entries = tuple(draft.finished_dungeons()), draft.entries()
-        confidences = draft.confidences()
-        module |= draft.fields
-    else:
-        dungeons, entries = (index.dungeons, locate_entries(document, index, reading.answers)) if index else ((), {})
-        confidences = site_confidences(dungeons, reading.answers)
-    if not dungeons:
-        return Output({MODULES: [module], MONSTERS: monsters}, status="empty")
-    dungeons = named_sites(dungeons, reading.survey["title"], module["title"], _given_names(job.attached or {}))
+    document, reading, corrections = load_document(job), load_readings(job)[0], job.attached or {}
+    draft, _ = correct_book(document, reading.index(len(document.pages)), reading.answers, corrections)
+    module = _module_row(document, reading, job.file.name) | draft.fields
+    stated = stated_monsters(draft)
+    names = [*reading.survey["monster_names"], *(one.name for own in stated.values() for one in own)]
+    roster, entries = Roster(document, names, job.settings.creatures), draft.entries()
+    printed = read_passages(draft.book, entries, [block.lines for block in roster.stat_blocks])
+    passages = corrected_passages(draft, printed)
+    texts = entry_texts(passages, entries)
+    dungeons = tuple(draft.finished_dungeons())
+    dungeons = named_sites(dungeons, reading.survey["title"], module["title"], _given_names(corrections))
+    occupants = with_stated_monsters(area_monster_rows(roster, texts), stated, roster.monsters)
     return Output(
         {
             MODULES: [module],
-            DUNGEONS: _dungeon_rows(document, dungeons, confidences),
+            DUNGEONS: _dungeon_rows(draft, dungeons),
             LEVELS: _level_rows(dungeons),
-            AREAS: _area_rows(dungeons, entries),
-            MONSTERS: monsters,
-            AREA_MONSTERS: area_monster_rows(roster, {area_id: entry.text for area_id, entry in entries.items()}),
-        }
+            AREAS: _area_rows(dungeons, entries, texts),
+            PASSAGES: _passage_rows(job.source_id, passages),
+            MONSTERS: monster_rows(roster),
+            AREA_MONSTERS: occupants,
+        },
+        status="ok" if dungeons else "empty",
     )
 
 
@@ -70,14 +74,11 @@ def _module_row(document: Document, reading: Reading, file_name: str) -> Row:
     }
 
 
-def _dungeon_rows(
-    document: Document, dungeons: Sequence[SurveyDungeon], confidences: Mapping[str, float]
-) -> Iterator[Row]:
-    pages = [
-        [page for level in dungeon.levels for area in level.areas for page in area.source_pages] for dungeon in dungeons
-    ]
-    party_levels = site_party_levels(document, pages)
-    for position, (dungeon, levels) in enumerate(zip(dungeons, party_levels, strict=True), start=1):
+def _dungeon_rows(draft: Draft, dungeons: Sequence[SurveyDungeon]) -> Iterator[Row]:
+    pages = [[page for area in dungeon.areas for page in area.pages] for dungeon in draft.dungeons]
+    printed_levels = site_party_levels(draft.book.document, pages) if pages else []
+    for position, (dungeon, own, printed) in enumerate(zip(dungeons, draft.dungeons, printed_levels, strict=True), 1):
+        levels = printed if own.party_levels is None else own.party_levels[:1] + own.party_levels[-1:]
         lowest, highest = levels or (None, None)
         yield {
             "dungeon_id": dungeon.id,
@@ -85,7 +86,7 @@ def _dungeon_rows(
             "name": dungeon.name,
             "min_party_level": lowest,
             "max_party_level": highest,
-            "confidence": confidences.get(dungeon.id),
+            "confidence": own.confidence,
         }
 
 
@@ -95,7 +96,9 @@ def _level_rows(dungeons: Sequence[SurveyDungeon]) -> Iterator[Row]:
             yield {"dungeon_id": dungeon.id, "level": level.number, "map_pages": level.map_pages}
 
 
-def _area_rows(dungeons: Sequence[SurveyDungeon], entries: Mapping[str, Entry]) -> Iterator[Row]:
+def _area_rows(
+    dungeons: Sequence[SurveyDungeon], entries: Mapping[str, Entry], texts: Mapping[str, str]
+) -> Iterator[Row]:
     for dungeon in dungeons:
         for level in dungeon.levels:
             for position, area in enumerate(level.areas, start=1):
@@ -107,5 +110,11 @@ def _area_rows(dungeons: Sequence[SurveyDungeon], entries: Mapping[str, Entry]) 
                     "level": level.number,
                     "position": position,
                     "box": entry.box if entry else None,
-                    "text": entry.text if entry else None,
+                    "text": texts.get(area_id, ""),
                 }
+
+
+def _passage_rows(source_id: str, passages: Sequence[Passage]) -> pa.Table:
+    values = list(zip(*passages, strict=True)) or [()] * len(Passage._fields)
+    columns = {"source_id": [source_id] * len(passages), "position": range(1, len(passages) + 1)}
+    return from_columns(PASSAGES, columns | dict(zip(Passage._fields, values, strict=True)))

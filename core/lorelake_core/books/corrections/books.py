@@ -14,9 +14,11 @@ from lorelake_core.books.corrections.finding import (
     printed_name,
     search_heading,
 )
+from lorelake_core.books.corrections.passages import edit_passage
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.keys.key import is_same_key, parse_keys
-from lorelake_core.books.layout.locating import Entry, locate_entries
+from lorelake_core.books.layout.lines import BookLines
+from lorelake_core.books.layout.locating import locate_entries
 from lorelake_core.books.survey.confidence import site_confidences
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.books.survey.windows import WindowAnswer
@@ -46,23 +48,23 @@ class _Slot(NamedTuple):
 
 def add_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
     _check_page(draft, ref.page)
-    area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), Entry(None, ""), is_added=True)
+    area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), is_added=True)
     slot = _slot(draft, area, correction)
     pages = area.pages or _pages_around(draft, slot)
     printed = (line_with(draft.book, page, ref.heading, ref.occurrence) for page in pages if ref.heading)
-    area.at = next((at for at in printed if at is not None), None)
+    at = next((at for at in printed if at is not None), None)
     for other in draft.areas:
         is_here = other in slot.level.areas and is_same_key(other.label, ref.key)
-        if (area.at is not None and is_headed_by(draft, other, area.at, ref.key)) or (
-            is_here and (None in (area.at, other.at) or other.page == area.page)
+        if (at is not None and is_headed_by(draft, other, at, ref.key)) or (
+            is_here and (None in (at, other.at) or other.page == area.page)
         ):
             raise StaleError(f"The index already has {ref}, as {draft.places()[other]}.")
-    if area.at is None and ref.heading != "":
-        area.at = search_heading(draft, area, pages, slot.after, slot.before)
-    if area.at is not None:
-        cut_entry(draft, area, area.at)
-        area.name = area.first_name = printed_name(draft.book, area.at, ref.key) if ref.name is None else ref.name
-    area.kind = area_kind(area.name, area.entry.text)
+    if at is None and ref.heading != "":
+        at = search_heading(draft, area, pages, slot.after, slot.before)
+    if at is not None:
+        cut_entry(draft, area, at)
+        area.name = area.first_name = printed_name(draft.book, at, ref.key) if ref.name is None else ref.name
+    area.kind = area_kind(area.name, area.entry.opening(draft.book) if area.entry else "")
     if not (correction.after or correction.before):
         slot = _in_order(slot.dungeon, slot.level, area)
     _insert(draft, area, slot)
@@ -88,7 +90,7 @@ def move_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
     if correction.page and (correction.page != area.page or area.at is None):
         around = slot or _in_order(dungeon, level, area)
         at = search_heading(draft, area, [correction.page], around.after, around.before)
-        area.at, area.pages, area.entry, area.is_relocated = None, (correction.page,), Entry(None, ""), True
+        area.pages, area.entry, area.is_relocated = (correction.page,), None, True
         if at is not None:
             cut_entry(draft, area, at)
     if slot:
@@ -199,7 +201,8 @@ def correct_book(
     document: Document, index: SurveyIndex | None, answers: Sequence[WindowAnswer], corrections: Corrections
 ) -> tuple[Draft, Outcomes]:
     """The corrected index, and what became of each correction."""
-    draft = Draft(document, index, locate_entries(document, index, answers) if index else {})
+    book = BookLines(document)
+    draft = Draft(book, index, locate_entries(book, index, answers) if index else {})
     confidences = site_confidences(index.dungeons if index else (), answers)
     for dungeon, dungeon_id in zip(draft.dungeons, draft.names_as_read, strict=True):
         dungeon.confidence = confidences.get(dungeon_id)
@@ -216,7 +219,15 @@ def apply(draft: Draft, correction: Correction) -> Area | None:
     action, area, dungeon, name = correction.action, correction.area, correction.dungeon, correction.name or ""
     if area and action in _AREA_ACTIONS:
         return _AREA_ACTIONS[action](draft, area, correction)
-    if area and action == "split-dungeon":
+    if correction.passage:
+        edit_passage(draft, correction.passage, correction)
+    elif area and action == "set-text":
+        find_area(draft, area).text = correction.text
+    elif area and action == "set-monsters":
+        find_area(draft, area).monsters = correction.monsters
+    elif dungeon and action == "set-party-levels":
+        find_dungeon(draft, dungeon).party_levels = correction.party_levels
+    elif area and action == "split-dungeon":
         _split_dungeon(draft, area, name)
     elif dungeon and correction.into:
         _merge_dungeon(draft, dungeon, correction.into, correction.level)

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lorelake_core.books.documents.model import Document
+from lorelake_core.books.layout.entries import Entry
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
 from lorelake_core.books.survey.slugs import unique_slugs
-
-_BOX_ROUNDING_PT = 0.06
+from lorelake_core.corrections.model import PassageKind
 
 
 @dataclass(eq=False)
@@ -19,16 +17,22 @@ class Area:
     name: str
     kind: Any
     pages: tuple[int, ...]
-    entry: Entry
-    at: int | None = None  # its heading, as a line of the book
+    entry: Entry | None = None  # None if it was not found on its page
     is_added: bool = False
     is_relocated: bool = False
+    text: str | None = None  # the user's, in place of what is printed
+    monsters: tuple[str, ...] | None = None  # the user's, such as "4 goblins"
     # As they were before any renaming, so that undoing one correction does not make the next one stale.
     first_label: str = field(init=False)
     first_name: str = field(init=False)
 
     def __post_init__(self) -> None:
         self.first_label, self.first_name = self.label, self.name
+
+    @property
+    def at(self) -> int | None:
+        """Its heading, as a line of the book."""
+        return self.entry.start[0] if self.entry and self.entry.box else None
 
     @property
     def page(self) -> int | None:
@@ -47,6 +51,7 @@ class Dungeon:
     name: str
     levels: list[Level] = field(default_factory=list)
     confidence: float | None = None  # the reader's
+    party_levels: tuple[int, ...] | None = None  # the user's
 
     @property
     def areas(self) -> list[Area]:
@@ -64,12 +69,22 @@ class Place(NamedTuple):
         return "/".join(map(str, self))
 
 
+class PassageEdit(NamedTuple):
+    """A new kind for the passage with these words; without one, a new area or none."""
+
+    at: int  # a line of the book that it holds
+    words: str
+    kind: PassageKind | None
+    area: Area | None
+
+
 class Draft:
     """A book's index while corrections are applied to it."""
 
-    def __init__(self, document: Document, index: SurveyIndex | None, entries: Mapping[str, Entry]) -> None:
-        self.book = BookLines(document)
+    def __init__(self, book: BookLines, index: SurveyIndex | None, entries: Mapping[str, Entry]) -> None:
+        self.book = book
         self.fields: dict[str, Any] = {}  # columns of `modules` that were set
+        self.passage_edits: list[PassageEdit] = []
         self.as_read: dict[Place, Area] = {}  # also those since dropped
         self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}
         self.dungeons = [
@@ -81,18 +96,10 @@ class Draft:
         areas = []
         for read in level.areas:
             place = Place(dungeon_id, level.number, read.key)
-            area = Area(read.label, read.name, read.kind, read.source_pages, entries[str(place)])
-            area.at = self._line_of(area)
+            area = Area(read.label, read.name, read.kind, read.source_pages, entries.get(str(place)))
             self.as_read[place] = area
             areas.append(area)
         return Level(level.number, areas, level.map_pages)
-
-    def _line_of(self, area: Area) -> int | None:
-        if area.entry.box is None or area.page is None:
-            return None
-        x0, y0, *_ = area.entry.box
-        lines = ((at, self.book.lines[at]) for at in self.book.lines_on(area.page))
-        return next((at for at, line in lines if max(abs(line.x0 - x0), abs(line.y0 - y0)) <= _BOX_ROUNDING_PT), None)
 
     @property
     def areas(self) -> list[Area]:
@@ -121,12 +128,7 @@ class Draft:
         }
 
     def entries(self) -> dict[str, Entry]:
-        return {str(place): area.entry for area, place in self.places().items()}
-
-    def confidences(self) -> dict[str, float]:
-        """The reader's confidence in each dungeon that has one, by the id that it has now."""
-        ids = self.dungeon_ids()
-        return {ids[dungeon]: dungeon.confidence for dungeon in ids if dungeon.confidence is not None}
+        return {str(place): area.entry for area, place in self.places().items() if area.entry}
 
     def finished_dungeons(self) -> Iterator[SurveyDungeon]:
         places = self.places()

@@ -1,7 +1,7 @@
 """Finds the area, dungeon or printed heading that a correction names. In doubt it finds none."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.disputes.names import bare_name
@@ -10,7 +10,6 @@ from lorelake_core.books.keys.printed import key_marks
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.locating import Entry
 from lorelake_core.books.layout.names import area_name
 from lorelake_core.corrections.model import AreaRef, DungeonRef, StaleError
 from lorelake_core.text.folding import fold_phrase
@@ -18,7 +17,6 @@ from lorelake_core.text.folding import fold_phrase
 # Readers differ by a few areas. A dungeon this many times larger or smaller has been joined to another, or split.
 MAX_SIZE_RATIO = 1.5
 
-_OPENING_CHARS = 20  # enough to find an entry's start in other text
 _MAX_LINES_QUOTED = 3
 
 
@@ -129,7 +127,7 @@ def search_heading(
     forms = {_form(mark) for at, label in models for mark in key_marks(book.lines[at].text, label)[:1]}
     low = after.at if after and after.at is not None else None
     high = before.at if before and before.at is not None else None
-    claimed = {other.at for other in draft.areas if other is not area and not _column(book, other)}
+    claimed = {other.at for other in draft.areas if other is not area and other.entry and not other.entry.start[1]}
 
     def fit(at: int) -> tuple[bool, ...] | None:
         text = book.lines[at].text
@@ -171,23 +169,11 @@ def cut_entry(draft: Draft, area: Area, at: int) -> None:
     book = draft.book
     marks = key_marks(book.lines[at].text, area.label)
     column = marks[0].start() if marks and any(_form(marks[0])) and book.lines[at].text[marks[0].end() :] else 0
-    others = {other: (other.at, _column(book, other)) for other in (*draft.areas, *draft.as_read.values())}
-    starts = {other: (line, start) for other, (line, start) in others.items() if other is not area and line is not None}
-    found, *_ = cut_entries(book, [Start(*start, "", None, 0) for start in [(at, column), *starts.values()]])
-    area.at, area.pages, area.entry = at, tuple(found.pages), Entry(found.box, found.text)
-    earlier = max((start for start in starts.values() if start < (at, column)), default=None)
-    openings = [book.lines[at].text] if book.is_larger(at) else []
-    for other in (other for other, start in starts.items() if start == earlier):
-        _end_before(book, other, at, [*openings, found.text])
-
-
-def _end_before(book: BookLines, area: Area, at: int, openings: Sequence[str]) -> None:
-    ends = (area.entry.text.find(opening[:_OPENING_CHARS], 1) for opening in openings)
-    if end := next((end for end in ends if end > 0), None):
-        area.entry = area.entry._replace(text=area.entry.text[:end].rstrip())
-        area.pages = tuple(page for page in area.pages if page <= book.page_of[max(at - 1, area.at or 0)])
-
-
-def _column(book: BookLines, area: Area) -> int:
-    """Where in its line the entry starts."""
-    return 0 if area.at is None else max(book.lines[area.at].text.find(area.entry.text[:_OPENING_CHARS]), 0)
+    others = [other for other in (*draft.areas, *draft.as_read.values()) if other is not area]
+    starts = [Start(*other.entry.start, "", None, 0) for other in others if other.entry]
+    found, *_ = cut_entries(book, [Start(at, column, printed_name(book, at, area.label), None, 0), *starts])
+    area.pages, area.entry = tuple(found.pages), found.entry
+    for other in others:
+        if other.entry and (entry := other.entry.ended_at((at, column))) != other.entry:
+            last_page = entry.pages(book)[-1]
+            other.entry, other.pages = entry, tuple(page for page in other.pages if page <= last_page)

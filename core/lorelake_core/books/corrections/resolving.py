@@ -36,6 +36,9 @@ def resolve_request(draft: Draft, request: Request) -> Correction:
     ):
         raise InputError(f"A dungeon starts at {correction.area} already. To name it, use rename-dungeon.")
     area = apply(draft, correction)
+    if correction.passage:
+        page = draft.book.page_of[draft.passage_edits[-1].at]
+        return correction.model_copy(update={"passage": correction.passage.model_copy(update={"page": page})})
     if area and correction.area and is_new:
         _check_found(draft, area, correction.area)
         correction = correction.model_copy(update={"area": area_ref(draft, area)})

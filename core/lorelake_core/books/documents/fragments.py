@@ -38,6 +38,7 @@ class Fragment:
     role: LineRole = "body"
     tag: str = ""
     is_ruled: bool = False
+    frame: int = 0
 
     def extend(self, other: "Fragment", separator: str = " ") -> None:
         """Append the fragment that continues this one to the right."""

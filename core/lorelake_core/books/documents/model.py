@@ -29,6 +29,8 @@ class Line(NamedTuple):
     colour: int = 0  # of its first visible character, as 0xRRGGBB
     tag: str = ""  # in a tagged PDF: "H1" to "H6", "LI", "TD", "TOC", "Caption" or "P"
     is_ruled: bool = False  # a rule, a box's edge or a filled bar lies just above, just below or behind it
+    emphasis: str = ""  # a digit for each character, adding 1 for bold and 2 for italic; empty if all are alike
+    frame: int = 0  # lines in one box or shade, or beside one bar, share a number on their page; 0 outside any
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from lorelake_core.books.documents.baselines import join_baselines, join_initial
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fingerprint import fingerprint
 from lorelake_core.books.documents.fragments import Fragment
+from lorelake_core.books.documents.frames import mark_frames
 from lorelake_core.books.documents.furniture import mark_furniture
 from lorelake_core.books.documents.layer import Layer, find_stroked_letters, read_layer, read_shapes, turning
 from lorelake_core.books.documents.letters import mend_letters
@@ -71,6 +72,7 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
             with suppress(pymupdf.mupdf.FzErrorBase):  # a broken tree of tags leaves the text readable
                 mark_tags(page, layer)
         mark_ruled(layer)
+        mark_frames(layer)
         layer.drawn = []
     spell_ligatures(pdf, layers)
     return layers

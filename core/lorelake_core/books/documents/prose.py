@@ -45,8 +45,12 @@ class Prose:
         """One paragraph's lines as one line."""
         if "- " not in (joined := " ".join(lines)):  # most paragraphs break no word
             return joined
+        return "".join(self.joinable(lines))
+
+    def joinable(self, lines: Sequence[str]) -> list[str]:
+        """Each line as it stands in its paragraph: with a space added, or its hyphen kept or dropped."""
         ended = [self._with_ending(text, after) if text[-1:] == "-" else text + " " for text, after in pairwise(lines)]
-        return "".join([*ended, *lines[-1:]])
+        return [*ended, *lines[-1:]]
 
     def _with_ending(self, text: str, following: str) -> str:
         """A line that ends in a hyphen, as it joins the next: with a space added, as it is, or without the hyphen."""

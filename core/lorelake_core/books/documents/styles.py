@@ -24,16 +24,29 @@ def styled_line(fragment: Fragment, block: int) -> Line:
         first = spans[1]
     font, is_bold, is_italic = _face(first["font"], first["flags"], first["char_flags"], first["alpha"])
     if len(spans) == 1:
-        lead_chars, bold_chars = len(text), len(text) if is_bold else 0
+        lead_chars, bold_chars, emphasis = len(text), len(text) if is_bold else 0, ""
     else:
         start = spans.index(first)
         lead_chars, bold_chars = _chars_before(fragment, _lead_end(spans, start)), _bold_chars(fragment, start)
+        emphasis = _emphasis(fragment)
     size, colour = round(first["size"] * 10) / 10, first["color"] & WHITE
     values = (
         text, fragment.x0, fragment.y0, fragment.x1, fragment.y1, font, size, is_bold, is_italic,
-        lead_chars, bold_chars, block, fragment.role, colour, fragment.tag, fragment.is_ruled,
+        lead_chars, bold_chars, block, fragment.role, colour, fragment.tag, fragment.is_ruled, emphasis, fragment.frame,
     )  # fmt: skip
     return tuple.__new__(Line, values)  # `Line(*values)`, without a Python call for each line
+
+
+def _emphasis(fragment: Fragment) -> str:
+    faces = [_face(span["font"], span["flags"], span["char_flags"], span["alpha"]) for span in fragment.spans]
+    digits = ["0123"[is_bold + 2 * is_italic] for _, is_bold, is_italic in faces]
+    if len(set(digits)) == 1:
+        return ""
+    marks, text = "", fragment.text
+    for span, digit in zip(fragment.spans, digits, strict=True):
+        if (words := clean_text(span["text"])) and (start := text.find(words, len(marks))) >= 0:
+            marks = marks.ljust(start + len(words), digit)
+    return marks.ljust(len(text), digits[-1])
 
 
 def _is_raised_initial(span: Span, fragment: Fragment) -> bool:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Box
 from lorelake_core.books.keys.key import Key
+from lorelake_core.books.layout.endings import Endings
 from lorelake_core.books.layout.lines import BookLines
-from lorelake_core.books.layout.names import wraps
 
-_LONGEST_ENTRY_PAGES = 4
+Position = tuple[int, int]  # a line of the book, and a character of that line
 
 
 class Start(NamedTuple):
@@ -22,18 +22,42 @@ class Start(NamedTuple):
     list_number: int  # areas of one list share it
 
 
+class Entry(NamedTuple):
+    """Where an area's entry is printed: from `start` up to `end`."""
+
+    start: Position
+    end: Position
+    name: str
+    box: Box | None  # of its heading; None if that is not on the area's first page
+
+    def pages(self, book: BookLines) -> list[int]:
+        lines = range(self.start[0] + 1, self.end[0] + (self.end[1] > 0))
+        return sorted({book.page_of[self.start[0]], *(book.page_of[at] for at in lines if at not in book.map_lines)})
+
+    def opening(self, book: BookLines) -> str:
+        """Its first few lines."""
+        return book.opening(self.start[0], max(self.end[0], self.start[0] + 1))[self.start[1] :]
+
+    def ended_at(self, position: Position) -> "Entry":
+        return self._replace(end=position) if self.start < position < self.end else self
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Area:
-    """An area as the layout reader cut it: its lines from `at` up to `end`, its heading's box and its text."""
+    """An area as the layout reader cut it."""
 
-    at: int
-    end: int
+    entry: Entry
     key: Key | None
-    name: str
     list_number: int
     pages: list[int]
-    box: Box
-    text: str
+
+    @property
+    def at(self) -> int:
+        return self.entry.start[0]
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
 
     @property
     def page(self) -> int:
@@ -47,44 +71,23 @@ class Area:
 def cut_entries(book: BookLines, starts: list[Start]) -> list[Area]:
     """Cut an area for each start, in the same order."""
     positions = sorted({(start.at, start.column) for start in starts})
+    endings = Endings(book, [at for at, _ in positions])
     areas = []
     for start in starts:
         following = bisect_right(positions, (start.at, start.column))
-        next_at, next_column = positions[following] if following < len(positions) else (len(book.lines), 0)
-        end = _section_end(book, start.at, next_at + (next_column > 0))
-        places = [start.at, *(at for at in range(start.at + 1, end) if at not in book.map_lines)]
-        text = book.prose(places)
-        if next_column and places[-1] == next_at:
-            text = text[: next_column - len(book.lines[next_at].text)]
-        pages = sorted({book.page_of[at] for at in places})
-        box = _heading_box(book, start)
-        text = text[start.column :].strip()
-        areas.append(Area(start.at, end, start.key, start.name, start.list_number, pages, box, text))
+        limit = positions[following] if following < len(positions) else (len(book.lines), 0)
+        end = endings.end_of(start.at, limit[0])
+        entry = Entry(
+            (start.at, start.column), limit if end == limit[0] else (end, 0), start.name, _heading_box(book, start)
+        )
+        areas.append(Area(entry, start.key, start.list_number, entry.pages(book)))
     return areas
 
 
 def ended_at(book: BookLines, area: Area, heading: int) -> Area:
     """Cut the area short at the next site's or level's heading, which in plain type looks like its own text."""
-    if not area.at < heading < area.end:
-        return area
-    places = [area.at, *(at for at in range(area.at + 1, heading) if at not in book.map_lines)]
-    whole = book.prose(places)
-    text = whole[max(whole.find(area.text[:20]), 0) :].strip()  # the entry may begin in the middle of its line
-    return replace(area, end=heading, pages=sorted({book.page_of[at] for at in places}), text=text)
-
-
-def _section_end(book: BookLines, start: int, limit: int) -> int:
-    """The line of the next heading of the entry's rank or above. Smaller ones, such as "Treasure", are its own."""
-    limit = min(limit, book.lines_on(book.page_of[start] + _LONGEST_ENTRY_PAGES).start)
-    size, is_heading = book.lines[start].size, book.is_larger(start)
-    first_text = start + 1 + (wraps(book, start) or len(book.lines[start].text) <= 4)
-    for at in book.headings_between(first_text, limit):
-        is_above = book.is_larger(at) and book.lines[at].size > size + 0.4
-        is_equal = is_heading and at > first_text and book.style(at) == book.style(start)
-        leads_to_next = at == limit - 1 and at > first_text and limit < len(book.lines)
-        if is_above or is_equal or leads_to_next:
-            return at
-    return limit
+    entry = area.entry.ended_at((heading, 0))
+    return area if entry is area.entry else replace(area, entry=entry, pages=entry.pages(book))
 
 
 def _heading_box(book: BookLines, start: Start) -> Box:

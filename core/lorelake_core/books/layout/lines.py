@@ -9,8 +9,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document, Line
-from lorelake_core.books.documents.prose import Prose, body_lines
-from lorelake_core.books.grouping import split_between
+from lorelake_core.books.documents.prose import body_lines
 from lorelake_core.books.keys.printed import cross_references, is_lone_key
 from lorelake_core.books.vocabulary.lists import listed
 from lorelake_core.books.vocabulary.meanings import is_known_language, meanings
@@ -57,7 +56,6 @@ class BookLines:
     """The body lines of a document in reading order. Later steps name a line by its index in `lines`, called `at`."""
 
     def __init__(self, document: Document) -> None:
-        self._prose = Prose(document)
         self.document = document
         self.lines: list[Line] = []
         self.page_of: list[int] = []
@@ -112,6 +110,10 @@ class BookLines:
 
     def is_scanned(self, at: int) -> bool:
         return self.page_of[at] in self._scanned
+
+    def body_style(self, page: int) -> Style:
+        """The type of the prose on and next to a page."""
+        return self._body[page]
 
     def style(self, at: int) -> Style:
         line = self.lines[at]
@@ -174,16 +176,6 @@ class BookLines:
     def opening(self, start: int, end: int, most_lines: int = 6) -> str:
         """The first few lines from `start` as one text, which is enough to tell what they are about."""
         return " ".join([line.text for line in self.lines[start : min(end, start + most_lines)]])
-
-    def prose(self, places: list[int]) -> str:
-        """These lines as text, one paragraph to a line, with broken words rejoined."""
-        paragraphs = split_between(places, self._starts_block)
-        return "\n".join(self._prose.join([self.lines[at].text for at in paragraph]) for paragraph in paragraphs)
-
-    def _starts_block(self, before: int, at: int) -> bool:
-        """A block that opens in lower case continues the one before, as at the top of a column."""
-        is_new = self.lines[at].block != self.lines[before].block or self.page_of[at] != self.page_of[before]
-        return is_new and not self.lines[at].text[0].islower()
 
     def _body_styles(self) -> dict[int, Style]:
         """The commonest type style on and next to each page."""

@@ -20,9 +20,9 @@ _ENTRY_LINES = 10
 _LEAD_IN_LINES = 4
 _HEADING_REACH_LINES = 14
 _STEM_LETTERS = 5
-_DIE_FACES = (4, 6, 8, 10, 12, 20, 100)
+DIE_FACES = (4, 6, 8, 10, 12, 20, 100)
 
-_DIE = re.compile(r"(?<![\w+])\d?[dDwWkKtTдк](\d{1,3})\b")
+DIE = re.compile(r"(?<![\w+])\d?[dDwWkKtTдк](\d{1,3})\b")
 _MEASURE = re.compile(r"\d ?(?:['’′]|ft\b|m\b|[x×] ?\d)")
 _STATISTICS = re.compile(r"\b[A-Z]{2,3}:? ?[+-]?\d")
 _PAGE_NUMBER = re.compile(r"(?:\.\s?){4}|\D\s\d{1,3}$")
@@ -80,7 +80,7 @@ def _key_signs(run: Run) -> Signs:
         "-it skips many keys": is_counted * ramp(1 - len(run.keys) / (run.last.number - first.number + 1), 0.1, 0.6),
         "-it ends at the size of a die": first.alphabet == "number"
         and not first.series
-        and run.last.number in _DIE_FACES,
+        and run.last.number in DIE_FACES,
         "-its keys are ranges": share(len(member.keys) > 1 for member in run.members),
         "-its keys have no mark": middle.is_bare,
         "?its keys are capital letters": first.alphabet == "capital",
@@ -112,7 +112,7 @@ def _entry_signs(members: Sequence[Candidate], names: list[str], texts: list[str
         "-its lines end in page numbers": share(_PAGE_NUMBER.search(member.rest) for member in members),
         "+its entries give measures": ramp(share(map(_MEASURE.search, texts)), 0, 0.4),
         "+some entries have statistics or dice": 0
-        < share(_STATISTICS.search(text) or _DIE.search(text) for text in texts)
+        < share(_STATISTICS.search(text) or DIE.search(text) for text in texts)
         < 0.8,
     }
 
@@ -152,7 +152,7 @@ def _share_with_key_word(members: Sequence[Candidate], texts: list[str]) -> floa
 
 
 def _die_signs(run: Run, lead_in: str) -> Signs:
-    faces = {int(found) for found in _DIE.findall(lead_in)}
+    faces = {int(found) for found in DIE.findall(lead_in)}
     is_rollable = run.first.alphabet == "number" and not run.first.series
     return {
         "-a die of its size is named above it": is_rollable

@@ -1,32 +1,21 @@
-"""Finds each area's heading and whole text on its page, whoever read the book."""
+"""Finds each area's entry on its page, whoever read the book."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from lorelake_core.books.documents.model import Box, Document
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
-from lorelake_core.books.layout.entries import Start, cut_entries, ended_at
+from lorelake_core.books.layout.entries import Entry, Position, Start, cut_entries, ended_at
 from lorelake_core.books.layout.level_headings import level_number
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.survey.index import SurveyArea, SurveyIndex
 from lorelake_core.books.survey.windows import WindowAnswer
 from lorelake_core.books.vocabulary.meanings import words_of
 
-_Position = tuple[int, int]  # a line of the book, and a character of that line
 
-
-class Entry(NamedTuple):
-    """An area's printed heading and text."""
-
-    box: Box | None  # the heading, on the area's first page; None if it was not found there
-    text: str
-
-
-def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[WindowAnswer]) -> dict[str, Entry]:
-    """An entry for every area of the index, by `dungeon_id/level/key`. One that is not printed has no box or text."""
+def locate_entries(book: BookLines, index: SurveyIndex, answers: Iterable[WindowAnswer]) -> dict[str, Entry]:
+    """The entry of each area of the index that is printed, by `dungeon_id/level/key`."""
     areas = {
         f"{dungeon.id}/{level.number}/{area.key}": area
         for dungeon in index.dungeons
@@ -35,15 +24,17 @@ def locate_entries(document: Document, index: SurveyIndex, answers: Iterable[Win
     }
     recorded: dict[tuple[str, str, int], list[Entry]] = defaultdict(list)
     for answer in answers:
-        for entry in answer.evidence.get("entries", ()):
-            recorded[entry["key"], entry["name"], entry["page"]].append(Entry(tuple(entry["box"]), entry["text"]))
+        for one in answer.evidence.get("entries", ()):
+            if "start" in one:  # a released lake's answers hold the text instead
+                entry = Entry(tuple(one["start"]), tuple(one["end"]), one["name"], tuple(one["box"]))
+                recorded[one["key"], one["name"], one["page"]].append(entry)
     entries = {}
     for area_id, area in areas.items():
         if same := recorded.get((area.label, area.name, min(area.source_pages, default=0))):
             entries[area_id] = same.pop(0)
     if len(entries) < len(areas):
-        entries = _search_pages(BookLines(document), index, areas) | entries
-    return {area_id: entries.get(area_id, Entry(None, "")) for area_id in areas}
+        entries = _search_pages(book, index, areas) | entries
+    return {area_id: entries[area_id] for area_id in areas if area_id in entries}
 
 
 def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyArea]) -> dict[str, Entry]:
@@ -71,7 +62,7 @@ def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyAr
     for heading in _level_headings(book, index, starts):
         cut = [ended_at(book, found, heading) for found in cut]
     return {
-        area_id: Entry(found.box if found.page == min(areas[area_id].source_pages) else None, found.text)
+        area_id: found.entry if found.page == min(areas[area_id].source_pages) else found.entry._replace(box=None)
         for area_id, found in zip(starts, cut, strict=False)
     }
 
@@ -109,13 +100,11 @@ def _unindexed_starts(candidates: list[Candidate], starts: Iterable[Start]) -> I
                 last = None
 
 
-def _possible_starts(
-    book: BookLines, area: SurveyArea, page: int, candidates: list[Candidate]
-) -> dict[_Position, bool]:
+def _possible_starts(book: BookLines, area: SurveyArea, page: int, candidates: list[Candidate]) -> dict[Position, bool]:
     """Lines of the page that open with the area's key or name, else its key within a line; true if it is the key."""
     lines = book.lines_on(page)
 
-    def with_key(among: Iterable[Candidate]) -> dict[_Position, bool]:
+    def with_key(among: Iterable[Candidate]) -> dict[Position, bool]:
         return {
             found.position: True for found in among if any(is_same_key(one.label, area.label) for one in found.keys)
         }

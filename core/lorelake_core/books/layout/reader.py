@@ -43,8 +43,7 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
 
     lists = [describe(book, verdict) for verdict in verdicts if verdict.is_taken or len(verdict.run.members) > 1]
     entries: list[dict[str, Any]] = [
-        {"key": area.label, "name": area.name, "page": area.page, "box": list(area.box), "text": area.text}
-        | {"confidence": round(site.confidence, 2)}
+        {"key": area.label, "page": area.page, "confidence": round(site.confidence, 2)} | area.entry._asdict()
         for site in sites
         for area in site.areas
     ]
@@ -53,7 +52,7 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
     for first, last in windows:
         # Only the first window reports what is true of the whole book.
         answer = _book_fields(front, monster_names(document)) if first == 1 else _book_fields(FrontMatter(), [])
-        answer["dungeons"] = _dungeons_in_window(sites, first, last)
+        answer["dungeons"] = _dungeons_in_window(book, sites, first, last)
         evidence = {
             "entries": [entry for entry in entries if first <= entry["page"] <= last],
             "lists": [weighed for weighed in lists if first <= weighed["first_page"] <= last],
@@ -92,9 +91,11 @@ def _level_numbers(site: KeyedSite) -> list[int]:
     return printed if len(set(printed)) == len(site.levels) else list(range(1, len(site.levels) + 1))
 
 
-def _dungeons_in_window(sites: list[KeyedSite], first_page: int, last_page: int) -> list[dict[str, Any]]:
+def _dungeons_in_window(
+    book: BookLines, sites: list[KeyedSite], first_page: int, last_page: int
+) -> list[dict[str, Any]]:
     """The `dungeons` of one window's answer, cut so that merging the windows gives the whole book back."""
-    parts = [_part_in_window(site, first_page, last_page) for site in sites]
+    parts = [_part_in_window(book, site, first_page, last_page) for site in sites]
     slugs = [canonical_slug(site.name) for site in sites]
     last_present = {slug: place for place, slug in enumerate(slugs) if parts[place] and slug}
     dungeons = []
@@ -108,7 +109,7 @@ def _dungeons_in_window(sites: list[KeyedSite], first_page: int, last_page: int)
     return dungeons
 
 
-def _part_in_window(site: KeyedSite, first_page: int, last_page: int) -> list[dict[str, Any]]:
+def _part_in_window(book: BookLines, site: KeyedSite, first_page: int, last_page: int) -> list[dict[str, Any]]:
     """The levels and areas that this window reports.
 
     What the merge could not put together again goes whole into the window where it starts: a site whose name has no
@@ -124,7 +125,7 @@ def _part_in_window(site: KeyedSite, first_page: int, last_page: int) -> list[di
             if can_split_site and (can_split_level or place == 0):
                 page = max(page, area.page)
             if first_page <= page <= last_page:
-                kind = area_kind(area.name, area.text)
+                kind = area_kind(area.name, area.entry.opening(book))
                 areas.append({"key": area.label, "name": area.name, "source_pages": area.pages, "kind": kind})
         if areas:
             levels.append({"number": number, "map_pages": level.map_pages, "areas": areas})
