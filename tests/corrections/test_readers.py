@@ -109,8 +109,8 @@ def test_each_suggested_fix_gives_the_right_index_and_settles_its_dispute(book, 
     [found] = [one for one in dispute_reading(book, survey_of(*sites)) if one.kind == kind]
     row = {name: getattr(found, name) for name in (*found.__slots__, "status")}
     draft, _ = correct_book(book, index_of(book, *sites), [], {})
-    assert settle_book([row], draft) == [row]
+    assert settle_book([row], draft, {}) == [row]
     for request in fix_requests(draft, row, {"name": "Mine"} if kind == "sites_run_together" else {}):
         resolve_request(draft, request | {"file": "a.pdf", "reason": "Why"})
     assert draft.entries() == correct_book(book, index_of(book, *RIGHT), [], {})[0].entries()
-    assert settle_book([row], draft)[0]["status"] == "corrected"
+    assert settle_book([row], draft, {})[0]["status"] == "corrected"

@@ -1,5 +1,6 @@
 import pytest
 
+from lorelake_core.books.documents.prose import Prose
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.passages.reader import read_passages
 from support.pdfs import At, Sheet, build_pdf
@@ -8,7 +9,7 @@ ELSEWHERE = "A half-orc and a snake guard the doorway. The man by the door knows
 
 
 def prose(document, last_page):
-    return "\n".join(passage.text for passage in read_passages(BookLines(document), {}) if passage.page <= last_page)
+    return "\n".join(paragraph.text for paragraph in Prose(document).paragraphs_on(document.pages[:last_page]))
 
 
 @pytest.mark.parametrize(
@@ -33,4 +34,5 @@ def test_a_hyphen_at_the_end_of_a_line_stays_only_in_a_compound(read_built, prin
 def test_a_paragraph_runs_on_over_a_page_and_its_watermark(read_built):
     first = Sheet(columns=[["It is dark.", "Rats infest the cel-"]], placed=[At(20, 785, "Ann Lee (Order #12345)")])
     document = read_built(build_pdf([first, ["lar and the loft.", "A door leads on."]]))
-    assert prose(document, last_page=2) == "It is dark.\nRats infest the cellar and the loft.\nA door leads on."
+    texts = [passage.text for passage in read_passages(BookLines(document), {})]
+    assert texts == ["It is dark.", "Rats infest the cellar and the loft.", "A door leads on."]

@@ -130,7 +130,7 @@ QUESTIONS_STEP = SourceStep(
 DISPUTES_STEP = SourceStep(
     tables=(audit.DISPUTES, audit.CORRECTION_OUTCOMES),
     reads=(
-        *(*MODULES_STEP.reads, books.MODULES),
+        *(*MODULES_STEP.reads, books.MODULES, books.AREAS),
         *(maps.SCENES, maps.SCENE_CLASSES, maps.INSTANCES, maps.OFF_PALETTE_COLOURS, maps.PLACEMENTS, maps.QUESTIONS),
     ),
     compute={"module": _lazy("books.disputes", "find_disputes"), "scene": _lazy("maps.disputes", "find_disputes")},

@@ -45,6 +45,9 @@ def corrected_passages(draft: Draft, passages: list[Passage]) -> list[Passage]:
     ids = {area: str(place) for area, place in draft.places().items()}
     passages = list(passages)
     holders = {line - 1: place for place, passage in enumerate(passages) for line in passage.lines}
+    # A passage that is given to an area is read after that area's own.
+    order = {place: (place, 0) for place in range(len(passages))}
+    last_places = {passage.area_id: place for place, passage in enumerate(passages)}
     for at, words, kind, area in draft.passage_edits:
         place = holders[at]
         while _letters(words) not in _letters(passages[place].text) and _runs_on(passages, place + 1):
@@ -54,7 +57,10 @@ def corrected_passages(draft: Draft, passages: list[Passage]) -> list[Passage]:
             cells = passage.cells or [[row] for row in passage.text.splitlines()]
             passages[place] = passage._replace(kind=kind, cells=cells if kind == "table" else None)
         else:
-            passages[place] = passage._replace(area_id=ids.get(area) if area else None, is_run_on=False)
+            area_id = ids.get(area) if area else None
+            passages[place] = passage._replace(area_id=area_id, is_run_on=False)
+            order[place] = (last_places.get(area_id, place), place) if area_id else (place, 0)
+    passages = [passages[place] for place in sorted(order, key=order.__getitem__)]
     for area, area_id in ids.items():
         if area.text is not None:
             passages = _with_text(passages, area, area_id)

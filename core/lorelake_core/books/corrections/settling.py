@@ -1,19 +1,23 @@
 """Updates disputes after corrections. A settled dispute keeps its row and its id, and follows its area."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lorelake_core.books.corrections.draft import Area, Draft, Place
 from lorelake_core.books.corrections.remedies import Row, missing_keys
+from lorelake_core.books.disputes import entry_texts
 from lorelake_core.books.keys.key import is_same_key
 
 _AREA_DOUBTS = ("entry_not_printed", "wrong_page", "key_range")
 _PLACE_COLUMNS = ("dungeon_id", "level", "key")
 
 
-def settle_book(disputes: Iterable[Row], draft: Draft) -> list[dict[str, Any]]:
-    """Move each dispute to where its area now is, and mark it `corrected` if the draft no longer has its fault."""
-    book = _CorrectedBook(draft)
+def settle_book(disputes: Iterable[Row], draft: Draft, texts: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Move each dispute to where its area now is, and mark it `corrected` if the draft no longer has its fault.
+
+    `texts` are the corrected entries, by area id.
+    """
+    book = _CorrectedBook(draft, texts)
     return [
         dict(row) | book.current_place(row) | ({"status": "corrected"} if book.has_fixed(row) else {})
         for row in disputes
@@ -21,8 +25,8 @@ def settle_book(disputes: Iterable[Row], draft: Draft) -> list[dict[str, Any]]:
 
 
 class _CorrectedBook:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, texts: Mapping[str, str]) -> None:
+        self.draft, self.texts = draft, texts
         self.places = draft.places()
 
     def _read_in(self, dispute: Row) -> list[Area]:
@@ -65,6 +69,9 @@ class _CorrectedBook:
             return all(any(is_same_key(one.label, key) for one in new) for key in keys)
         if area and kind in _AREA_DOUBTS:
             return area not in self.places or _is_changed(area)
+        if area and kind in entry_texts.KINDS:
+            text = self.texts.get(str(self.places.get(area)), "")
+            return area not in self.places or area.text is not None or not entry_texts.text_fault(area.first_name, text)
         if area and kind == "sites_run_together":
             return self._opens_a_list(area)
         if kind == "level_not_printed":

@@ -1,12 +1,13 @@
 """Step 5: each area's entry, from its heading to where the next entry or section begins."""
 
-from bisect import bisect_right
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Box
 from lorelake_core.books.keys.key import Key
-from lorelake_core.books.layout.endings import Endings
+from lorelake_core.books.layout.endings import key_end, section_end
 from lorelake_core.books.layout.lines import BookLines
 
 Position = tuple[int, int]  # a line of the book, and a character of that line
@@ -71,15 +72,18 @@ class Area:
 def cut_entries(book: BookLines, starts: list[Start]) -> list[Area]:
     """Cut an area for each start, in the same order."""
     positions = sorted({(start.at, start.column) for start in starts})
-    endings = Endings(book, [at for at, _ in positions])
+    limits = dict(pairwise([*positions, (len(book.lines), 0)]))
+    spans = {start: range(start[0], section_end(book, start[0], limit[0])) for start, limit in limits.items()}
+    lists = defaultdict(set)
+    for start in starts:
+        lists[start.list_number].add((start.at, start.column))
+    for *others, last in map(sorted, lists.values()):
+        spans[last] = range(last[0], key_end(book, spans[last], [spans[other] for other in others]))
     areas = []
     for start in starts:
-        following = bisect_right(positions, (start.at, start.column))
-        limit = positions[following] if following < len(positions) else (len(book.lines), 0)
-        end = endings.end_of(start.at, limit[0])
-        entry = Entry(
-            (start.at, start.column), limit if end == limit[0] else (end, 0), start.name, _heading_box(book, start)
-        )
+        position = start.at, start.column
+        end = limits[position] if spans[position].stop == limits[position][0] else (spans[position].stop, 0)
+        entry = Entry(position, end, start.name, _heading_box(book, start))
         areas.append(Area(entry, start.key, start.list_number, entry.pages(book)))
     return areas
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from lorelake_core.books.keys.key import is_same_key, parse_key
 from lorelake_core.books.layout.candidates import Candidate, find_candidates, inline_candidates
@@ -46,6 +47,7 @@ def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyAr
     starts: dict[str, Start] = {}
     used: set[tuple[str, int]] = set()
     previous = -1
+    levels: dict[str, int] = defaultdict(count().__next__)  # a number for each
     for area_id, area in areas.items():
         choices = [
             (_fit(book, area, at, column) + 2 * has_key + (at >= previous), -at, column)
@@ -57,7 +59,7 @@ def _search_pages(book: BookLines, index: SurveyIndex, areas: dict[str, SurveyAr
             _, negated, column = max(choices)
             previous = -negated
             used.add((area.label, previous))
-            starts[area_id] = Start(previous, column, area.name, None, 0)
+            starts[area_id] = Start(previous, column, area.name, None, levels[area_id.rpartition("/")[0]])
     cut = cut_entries(book, [*starts.values(), *_unindexed_starts(candidates, starts.values())])
     for heading in _level_headings(book, index, starts):
         cut = [ended_at(book, found, heading) for found in cut]
@@ -96,7 +98,7 @@ def _unindexed_starts(candidates: list[Candidate], starts: Iterable[Start]) -> I
         elif last and (candidate.form, candidate.style) == (last.form, last.style):
             before, after = last.keys[-1], candidate.keys[0]
             if after.series == before.series and after.number == before.number + 1:
-                yield Start(candidate.at, candidate.column, "", None, 0)
+                yield Start(candidate.at, candidate.column, "", None, -candidate.at)
                 last = None
 
 

@@ -43,7 +43,8 @@ def read_layout(document: Document, window_pages: int = 50) -> list[WindowAnswer
 
     lists = [describe(book, verdict) for verdict in verdicts if verdict.is_taken or len(verdict.run.members) > 1]
     entries: list[dict[str, Any]] = [
-        {"key": area.label, "page": area.page, "confidence": round(site.confidence, 2)} | area.entry._asdict()
+        {"key": area.label, "name": area.name, "page": area.page, "confidence": round(site.confidence, 2)}
+        | {"start": list(area.entry.start), "end": list(area.entry.end), "box": list(area.entry.box or ())}
         for site in sites
         for area in site.areas
     ]

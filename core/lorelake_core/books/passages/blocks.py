@@ -10,7 +10,9 @@ from lorelake_core.books.keys.printed import parse_line
 from lorelake_core.books.layout.entries import Entry, Position
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps
+from lorelake_core.books.layout.section_titles import interrupts_sentence, is_title
 from lorelake_core.books.passages.model import Block, part_of
+from lorelake_core.books.passages.tables import roll_of
 from lorelake_core.corrections.model import PassageKind
 
 # Symbol fonts keep their bullets at private codes.
@@ -27,9 +29,12 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
         starts.setdefault(entry.start, area_id)
     ends = {entries[area_id].end: area_id for area_id in starts.values()}
     heading_ends = {start: _heading_end(book, entries[area_id]) for start, area_id in starts.items()}
+    titles = {at for at in book.headings if is_title(book, at)}
     in_stat_block = {at for lines in stat_blocks for at in lines}
     edges = {(edge, 0) for lines in stat_blocks if lines for edge in (lines.start, lines.stop)}
-    cuts = sorted({*starts, *ends, *heading_ends.values(), *edges, *((at, 0) for at in _paragraph_starts(book))})
+    cuts = sorted(
+        {*starts, *ends, *heading_ends.values(), *edges, *((at, 0) for at in _paragraph_starts(book, titles))}
+    )
     blocks = []
     area_id, heading_end = None, (0, 0)
     for start, end in pairwise(cuts):
@@ -46,9 +51,9 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
             kind = "heading"
         elif at in in_stat_block:
             kind = "stat_block"
-        elif at in book.map_lines:
+        elif at in book.map_lines or (at in book.heading_set and interrupts_sentence(book, at)):
             kind = "label"
-        elif at in book.heading_set and not column:
+        elif at in titles and not column:
             kind = "heading"
         block = Block(kind, book.page_of[at], lines, places, area_id, start in starts, is_run_on=column > 0)
         if blocks and start < heading_end and start not in starts:
@@ -58,23 +63,32 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
     return [block for _, page in groupby(blocks, attrgetter("page")) for block in _in_columns(list(page))]
 
 
-def _paragraph_starts(book: BookLines) -> Iterator[int]:
-    """The first line of each paragraph, and the end of the book."""
-    lines, page_of, headings, labels = book.lines, book.page_of, book.heading_set, book.map_lines
+def _paragraph_starts(book: BookLines, titles: set[int]) -> Iterator[int]:
+    """The first line of each paragraph, list item or cell, and the end of the book."""
+    lines, page_of, labels = book.lines, book.page_of, book.map_lines
     yield from (0, len(lines))
+    first = 0
     for at, (above, line) in enumerate(pairwise(lines), 1):
-        if line.block != above.block or page_of[at] != page_of[at - 1] or at in headings or at - 1 in headings:
-            if not wraps(book, at - 1) and not _only_looks_like_heading(book, at - 1):
-                yield at
-        elif (at in labels) != (at - 1 in labels) or line.x0 > above.x1 or BULLET.match(line.text):
-            yield at
+        if at in titles or at - 1 in titles:
+            is_new = not (at in titles and at - 1 in titles and wraps(book, at - 1))
+        elif line.block != above.block or page_of[at] != page_of[at - 1] or line.x0 > above.x1:
+            is_new = True
+        else:
+            is_new = (at in labels) != (at - 1 in labels) or (
+                not line.text[0].isalpha() and _is_next_item(line, above, lines[first])
+            )
+        if is_new:
+            yield (first := at)
 
 
-def _only_looks_like_heading(book: BookLines, at: int) -> bool:
-    """Whether a line in bold or capitals is the start of a sentence that the next line carries on."""
-    line, below = book.lines[at], book.lines[at + 1]
-    is_carried_on = below.text[0].islower() and below.block == line.block and book.page_of[at] == book.page_of[at + 1]
-    return is_carried_on and at in book.heading_set and not book.is_larger(at)
+def _is_next_item(line: Line, above: Line, first: Line) -> bool:
+    """Whether a line opens an item of a list, in the paragraph that `first` opens."""
+    if BULLET.match(line.text):
+        # A dash may as well open a line in the middle of a sentence.
+        return line.text[0] not in "-–+" or first.text[0] == line.text[0] or above.text[-1] == ":"
+    roll = roll_of(line.text)
+    before = roll and roll_of(first.text)
+    return bool(roll and (roll[0] == before[1] + 1 if before else roll[0] == 1 and above.text[-1] == ":"))
 
 
 def _lines_between(book: BookLines, start: Position, end: Position) -> list[Line]:
@@ -92,16 +106,24 @@ def _heading_end(book: BookLines, entry: Entry) -> Position:
     if not column and len(book.lines[at].text) <= 7 and entry.name and at + 1 < entry.end[0]:
         at += book.lines[at + 1].text.startswith(entry.name)  # the key has a line to itself
     line = book.lines[at]
-    if at in book.heading_set and not column:
+    if at in book.heading_set and not column and not _is_carried_on(book, at):
         return min((at + 1 + wraps(book, at), 0), entry.end)
     name_at = line.text.find(entry.name, column, column + _FARTHEST_NAME_CHARS + len(entry.name)) if entry.name else -1
     ending = _NAME_END.match(line.text, name_at + len(entry.name)) if name_at >= 0 else None
     is_set_off = ending and (line.bold_chars == ending.start() or entry.name.isupper())
+    is_set_off = is_set_off and not line.text[name_at + len(entry.name) :].lstrip()[:1].islower()
     if ending and (ending["mark"] is not None or is_set_off):
         column = ending.end()
     elif keyed := parse_line(line.text[column:]):
         column = len(line.text) - len(keyed.rest)
     return min((at, column) if column < len(line.text) else (at + 1, 0), entry.end)
+
+
+def _is_carried_on(book: BookLines, at: int) -> bool:
+    """Whether the next line goes on with a sentence that starts after the name on this one."""
+    line = book.lines[at]
+    has_more = max(line.lead_chars, line.bold_chars) < len(line.text) - 1
+    return has_more and book.opening(at + 1, at + 2)[:1].islower()
 
 
 def is_under(block: Block, above: Block) -> bool:
@@ -119,8 +141,7 @@ def _in_columns(blocks: list[Block]) -> list[Block]:
     while place < len(blocks):
         block, before = blocks[place], blocks[place - 1]
         has_jumped = block.box[1] < before.box[1] or block.box[0] > before.box[2] or block.box[2] < before.box[0]
-        is_beside = before.box[1] < block.box[3] and block.box[1] < before.box[3]  # as a table's cells are
-        is_loose = has_jumped and not is_beside and _is_text(block)
+        is_loose = has_jumped and _is_text(block)
         hosts = [host for host in range(place - 1) if is_under(block, blocks[host])] if is_loose else []
         if hosts and blocks[hosts[-1]].area_id not in (None, block.area_id) and blocks[hosts[-1]].kind != "label":
             end = place + 1

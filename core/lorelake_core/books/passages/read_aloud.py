@@ -18,25 +18,25 @@ _FEWEST_OPENED_ENTRIES = 3
 
 
 def mark_read_aloud(book: BookLines, blocks: list[Block]) -> None:
-    prose = [block for block in blocks if block.kind == "prose"]
     opening_settings = _opening_settings(book, blocks)
-    for block in prose:
+    for before, block in pairwise(blocks):
+        if block.kind != "prose" or block.is_run_on:
+            continue
+        lead_in = before.lines[-1].text
         is_set_apart = _is_italic(book, block) or (block.area_id and _setting(block) in opening_settings)
-        if is_set_apart and not block.is_run_on and _is_told([block]):
-            block.kind = "read_aloud"
+        is_led_into = lead_in[-1] == ":" or (before.kind == "read_aloud" and _setting(before) == _setting(block))
+        if is_set_apart or (lead_in[-1] == ":" and "aloud" in book.meanings(lead_in)):
+            block.kind = "read_aloud" if _is_told([block], is_led_into) else block.kind
     for frame in _read_aloud_frames(blocks):
         for block in frame:
-            block.kind = "read_aloud"
-    for before, block in pairwise(blocks):
-        lead_in = before.lines[-1].text
-        if lead_in[-1] == ":" and block.kind == "prose" and "aloud" in book.meanings(lead_in) and _is_told([block]):
-            block.kind = "read_aloud"
+            block.kind = "heading" if block.kind == "heading" else "read_aloud"
 
 
-def _is_told(blocks: list[Block]) -> bool:
+def _is_told(blocks: list[Block], is_led_into: bool = False) -> bool:
     """Whether the blocks are sentences that could be spoken to the players."""
     text = " ".join([line.text for block in blocks for line in block.lines])
-    return text.count(" ") >= _FEWEST_WORDS - 1 and text.endswith(_SENTENCE_ENDS) and not _MECHANICS.search(text)
+    is_sentence = text.count(" ") >= _FEWEST_WORDS - 1 and text.endswith(_SENTENCE_ENDS)
+    return (is_sentence or is_led_into) and not _MECHANICS.search(text)
 
 
 def _is_italic(book: BookLines, block: Block) -> bool:
@@ -71,7 +71,7 @@ def _read_aloud_frames(blocks: list[Block]) -> list[list[Block]]:
     """The boxes that hold only prose. A sidebar has a title or rules, and so do most others in its type."""
     frames: defaultdict[tuple[int, int], list[Block]] = defaultdict(list)
     for block in blocks:
-        if block.lines[0].frame:
+        if block.lines[0].frame and block.kind != "label":
             frames[block.page, block.lines[0].frame].append(block)
     alike = defaultdict(list)
     for frame in frames.values():
@@ -86,8 +86,9 @@ def _read_aloud_frames(blocks: list[Block]) -> list[list[Block]]:
 
 def _is_spoken(frame: list[Block]) -> bool:
     first = frame[0].lines[0]
-    is_titled = frame[0].kind == "heading" or frame[0].is_run_on or 0 < first.bold_chars < len(first.text)
-    is_text = all(block.kind in ("prose", "read_aloud", "list_item") for block in frame)
+    is_all_bold = all(line.bold_chars >= len(line.text) for block in frame for line in block.lines)
+    is_titled = frame[0].kind == "heading" or frame[0].is_run_on or (first.bold_chars > 2 and not is_all_bold)
+    is_text = not any(block.rows or block.opens_entry for block in frame)
     return is_text and not is_titled and not any(_MECHANICS.search(line.text) for one in frame for line in one.lines)
 
 

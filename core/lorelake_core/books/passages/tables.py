@@ -9,7 +9,7 @@ from lorelake_core.books.layout.list_signs import DIE, DIE_FACES
 from lorelake_core.books.passages.model import Block, Row, part_of
 
 # "3", "3.", "(3)", "3-4:", "96-00" or "6+", before words
-_ROLL = re.compile(r"\(?(?P<roll>(?P<low>\d{1,3})(?: ?[-–] ?(?P<high>\d{1,3})|\+)?)(?:[.:)]+ ?| [-–—=] | |$)(?!\d\d)")
+_ROLL = re.compile(r"\(?(?P<roll>(?P<low>\d{1,3})(?: ?[-–] ?(?P<high>\d{1,3})|\+)?)(?:[.:)]+(?!\d) ?| [-–—=] | |$)")
 _DIE_HEAD = re.compile(rf"{DIE.pattern}(?= \S)")
 _FEWEST_ROLLS = 3
 _LONGEST_CELL_LINES = 12
@@ -94,8 +94,7 @@ def _with_roll_column(table: list[Row]) -> list[Row]:
             [roll, rest, *row[2:]] if roll and rest and not row[1] else row
             for (roll, rest), row in zip(splits, table, strict=True)
         ]
-    rolls = [_ROLL.match(split[0][0].text) for split in joined]
-    is_counting = all(a and b and int(a["low"]) < int(b["low"]) for a, b in pairwise(rolls))
+    is_counting = all(a < b for a, b in pairwise(filter(None, (roll_of(split[0][0].text) for split in joined))))
     if is_counting and len(joined) >= max(len(table) - 1, _FEWEST_ROLLS):
         return [[*split, *row[1:]] for split, row in zip(splits, table, strict=True)]
     return table
@@ -109,12 +108,14 @@ def _split_roll(cell: list[Line]) -> Row:
     return [[], cell]
 
 
+def roll_of(text: str) -> tuple[int, int] | None:
+    """The lowest and highest roll that a text opens with."""
+    found = _ROLL.match(text)
+    return (int(found["low"]), int(found["high"] or found["low"]) or 100) if found else None
+
+
 def _roll(block: Block) -> tuple[int, int] | None:
-    """The lowest and highest roll that the block opens with."""
-    text = block.lines[0].text
-    if (text[0].isdigit() or text[0] == "(") and block.is_body and not block.rows and (found := _ROLL.match(text)):
-        return int(found["low"]), int(found["high"] or found["low"]) or 100
-    return None
+    return None if block.opens_entry or block.rows or block.kind == "label" else roll_of(block.lines[0].text)
 
 
 def _with_dice_lists(blocks: list[Block]) -> Iterator[Block]:
@@ -143,7 +144,7 @@ def _numbered_items(blocks: list[Block], start: int) -> list[list[Block]]:
         block, above = blocks[place], items[-1]
         if block.area_id != above[0].area_id or not block.is_body or block.rows:
             break
-        if (roll := _roll(block)) and roll[0] == last + 1:
+        if (roll := _roll(block)) and roll[0] == last + 1 and _has_dot(block) == _has_dot(above[0]):
             items.append([block])
             last = roll[1]
         elif len(above) < _FEWEST_ROLLS and (block.kind != "heading" or len(above[0].lines[0].text) < 8):
@@ -156,6 +157,11 @@ def _numbered_items(blocks: list[Block], start: int) -> list[list[Block]]:
     return [*items[:-1], [first, *rest[: int(is_own)]]]
 
 
+def _has_dot(item: Block) -> bool:
+    """Whether a dot follows its number. "2 orcs" is not the item after "1. Gate"."""
+    return item.lines[0].text.partition(" ")[0].endswith(".")
+
+
 def _is_indented_under(block: Block, item: Block) -> bool:
     em = block.lines[0].size
     return em / 2 < block.box[0] - item.box[0] < 6 * em and block.box[1] - item.box[3] < em / 3
@@ -163,7 +169,7 @@ def _is_indented_under(block: Block, item: Block) -> bool:
 
 def _is_rolled_on(items: list[list[Block]], lead_in: str) -> bool:
     rolls = [roll for item in items if (roll := _roll(item[0]))]
-    if any(item[0].kind == "heading" and len(item) > 1 for item in items):
+    if all(item[0].kind == "heading" for item in items) and len(items[0]) > 1:
         return False  # numbered sections
     has_ranges = any(low != high for low, high in rolls)
     is_die_sized = rolls[0][0] <= 2 and rolls[-1][1] in DIE_FACES
