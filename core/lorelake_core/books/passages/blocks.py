@@ -35,13 +35,14 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
     cuts = sorted(
         {*starts, *ends, *heading_ends.values(), *edges, *((at, 0) for at in _paragraph_starts(book, titles))}
     )
-    blocks = []
-    area_id, heading_end = None, (0, 0)
+    blocks: list[Block] = []
+    owner: str | None = None
+    heading_end = 0, 0
     for start, end in pairwise(cuts):
         if start in starts:
-            area_id, heading_end = starts[start], heading_ends[start]
-        elif start in ends and ends[start] == area_id:
-            area_id = None
+            owner, heading_end = starts[start], heading_ends[start]
+        elif start in ends and ends[start] == owner:
+            owner = None
         if not (lines := _lines_between(book, start, end)):
             continue
         at, column = start
@@ -55,7 +56,7 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
             kind = "label"
         elif at in titles and not column:
             kind = "heading"
-        block = Block(kind, book.page_of[at], lines, places, area_id, start in starts, is_run_on=column > 0)
+        block = Block(kind, book.page_of[at], lines, places, owner, start in starts, is_run_on=column > 0)
         if blocks and start < heading_end and start not in starts:
             blocks[-1].absorb(block)
         else:
@@ -87,6 +88,8 @@ def _is_next_item(line: Line, above: Line, first: Line) -> bool:
         # A dash may as well open a line in the middle of a sentence.
         return line.text[0] not in "-–+" or first.text[0] == line.text[0] or above.text[-1] == ":"
     roll = roll_of(line.text)
+    if roll and line.x0 < first.x0 - 2 * line.size:  # back from a cell to the column of numbers
+        return True
     before = roll and roll_of(first.text)
     return bool(roll and (roll[0] == before[1] + 1 if before else roll[0] == 1 and above.text[-1] == ":"))
 

@@ -39,7 +39,7 @@ def read_passages(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Se
 
 def entry_texts(passages: Iterable[Passage], entries: Mapping[str, Entry]) -> dict[str, str]:
     """Each area's passages as one text, one to a line. Areas that share an entry share its text."""
-    parts = defaultdict(list)
+    parts: dict[str, list[str]] = defaultdict(list)
     for passage in passages:
         if passage.area_id:
             parts[passage.area_id] += [" " if passage.is_run_on else "\n", passage.text]
