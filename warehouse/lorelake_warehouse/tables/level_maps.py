@@ -1,0 +1,56 @@
+"""The tables of the maps that books print: where each is drawn, its grid, and the keys on it."""
+
+from lorelake_warehouse.declaration import SOURCE_ID, Column, Table
+
+_MAP_ID = Column("map_id", "varchar", "`p3-1` for the first map on page 3. Unique in its book.")
+_PAGE = Column("page", "integer", "The PDF page, from 1.")
+_X = Column("x_pt", "double", "The label's centre, in points from the left of the page as displayed.")
+_Y = Column("y_pt", "double", "The label's centre, in points from the top.")
+
+LEVEL_MAPS = Table(
+    "level_maps",
+    "One row per drawn map of a level.",
+    key=("source_id", "map_id"),
+    columns=(
+        SOURCE_ID,
+        _MAP_ID,
+        Column("dungeon_id", "varchar", "The dungeon whose keys it mostly shows."),
+        Column("level", "integer", "The level whose keys it mostly shows. Its pins may be of other levels too."),
+        _PAGE,
+        Column("box", "double[]", "Its `[x0, y0, x1, y1]`, in points from the top left of the page as displayed."),
+        Column("grid_pt", "double", "The side of a square of its grid; null if none was found."),
+        Column("grid_origin", "double[]", "The `[x, y]` on the page of a corner of that grid."),
+        Column("pixels_per_pt", "double", "The picture's own resolution; null for vector art or characters."),
+    ),
+)
+
+AREA_PINS = Table(
+    "area_pins",
+    "One row per place where an area's key is printed on a map. A key printed twice has two.",
+    key=("source_id", "area_id", "map_id", "x_pt", "y_pt"),
+    columns=(
+        SOURCE_ID,
+        Column("area_id", "varchar", "The area. Joins to `areas`."),
+        _MAP_ID,
+        _PAGE,
+        _X,
+        _Y,
+        Column("origin", "varchar", "`text` if the PDF holds the label as text, `pixels`, or `correction`."),
+        Column("box", "double[]", "The label's `[x0, y0, x1, y1]` on the page; null if a correction placed it."),
+    ),
+)
+
+MAP_LABELS = Table(
+    "map_labels",
+    "One row per label on a map that is surely read and looks like a key, whether or not an area has that key.",
+    key=("source_id", "map_id", "label", "x_pt", "y_pt"),
+    columns=(
+        SOURCE_ID,
+        _MAP_ID,
+        Column("label", "varchar", "The key as a slug, as in `areas.key`."),
+        _PAGE,
+        _X,
+        _Y,
+        Column("origin", "varchar", "`text` if the PDF holds the label as text, or `pixels`."),
+    ),
+)
