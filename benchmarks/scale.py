@@ -13,7 +13,12 @@ from measure import LORELAKE, Command, Usage, median_wall_seconds, report, usage
 
 FEW, MANY, MOST = 3, 1000, 10_000
 REPEATS = 5
-SEARCHES = (["flooded", "gallery"], ["--monster", "goblins", "--max-areas", 12, "--party-level", 2], ["the"])
+SEARCHES = (
+    ["flooded", "gallery"],
+    ["--monster", "goblins", "--max-areas", 12, "--party-level", 2],
+    ["the"],
+    ["the one where a mule was stolen and zombeis guard a flooded mine"],
+)
 
 
 def run(scratch: Path, count: int) -> Command:

@@ -56,15 +56,19 @@ class Lake:
         party_level: int | None = None,
         system: str | None = None,
         limit: int | None = 20,
+        exact: bool = False,
     ) -> "pl.DataFrame":
-        """Areas that hold the words or, with no words, dungeons; the best first. `limit=None` gives them all."""
+        """Areas and other text that hold the words or, with no words, dungeons; the best first.
+
+        `limit=None` gives them all. `exact` keeps to whole matches, and corrects no spelling.
+        """
         import polars as pl
 
         from lorelake._search import search
 
         monsters = [monster] if isinstance(monster, str) else monster or []
         with self.connect() as connection:
-            rows, _ = search(connection, words, monsters, max_areas, party_level, system, limit)
+            rows = search(connection, words, monsters, max_areas, party_level, system, limit, exact).rows
         numbers = dict.fromkeys(("area_count", "min_party_level", "max_party_level", "page"), pl.Int32)
         types = {**numbers, "score": pl.Float64}
         return pl.DataFrame(rows.values, {name: types.get(name, pl.String) for name in rows.columns}, orient="row")

@@ -19,11 +19,11 @@ def shelf(tab, example_report):
 
 
 def results(tab, **fields):
-    """The dungeons that the page lists once these fields are filled in."""
+    """The whole matches that the page lists once these fields are filled in."""
     for name, value in fields.items():
         (tab.fill if name in ("words", "monster") else tab.select_option)(f"[name={name}]", value)
     tab.wait_for_selector("#results[aria-busy=false]", state="attached")
-    return tab.locator("#results h2").all_text_contents()
+    return tab.locator("#results .whole h2").all_text_contents()
 
 
 def test_every_book_has_its_cover(shelf):
@@ -40,7 +40,7 @@ def test_search_reaches_an_areas_text_by_keyboard_and_survives_going_back(shelf)
     shelf.keyboard.press("/")
     shelf.keyboard.type("stolen mules")
     assert results(shelf) == ["The Salt Mine"]
-    assert shelf.locator("#results mark").all_text_contents() == ["stolen", "mule"]
+    assert shelf.locator("#results .whole mark").all_text_contents() == ["stolen", "mule"]
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         shelf.keyboard.press(key)
     assert shelf.text_content(".area.chosen h3") == "1 Winch House"
@@ -69,11 +69,34 @@ def test_the_filters_agree_with_the_search_command(shelf, example_lake):
         ({"system": "Labyrinth Lord"}, {"system": "Labyrinth Lord"}),
         ({"words": "flooded gallery "}, {"words": "flooded gallery"}),
     ]:
-        expected = set(lake.search(**arguments, limit=None)["dungeon"])
+        expected = {row["dungeon"] or row["book"] for row in lake.search(**arguments, exact=True).to_dicts()}
         blank = dict.fromkeys(("words", "monster", "size", "level", "system"), "")
         assert set(results(shelf, **blank | fields)) == expected, fields
         sizes.add(len(expected))
     assert len(sizes) > 1
+
+
+@pytest.mark.parametrize(
+    "words", ["flooding galleries", "zombeis", "ringing bells", "the one where a mule was stolen by smugglers", "salt"]
+)
+def test_words_find_what_the_search_command_finds_in_the_same_order(shelf, example_lake, words):
+    found = lorelake.open(example_lake).search(words, limit=None).unique(["file", "dungeon_id"], maintain_order=True)
+    expected = [(row["dungeon"] or row["book"], row["match"] != "some") for row in found.to_dicts()]
+    results(shelf, words=f"{words} ")
+    script = "items => items.map(item => [item.querySelector('h2').textContent, item.className == 'whole'])"
+    assert expected and list(map(tuple, shelf.eval_on_selector_all("#results > li", script))) == expected
+
+
+def test_the_page_says_what_it_searched_for(shelf):
+    results(shelf, words="the zombeis")
+    assert shelf.text_content("#tally").startswith("Searched for “zombie")
+
+
+def test_a_hit_outside_the_key_links_to_its_passage(shelf, example_lake):
+    query = "select position, text from passages where area_id is null and kind = 'prose' order by -length(text), text"
+    position, text = rows(example_lake, query)[0]
+    results(shelf, words=text)
+    assert shelf.locator("#results ul a").first.get_attribute("href").endswith(f".html#p{position}")
 
 
 def test_the_browser_folds_words_as_the_lake_does(shelf, example_lake):

@@ -40,11 +40,11 @@ def test_a_small_dungeon_with_goblins_for_level_2_ranks_an_unknown_level_last(sh
 
 
 def test_accents_and_plurals_are_folded_both_ways(shelf):
-    assert found(shelf, "CAFES wolf") == found(shelf, "café") == [("a.pdf", "3")]
+    assert found(shelf, "CAFES wolf", exact=True) == found(shelf, "café") == [("a.pdf", "3")]
 
 
 def test_an_area_with_every_word_beats_a_dungeon_that_has_them_apart(shelf):
-    assert found(shelf, "goblin waterfall") == [("b.pdf", "2"), ("a.pdf", "3")]
+    assert found(shelf, "goblin waterfall", exact=True) == [("b.pdf", "2"), ("a.pdf", "3")]
 
 
 def test_a_title_finds_its_dungeon_once(shelf):

@@ -5,18 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
+from lorelake._report import search
 from lorelake._report.books import cover_picture
 from lorelake._report.disputes import kind_name
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
 from lorelake._wording import ocr_note, party_levels, plural
-from lorelake_assets.library.identity import short_digest
-from lorelake_core.text.search_words import folding_rules, padded
-from lorelake_warehouse.arrow import of_sources
-from lorelake_warehouse.tables.books import SEARCH_ENTRIES
-
-# Words are filed by their first letter, so that one file also serves every word that is half typed.
-WORD_FILES = 32
 
 _MOST_BARS = 6
 
@@ -45,7 +39,6 @@ _READERS: Outcomes = {"layout": ("read offline", "good"), "claude": ("read by Cl
 
 
 def write(site: SiteWriter) -> None:
-    _write_words(site)
     rows = {row["source_id"]: row for row in site.rows("shelf")}
     books = [_book(site, rows[source_id]) for source_id in site.sources if source_id in rows]
     site.page(
@@ -55,7 +48,7 @@ def write(site: SiteWriter) -> None:
         systems=sorted(Counter(book["system"] for book in books if book["system"]).items()),
         monsters=[row["name"] for row in site.rows("monster_names")],
         charts=[_coverage(site), _disputes(site), _cost(site)],
-        search={"folding": folding_rules(), "word_files": WORD_FILES},
+        search=search.write(site),
     )
 
 
@@ -67,24 +60,9 @@ def _book(site: SiteWriter, row: Row) -> Row:
         "page": source.page,
         "ocr_note": ocr_note(row["ocr_share"]),
         "cover": cover if site.has(cover) else None,
-        "title_words": padded(f"{source.title} {source.name.rpartition('.')[0]}"),
         "area_count": sum(dungeon["area_count"] for dungeon in row["dungeons"]),
         "dungeons": [dungeon | {"party": party_levels(dungeon)} for dungeon in row["dungeons"]],
     }
-
-
-def _write_words(site: SiteWriter) -> None:
-    """Write the search's word files. A page loads only those that its words need."""
-    entries = of_sources(site.snapshot.ledger(SEARCH_ENTRIES.name), site.sources).sort_by("source_id")
-    recipe = short_digest(site.version, entries.select(["source_id", "output_digest"]).to_pydict())
-    names = [f"search/words-{number}.js" for number in range(WORD_FILES)]
-    if all(site.cache.keep(name, recipe) for name in names):
-        return
-    files: list[list[tuple[str, str]]] = [[] for _ in names]
-    for row in site.each_row("search_words"):
-        files[ord(row["word"][0]) % WORD_FILES].append((row["word"], row["steps"]))
-    for name, words in zip(names, files, strict=True):
-        site.data(name, words, recipe)
 
 
 class Part(NamedTuple):

@@ -43,11 +43,13 @@ def book_assets(lake: Lake) -> list[dg.AssetsDefinition]:
 
     @dg.multi_asset(
         **lake.declare(
-            pipeline.SEARCH_ENTRIES_STEP, "books", deps=["modules", "dungeons", "areas", "monsters", "area_monsters"]
+            pipeline.SEARCH_ENTRIES_STEP,
+            "books",
+            deps=["modules", "dungeons", "areas", "passages", "monsters", "area_monsters"],
         )
     )
     def search_entries(context: Context) -> Outputs:
-        """Folds the words of each dungeon and area for `search`."""
+        """Folds and stems the words of each book for `search`."""
         yield from lake.materialize(context, pipeline.SEARCH_ENTRIES_STEP)
 
     return [pages, layout_answers, survey_answers, merged_indexes, modules, search_entries]

@@ -89,8 +89,8 @@ MODULES_STEP = SourceStep(
     uses_workers=True,
 )
 SEARCH_ENTRIES_STEP = SourceStep(
-    tables=(books.SEARCH_ENTRIES,),
-    reads=(books.MODULES, books.DUNGEONS, books.AREAS, books.MONSTERS, books.AREA_MONSTERS),
+    tables=(books.SEARCH_ENTRIES, books.SEARCH_WORDS),
+    reads=(books.MODULES, books.DUNGEONS, books.AREAS, books.PASSAGES, books.MONSTERS, books.AREA_MONSTERS),
     compute={"module": _lazy("books.search_entries", "fold_entries")},
     activity="Preparing to search",
     uses_workers=True,

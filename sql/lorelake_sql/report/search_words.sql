@@ -1,9 +1,9 @@
--- Each folded word, with the entries that hold it as the steps from one to the next.
+-- Each folded word, with the entry of each of its uses, as the steps from one to the next.
 -- An entry counts double, plus one if the word is in its name.
 with entries as (
     select
         string_split(name_words, ' ') as name_words,
-        list_distinct(string_split(concat(words, monster_words, system_words), ' ')) as words,
+        string_split(words, ' ') as words,
         row_number() over (order by source_id, dungeon_id, position) - 1 as entry
     from search_entries
     semi join covered using (source_id)

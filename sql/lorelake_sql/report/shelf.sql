@@ -4,6 +4,7 @@ with entries as (
         source_id,
         dungeon_id,
         monster_words,
+        language,
         row_number() over (order by source_id, dungeon_id, position) - 1 as entry
     from search_entries
     semi join covered using (source_id)
@@ -18,6 +19,18 @@ searched as (
         array_to_string(list_sort(list(distinct monster_words)), '') as monster_words
     from entries
     group by source_id, dungeon_id
+),
+
+book_entries as (
+    -- Those outside the key come first.
+    select
+        source_id,
+        any_value(language) as language,
+        min(entry) as first_entry,
+        count(*) as entry_count,
+        count(*) filter (where dungeon_id = '') as outside_count
+    from entries
+    group by source_id
 ),
 
 book_dungeons as (
@@ -63,11 +76,16 @@ select
     sources.source_id,
     modules.system,
     origins.ocr_share,
+    book_entries.language,
+    coalesce(book_entries.first_entry, 0) as first_entry,
+    coalesce(book_entries.entry_count, 0) as entry_count,
+    coalesce(book_entries.outside_count, 0) as outside_count,
     coalesce(book_dungeons.dungeons, []) as dungeons,
     coalesce(open_disputes.dispute_count, 0) as dispute_count
 from sources
 semi join covered using (source_id)
 left join modules using (source_id)
+left join book_entries using (source_id)
 left join book_dungeons using (source_id)
 left join open_disputes using (source_id)
 left join origins using (source_id)

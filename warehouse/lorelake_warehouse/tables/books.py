@@ -271,16 +271,31 @@ AREA_MONSTERS = Table(
 
 SEARCH_ENTRIES = Table(
     "search_entries",
-    "Bookkeeping: one row per area, and one per dungeon, with words folded for `search`. Its columns may change.",
+    "Bookkeeping: one row per area, dungeon and piece of other text, folded for `search`. Its columns may change.",
     key=("source_id", "dungeon_id", "position"),
     columns=(
         SOURCE_ID,
-        Column("dungeon_id", "varchar", "The dungeon."),
-        Column("position", "integer", "The area's place in its dungeon, from 1; 0 for the dungeon's own row."),
-        Column("area_id", "varchar", "The area; null in the dungeon's own row."),
-        Column("name_words", "varchar", "The area's name, or the dungeon's name with the book's title."),
+        Column("dungeon_id", "varchar", "The dungeon; empty outside the key."),
+        Column("position", "integer", "The area's place in its dungeon, or the piece's first passage; 0 for a title."),
+        Column("area_id", "varchar", "The area, in an area's row."),
+        Column("name_words", "varchar", "The area's name, the piece's heading, or the dungeon's and book's titles."),
         Column("words", "varchar", "That name, followed by the entry or by the book's pitch."),
         Column("monster_words", "varchar", "The names and types of the creatures there."),
-        Column("system_words", "varchar", "In the dungeon's own row, the book's game system."),
+        Column("system_words", "varchar", "In a title's row, the book's game system."),
+        Column("last_position", "integer", "The piece's last passage."),
+        Column("language", "varchar", "The book's language, as Snowball names it."),
+    ),
+)
+
+SEARCH_WORDS = Table(
+    "search_words",
+    "Bookkeeping: one row per book and distinct word, for the stems and spellings of `search`. Its columns may change.",
+    key=("source_id", "word", "stem"),
+    columns=(
+        SOURCE_ID,
+        Column("word", "varchar", "The word, in lower case and without accents."),
+        Column("form", "varchar", "The same without a plural ending, as `search_entries` holds it."),
+        Column("stem", "varchar", "Its stem in the book's language."),
+        Column("language", "varchar", "That language, as Snowball names it."),
     ),
 )

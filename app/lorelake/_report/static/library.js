@@ -12,8 +12,8 @@
   let found = null, turn = 0;
 
   function hits(text, terms) {
-    const fits = (word) => searcher.fold(word).some((folded) => terms.some((term) => term.fits(folded)));
-    return terms.length ? [...text.matchAll(/[\p{L}\p{M}\p{N}]+/gu)].filter(([word]) => fits(word)) : [];
+    const fits = (word) => searcher.fold(word).some((folded) => terms.has(folded));
+    return terms.size ? [...text.matchAll(/[\p{L}\p{M}\p{N}]+/gu)].filter(([word]) => fits(word)) : [];
   }
 
   function marked(text, terms) {
@@ -34,44 +34,39 @@
     return marked(`${start ? "…" : ""}${isCut ? `${part.replace(/ \S*$/, "")}…` : part}`, terms);
   }
 
-  /** The areas with the words, those with the monster first; with no words, those with the monster. */
-  async function areasOf({ book, dungeon, places }, creature) {
-    if (!places.length && !creature) return [];
-    const passages = await lorelake.load(`search/${book.source_id}.js`);
-    const positions = places.length ? places : Array.from({ length: dungeon.area_count }, (_, place) => place + 1);
-    const areas = positions.map((position) => passages[`${dungeon.dungeon_id}/${position}`]).filter(Boolean)
-      .map(([id, heading, text, monsters]) => ({ id, heading, text, hasMonster: monsters.includes(creature) }));
-    return places.length ? areas.sort((a, b) => b.hasMonster - a.hasMonster) : areas.filter((area) => area.hasMonster);
-  }
-
   function areaList(areas, page, terms) {
-    const item = (area) => element("li", {}, element("a", { href: `${page}#${address(area.id)}` },
-      element("b", {}, ...marked(area.heading, terms)), " ", ...passage(area.text, terms)));
+    const variety = (text) => new Set(searcher.fold(text).filter((word) => terms.has(word))).size;
+    const item = ({ heading, parts }) => {
+      const [anchor, text] = parts.reduce((best, part) => (variety(part[1]) >= Math.max(variety(best[1]), 1) ? part : best));
+      return element("li", {}, element("a", { href: `${page}#${address(anchor)}` },
+        element("b", {}, ...marked(heading, terms)), " ", ...passage(text, terms)));
+    };
     const shown = element("ul", {}, ...areas.slice(0, AREAS_AT_FIRST).map(item));
     const rest = areas.slice(AREAS_AT_FIRST);
     const onclick = () => {
       button.replaceWith(...rest.map(item));
       shown.children[AREAS_AT_FIRST].firstChild.focus();
     };
-    const button = element("li", {}, element("button", { type: "button", onclick }, plural(rest.length, "more area")));
+    const button = element("li", {}, element("button", { type: "button", onclick }, plural(rest.length, "more place")));
     if (rest.length) shown.append(button);
     return shown;
   }
 
-  async function resultItem(result, { creature, marked: terms }) {
+  async function resultItem(result, { textsOf, marked: terms }) {
     const { book, dungeon } = result, page = address(book.page);
     const name = dungeon?.name || book.title;
     const facts = [
-      name === book.title ? "" : book.title, dungeon ? plural(dungeon.area_count, "area") : "no keyed areas",
+      name === book.title ? "" : book.title,
+      dungeon ? plural(dungeon.area_count, "area") : book.dungeons.length ? "outside the key" : "no keyed areas",
       result.isUnsure || (dungeon?.min_party_level ?? dungeon?.max_party_level) ? dungeon.party : "", book.system,
-      book.ocr_note,
+      book.ocr_note, result.isWhole ? "" : "some of the words",
     ];
-    return element("li", {},
+    return element("li", { className: result.isWhole ? "whole" : "partial" },
       element("span", { className: "cover" },
         book.cover ? element("img", { src: book.cover, alt: "", loading: "lazy" }) : element("span", { className: "blank" })),
       element("h2", {}, element("a", { href: dungeon ? `${page}#${address(dungeon.dungeon_id)}` : page }, ...marked(name, terms))),
       element("p", { className: "facts" }, facts.filter(Boolean).join(" · ")),
-      areaList(await areasOf(result, creature), page, terms));
+      areaList(await textsOf(result), page, terms));
   }
 
   async function showFrom(start, ownTurn) {
@@ -83,13 +78,16 @@
     if (start) items[0].querySelector("a").focus();
   }
 
-  function summary({ results }) {
-    if (!results.length) return "Nothing fits. Try fewer words or filters.";
+  function summary({ results, searchedFor }) {
+    if (!results.length) return "Nothing fits. Try other words or fewer filters.";
     const dungeonCount = results.filter((result) => result.dungeon).length;
     const books = plural(new Set(results.map((result) => result.book)).size, "book");
     const unsure = results.filter((result) => result.isUnsure).length;
-    return `${dungeonCount ? `${plural(dungeonCount, "dungeon")} in ` : ""}${books}.`
-      + (unsure ? ` The last ${unsure === 1 ? "one states" : `${unsure} state`} no party level.` : "");
+    const whole = results.filter((result) => result.isWhole).length;
+    return (searchedFor ? `Searched for “${searchedFor}”. ` : "")
+      + `${dungeonCount ? `${plural(dungeonCount, "dungeon")} in ` : ""}${books}.`
+      + (whole < results.length ? ` ${whole > 1 ? `The first ${whole} have` : whole ? "The first has" : "None has"} every word.` : "")
+      + (unsure ? ` ${unsure === 1 ? "One states" : `${unsure} state`} no party level.` : "");
   }
 
   async function search() {

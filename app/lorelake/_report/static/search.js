@@ -1,108 +1,142 @@
-// Finds dungeons and areas by their words and facts. It knows nothing of the page.
+// Finds and ranks entries as the command's views/search.sql does. It knows nothing of the page.
 "use strict";
 
-lorelake.searcher = ({ folding, word_files: wordFiles, books }) => {
-  const plurals = new Map(Object.entries(folding.plurals));
-  const endings = folding.endings.map(([pattern, replacement]) => [
-    new RegExp(pattern.replaceAll("\\w", "[\\p{L}\\p{N}]"), "u"), replacement,
+lorelake.searcher = (catalogue) => {
+  const { books } = catalogue, { runs, fold, terms: termsOf } = lorelake.termFinder(catalogue);
+  const USUAL_ENTRY_BYTES = 600, MOST_PHRASE_CHECKS = 300;
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+  const padded = (text) => ` ${fold(text).join(" ")} `;
+  const bm25 = (rarity, frequency, size) => Math.log(1 + rarity) * frequency * 2.2 / (frequency + 1.2 * (0.25 + 0.75 * size));
+
+  // A group is a dungeon, whose own entry is followed by its areas', or a book's text outside the key.
+  const groups = books.flatMap((book) => [
+    ...book.dungeons.map((dungeon) => ({ book, dungeon, first: dungeon.first_entry, count: dungeon.area_count + 1 })),
+    { book, first: book.first_entry, count: book.outside_count },
   ]);
-  const dungeons = books.flatMap((book) => book.dungeons.map((dungeon) => Object.assign(dungeon, { book })));
-  // Each dungeon has an entry of its own, followed by one for each area.
-  const entryCount = dungeons.reduce((sum, dungeon) => sum + dungeon.area_count + 1, 0);
-  const IN_TEXT = 1, IN_NAME = 3, WHOLE_WORD = 2;
+  const groupOf = new Array(sum(books.map((book) => book.entry_count)));
+  for (const group of groups) groupOf.fill(group, group.first, group.first + group.count);
 
-  function runs(text) {
-    const plain = text.normalize("NFKD").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ")
-      .replace(/[\u0300-\u036f]/g, "").replace(/[^\0-\x7f]/g, (letter) => folding.letters[letter] ?? letter);
-    return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+  /** The heading, parts and monsters of an entry; null for a title. */
+  async function textOf(entry) {
+    const { book } = groupOf[entry];
+    return (await lorelake.load(`search/text-${book.source_id}.js`))[entry - book.first_entry];
   }
 
-  function singular(word) {
-    word = plurals.get(word) ?? word;
-    if (word.length > 3 && /(?<![su])s$/.test(word)) word = word.slice(0, -1);
-    return endings.reduce((folded, [ending, replacement]) => folded.replace(ending, replacement), word);
-  }
-
-  const fold = (text) => runs(text).map(singular);
-
-  /** The last word may be half typed: "skel" starts a word, and "zombi" lacks only its e. */
-  function terms(text) {
-    return runs(text).map((typed, place, all) => {
-      const word = singular(typed), completed = singular(`${typed}e`);
-      const isOpen = place === all.length - 1 && !/\s$/.test(text);
-      return { word, fits: (other) => other === word || (isOpen && (other.startsWith(typed) || other === completed)) };
-    });
-  }
-
-  /** How well each entry holds the term, or 0. */
-  async function weights(term) {
-    const found = new Uint8Array(entryCount);
-    for (const [word, steps] of await lorelake.load(`search/words-${term.word.codePointAt(0) % wordFiles}.js`)) {
-      if (!term.fits(word)) continue;
-      let hit = 0;
-      for (const step of steps.split(",")) {
-        hit += +step;
-        const weight = (hit & 1 ? IN_NAME : IN_TEXT) * (word === term.word ? WHOLE_WORD : 1);
-        found[hit >> 1] = Math.max(found[hit >> 1], weight);
+  /** Maps each entry that holds the term to how often it does, and in which form. */
+  async function hitsOf(term) {
+    const hits = new Map();
+    for (const form of term.forms) {
+      const words = await lorelake.load(`search/words-${form.form.codePointAt(0) % catalogue.word_files}.js`);
+      let code = 0;
+      for (const step of words.find(([word]) => word === form.form)?.[1].split(",") ?? []) {
+        code += +step;
+        const entry = code >> 1;
+        if (form.language && form.language !== groupOf[entry].book.language) continue;
+        if (!hits.has(entry)) hits.set(entry, { uses: 0, isInName: 0, form });
+        hits.get(entry).uses += form.weight;
+        hits.get(entry).isInName |= code & 1;
       }
     }
-    return found;
+    return hits;
   }
 
-  /** Null unless the dungeon holds every term. Its places are its areas' positions, best first. */
-  function match(dungeon, termWeights, inTitle) {
-    const first = dungeon.first_entry;
-    const own = termWeights.map((found, term) => Math.max(found[first], inTitle[term] ? IN_NAME : 0));
-    const isHeld = own.map(Boolean), places = [];
-    for (let position = 1; position <= dungeon.area_count; position++) {
-      let held = 0, weight = 0;
-      termWeights.forEach((found, term) => {
-        if (!found[first + position]) return;
-        isHeld[term] = true;
-        held++;
-        weight += found[first + position];
-      });
-      if (held) places.push({ position, held, weight });
+  /** Each entry that holds a term, with its own score and its book's. */
+  function scored(termHits, sizes) {
+    const indexed = books.filter((book) => book.entry_count), usualBookSize = sum(sizes) / indexed.length;
+    const rows = new Map(), bookScores = new Map();
+    termHits.forEach((hits, term) => {
+      const inBooks = new Map();
+      for (const [entry, { uses, isInName, form }] of hits) {
+        const { book } = groupOf[entry], frequency = uses + 2 * isInName;
+        if (!rows.has(entry)) rows.set(entry, { entry, book, forms: new Map(), own: 0 });
+        rows.get(entry).forms.set(term, form);
+        rows.get(entry).own += bm25(sizes.length / hits.size, frequency, sizes[entry] / USUAL_ENTRY_BYTES);
+        inBooks.set(book, (inBooks.get(book) ?? 0) + frequency);
+      }
+      for (const [book, frequency] of inBooks) {
+        book.size ??= sum(sizes.slice(book.first_entry, book.first_entry + book.entry_count));
+        const score = bm25(indexed.length / inBooks.size, frequency, book.size / usualBookSize);
+        bookScores.set(book, (bookScores.get(book) ?? 0) + score);
+      }
+    });
+    return [...rows.values()].map((row) => ({ ...row, score: row.own + bookScores.get(row.book) }));
+  }
+
+  /** Words side by side count for more, and most in a title. This needs the text, so only the best are looked at. */
+  async function weighPhrase(rows, phrase) {
+    const isOneWord = !phrase.trim().includes(" ");
+    await Promise.all(rows.sort((a, b) => b.score - a.score).map(async (row, place) => {
+      const { book, dungeon, first } = groupOf[row.entry];
+      const isTitle = row.entry === first && (dungeon || !book.dungeons.length);
+      if (isTitle && padded(`${dungeon?.name ?? ""} ${book.title}`).includes(phrase)) row.score += row.own;
+      else if (isOneWord) row.score += row.forms.get(0).weight === 1 ? row.own / 2 : 0;
+      else if (place < MOST_PHRASE_CHECKS) {
+        const text = await textOf(row.entry);
+        if (text && padded([text.heading, ...text.parts.map(([, part]) => part)].join(" ")).includes(phrase)) row.score += row.own / 2;
+      }
+    }));
+  }
+
+  /** The groups that hold some term, each with its rows, best first. */
+  async function matches(words, passes) {
+    const index = await lorelake.load("search/index.js"), terms = termsOf(words, index);
+    const rows = scored(await Promise.all(terms.map(hitsOf)), index.sizes).filter((row) => passes(groupOf[row.entry]));
+    const isTogether = (row) => row.forms.size === terms.length;
+    await weighPhrase(rows.filter(isTogether), padded(words));
+    const found = new Map();
+    for (const row of rows.sort((a, b) => isTogether(b) - isTogether(a) || b.score - a.score)) {
+      found.get(groupOf[row.entry])?.push(row) ?? found.set(groupOf[row.entry], [row]);
     }
-    if (!isHeld.every(Boolean)) return null;
-    places.sort((a, b) => b.held - a.held || b.weight - a.weight);
-    const best = places[0] ?? { held: 0, weight: 0 };
-    const equals = places.filter((place) => place.held === best.held);
-    const together = Math.max(best.held, own.filter(Boolean).length);
-    const score = 100 * together + best.weight + 2 * own.reduce((a, b) => a + b, 0) + Math.log1p(equals.length);
-    return { score, places: (best.held < termWeights.length ? places : equals).map((place) => place.position) };
+    const results = [...found].map(([group, own]) => {
+      const isSpread = Boolean(group.dungeon) && terms.every((_, term) => own.some((row) => row.forms.has(term)));
+      const together = own.filter(isTogether), isWhole = together.length > 0 || isSpread;
+      if (isWhole) own.sort((a, b) => b.forms.size - a.forms.size);
+      return { ...group, isWhole, isTogether: together.length > 0, rows: together.length ? together : own };
+    });
+    results.sort((a, b) => b.isWhole - a.isWhole || b.isTogether - a.isTogether || b.rows[0].score - a.rows[0].score);
+    const shown = results.flatMap((result) => result.rows);
+    const spellings = terms.map(({ typed }, term) => shown.find((row) => row.forms.has(term))?.forms.get(term).spelling ?? typed);
+    const isAsTyped = runs(words).every((word) => spellings.includes(word));
+    const marked = new Set(terms.flatMap((term) => term.forms.map(({ form }) => form)));
+    return { results, marked, searchedFor: isAsTyped ? null : spellings.join(" ") };
   }
 
   /** What to look for in `monster_words`: whole words if some dungeon has them, else their start. */
-  function monsterPattern(text) {
-    const words = fold(text).join(" ");
-    if (!words) return "";
-    return dungeons.some((dungeon) => dungeon.monster_words.includes(` ${words} `)) ? ` ${words} ` : ` ${words}`;
+  function monsterPatterns(text) {
+    const name = padded(text);
+    if (!name.trim()) return [];
+    const isKnown = groups.some(({ dungeon }) => dungeon?.monster_words.includes(name));
+    return catalogue.monsters[name] ?? [isKnown ? name : name.trimEnd()];
   }
 
   async function find({ words, monster, level, size, system }) {
-    const wanted = terms(words), creature = monsterPattern(monster);
-    const termWeights = await Promise.all(wanted.map(weights));
-    const [fewest, most] = size.split("-").map(Number);
-    const passes = (dungeon) => dungeon.monster_words.includes(creature)
+    const patterns = monsterPatterns(monster), [fewest, most] = size.split("-").map(Number);
+    const hasMonster = (names) => patterns.some((pattern) => `${names} `.includes(pattern));
+    const fits = (dungeon) => (!patterns.length || hasMonster(dungeon.monster_words))
       && dungeon.area_count >= fewest && dungeon.area_count <= (most || Infinity)
       && (!level || ((dungeon.min_party_level ?? 0) <= +level && +level <= (dungeon.max_party_level ?? Infinity)));
-    const results = [];
-    for (const book of books) {
-      if (system && book.system !== system) continue;
-      const titleWords = book.title_words.split(" ");
-      const inTitle = wanted.map((term) => titleWords.some(term.fits));
-      if (!book.dungeons.length && !creature && !level && !size && inTitle.every(Boolean)) {
-        results.push({ book, score: 100 * wanted.length, places: [], isUnsure: false });
-      }
-      for (const dungeon of book.dungeons.filter(passes)) {
-        const matched = match(dungeon, termWeights, inTitle);
-        const isUnsure = Boolean(level) && (dungeon.min_party_level ?? dungeon.max_party_level) === null;
-        if (matched) results.push({ book, dungeon, isUnsure, ...matched });
-      }
+    const passes = ({ book, dungeon }) => (!system || book.system === system)
+      && (dungeon ? fits(dungeon) : !patterns.length && !level && !size);
+    const found = runs(words).length ? await matches(words, passes) : {
+      results: groups.filter((group) => (group.dungeon || !group.book.dungeons.length) && passes(group))
+        .map((group) => ({ ...group, isWhole: true })),
+      marked: new Set(patterns.flatMap((pattern) => pattern.split(" "))),
+    };
+    for (const result of found.results) {
+      result.isUnsure = Boolean(level) && (result.dungeon.min_party_level ?? result.dungeon.max_party_level) === null;
     }
-    results.sort((a, b) => a.isUnsure - b.isUnsure || b.score - a.score);
-    return { results, creature, marked: wanted.length ? wanted : terms(monster) };
+    found.results.sort((a, b) => b.isWhole - a.isWhole || a.isUnsure - b.isUnsure);
+
+    /** A result's entries with the words, those with the monster first; with no words, those with the monster. */
+    async function textsOf({ rows, first, count }) {
+      if (!rows && !patterns.length) return [];
+      const entries = rows?.map((row) => row.entry) ?? Array.from({ length: count }, (_, place) => first + place);
+      const texts = (await Promise.all(entries.map(textOf))).filter(Boolean);
+      return rows ? texts.sort((a, b) => hasMonster(b.monsters) - hasMonster(a.monsters))
+        : texts.filter((text) => hasMonster(text.monsters));
+    }
+
+    return { ...found, textsOf };
   }
 
   return { fold, find };

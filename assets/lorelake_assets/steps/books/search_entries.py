@@ -1,49 +1,121 @@
-"""Folds each area's and dungeon's words once, so that a search need not."""
+"""Folds and stems each book's words once, so that a search need not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
+from pathlib import PurePath
 
-from lorelake_assets.incremental.jobs import Job, Output
+from lorelake_assets.incremental.jobs import Job, Output, Row
+from lorelake_core.text.languages import analyzer, likeliest_language, printed_words
 from lorelake_core.text.search_words import padded
-from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, MODULES, MONSTERS, SEARCH_ENTRIES
+from lorelake_warehouse.arrow import from_columns
+from lorelake_warehouse.tables.books import (
+    AREA_MONSTERS,
+    AREAS,
+    DUNGEONS,
+    MODULES,
+    MONSTERS,
+    PASSAGES,
+    SEARCH_ENTRIES,
+    SEARCH_WORDS,
+)
+
+# Outside the key, short passages are searched together, in pieces about as long as an area's entry.
+PIECE_CHARS = 700
+
+_BLANK = dict.fromkeys(SEARCH_ENTRIES.column_names) | {"dungeon_id": "", "position": 0, "monster_words": ""}
 
 
 def fold_entries(job: Job) -> Output:
-    return Output({SEARCH_ENTRIES: _entries(job)})
+    entries = list(_entries(job))
+    counts = Counter(printed_words(" ".join(f"{entry['name']} {entry['text']}" for entry in entries)))
+    language = likeliest_language(counts)
+    for entry in entries:
+        name_words = padded(entry["name"])
+        entry |= {"name_words": name_words, "words": name_words + padded(entry["text"]), "language": language}
+    words = list(dict.fromkeys(map(analyzer(language), counts)))
+    columns = {name: [word[at] for word in words] for at, name in enumerate(("word", "form", "stem"))}
+    columns |= {"source_id": [job.source_id] * len(words), "language": [language] * len(words)}
+    return Output({SEARCH_ENTRIES: entries, SEARCH_WORDS: from_columns(SEARCH_WORDS, columns)})
 
 
-def _entries(job: Job) -> Iterator[dict[str, Any]]:
+def _entries(job: Job) -> Iterator[Row]:
+    """Yield the book's entries, each with the `name` and `text` that are still to be folded."""
     [module] = job.rows(MODULES)
     dungeons = job.rows(DUNGEONS)
-    creatures = {row["slug"]: padded(row["name"]) + padded(row["creature_type"] or "") for row in job.rows(MONSTERS)}
-    monsters_by_area: defaultdict[str, str] = defaultdict(str)
+    passages = job.data(PASSAGES).select(["position", "page", "area_id", "section", "kind", "text"])
+    outside = passages.filter(passages["area_id"].is_null()).to_pylist()
+    creatures = {row["slug"]: row for row in job.rows(MONSTERS)}
+    named, areas = defaultdict(list), defaultdict(list)
     for row in job.rows(AREA_MONSTERS):
-        monsters_by_area[row["area_id"]] += creatures.get(row["slug"]) or padded(row["slug"])
-    areas_by_dungeon = defaultdict(list)
+        unlisted = {"name": row["slug"], "common_name": None, "creature_type": None}
+        named[row["area_id"]].append(creatures.get(row["slug"], unlisted) | row)
     for area in job.rows(AREAS):
-        areas_by_dungeon[area["dungeon_id"]].append(area)
+        areas[area["dungeon_id"]].append(area)
 
+    title = module["title"] or PurePath(job.path).stem
+    book = _BLANK | {"name": title, "text": module["description"], "system_words": padded(module["system"] or "")}
+    if not dungeons:
+        yield book
+    # Wandering monsters stand in no area, but in a book of one site they can only be there.
+    wanderers = _monster_words(_met_outside(list(creatures.values()), outside)) if len(dungeons) == 1 else ""
     for dungeon in dungeons:
-        name_words = padded(dungeon["name"]) + padded(module["title"])
-        yield {
-            "dungeon_id": dungeon["dungeon_id"],
-            "position": 0,
-            "area_id": None,
-            "name_words": name_words,
-            "words": name_words + padded(module["description"]),
-            # Wandering monsters stand in no area, but in a book of one site they can only be there.
-            "monster_words": "".join(creatures.values()) if len(dungeons) == 1 else "",
-            "system_words": padded(module["system"] or ""),
-        }
-        for position, area in enumerate(areas_by_dungeon[dungeon["dungeon_id"]], start=1):
-            name_words = padded(area["name"])
-            yield {
-                "dungeon_id": dungeon["dungeon_id"],
+        place = {"dungeon_id": dungeon["dungeon_id"]}
+        yield book | place | {"name": f"{dungeon['name']} {title}", "monster_words": wanderers}
+        for position, area in enumerate(areas[dungeon["dungeon_id"]], start=1):
+            monsters = named[area["area_id"]]
+            yield _BLANK | place | {
                 "position": position,
                 "area_id": area["area_id"],
-                "name_words": name_words,
-                "words": name_words + padded(area["text"] or ""),
-                "monster_words": monsters_by_area[area["area_id"]],
-                "system_words": None,
-            }
+                "name": area["name"],
+                "text": _with_common_names(area["text"] or "", monsters),
+                "monster_words": _monster_words([row for row in monsters if row["is_present"] is not False]),
+            }  # fmt: skip
+    renamed = [(padded(row["name"]), row) for row in creatures.values() if _has_other_name(row)]
+    # The title has its own entry, and would otherwise match again wherever it is printed.
+    for piece in _pieces([passage for passage in outside if passage["text"].lower() != title.lower()]):
+        heading = piece[0]["text"] if piece[0]["kind"] == "heading" else "".join((piece[0]["section"] or [])[-1:])
+        text = " ".join(passage["text"] for passage in piece)
+        words = padded(text) if renamed else ""
+        yield _BLANK | {
+            "position": piece[0]["position"],
+            "last_position": piece[-1]["position"],
+            "name": "" if heading.lower() == title.lower() else heading,
+            "text": _with_common_names(text, [row for name, row in renamed if name in words]),
+        }
+
+
+def _pieces(passages: list[Row]) -> Iterator[list[Row]]:
+    """Group passages that follow one another on a page. A heading starts a new piece."""
+    piece: list[Row] = []
+    length = 0
+    for passage in passages:
+        if piece and (
+            length >= PIECE_CHARS
+            or (passage["page"], passage["position"]) != (piece[-1]["page"], piece[-1]["position"] + 1)
+            or passage["kind"] == "heading" != piece[-1]["kind"]
+        ):
+            yield piece
+            piece, length = [], 0
+        piece.append(passage)
+        length += len(passage["text"])
+    if piece:
+        yield piece
+
+
+def _met_outside(creatures: list[Row], outside: list[Row]) -> list[Row]:
+    """The creatures that have statistics, or that a table outside the key lists."""
+    tables = padded(" ".join(passage["text"] for passage in outside if passage["kind"] == "table"))
+    return [row for row in creatures if row["stat_block"] or padded(row["name"]) in tables]
+
+
+def _monster_words(creatures: list[Row]) -> str:
+    names = (row[column] for row in creatures for column in ("name", "common_name", "creature_type"))
+    return "".join(dict.fromkeys(map(padded, filter(None, names))))
+
+
+def _has_other_name(creature: Row) -> bool:
+    return bool(creature["common_name"]) and padded(creature["common_name"]) != padded(creature["name"])
+
+
+def _with_common_names(text: str, creatures: list[Row]) -> str:
+    return " ".join([text, *(row["common_name"] for row in creatures if _has_other_name(row))])

@@ -1,0 +1,4 @@
+-- Every name that a book gives a creature.
+select distinct name
+from monsters
+semi join covered using (source_id)
