@@ -1,0 +1,51 @@
+"""Tells the marks that are a map's furniture: its scale bar, its compass and its symbols."""
+
+from collections.abc import Sequence
+from math import dist
+
+from lorelake_core.books.level_maps.pixel_keys.marks import Mark
+
+# Secret doors, traps, north, pillars and crosses. One of these is a key only if the text expects it and it is alone.
+SYMBOLS = frozenset("STNOX0")
+COMPASS_POINTS = frozenset("NESWO")
+COMPASS_REACH = 9  # in heights of its letters
+
+
+def without_furniture(marks: Sequence[Mark]) -> list[Mark]:
+    legible = [mark for mark in marks if mark.readings[0][1] >= 0.5]
+    furniture = {part for mark in legible for part in (*_scale_bar(mark, legible), *_compass(mark, legible))}
+    return [mark for mark in marks if mark not in furniture]
+
+
+def _scale_bar(zero: Mark, marks: list[Mark]) -> list[Mark]:
+    """The numbers in line with a zero, if two or more lie as far from it as their values say."""
+    if _text(zero) not in ("0", "O"):
+        return []
+    along, across = (1, 0) if zero.turns % 2 else (0, 1)
+    steps = {
+        mark: (mark.centre[along] - zero.centre[along]) / int(_text(mark))
+        for mark in marks
+        if _text(mark).isdigit()
+        and int(_text(mark))
+        and abs(mark.centre[across] - zero.centre[across]) < zero.height / 3
+    }
+    bars = ([mark for mark in steps if abs(steps[mark] - step) <= 0.15 * abs(step)] for step in steps.values())
+    bar = max(bars, key=len, default=[])
+    return [zero, *bar] if len(bar) >= 2 else []
+
+
+def _compass(north: Mark, marks: list[Mark]) -> list[Mark]:
+    """The letters round an N, if an S and another point are among them."""
+    if _text(north) != "N":
+        return []
+    points = [
+        mark
+        for mark in marks
+        if _text(mark) in COMPASS_POINTS and dist(mark.centre, north.centre) <= COMPASS_REACH * north.height
+    ]
+    letters = {_text(mark) for mark in points}
+    return points if "S" in letters and len(letters) >= 3 else []
+
+
+def _text(mark: Mark) -> str:
+    return mark.readings[0][0]
