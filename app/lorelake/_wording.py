@@ -32,6 +32,10 @@ def ocr_note(ocr_share: float | None) -> str:
     return "read by OCR" if ocr_share == 1 else "partly read by OCR"
 
 
+def printed_key(area: Mapping[str, Any]) -> str:
+    return str(area.get("source_label") or area["key"])
+
+
 def area_heading(key: str, name: str) -> str:
     return key if name in ("", key) else f"{key}. {name}"
 

@@ -12,8 +12,10 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from lorelake._exports import export
+from lorelake._exports.markdown.blocks import BlockWriter, paragraphs
 from lorelake._exports.markdown.dungeons import DungeonNote
-from lorelake._exports.markdown.text import Note, escaped, heading_key, label, note_names, note_text, paragraphs
+from lorelake._exports.markdown.text import Note, escaped, heading_key, label, note_names, note_text
+from lorelake._passages.blocks import Run
 from lorelake._wording import entry_body
 from lorelake_warehouse.store import Store
 from support.awkward import MARKUP, write_awkward_book
@@ -125,7 +127,7 @@ def test_areas_that_obsidian_could_not_tell_apart_get_headings_that_it_can():
 
     levels = [[area(1, "1", None), area(1, "key", "Key"), area(1, "a", "?")], [area(2, "1", "(1)"), area(2, "b", "1")]]
     dungeon = DungeonNote({"levels": [{"level": a[0]["level"], "areas": a} for a in levels]}, Note("D", "D"))
-    headings = [LINK.fullmatch(dungeon.area_link(area))[2] for area in dungeon.areas]
+    headings = [LINK.fullmatch(dungeon.area_link(area["area_id"]))[2] for area in dungeon.areas]
 
     assert headings == ["1", "Key (level 1)", "? (level 1, 2)", "(1) (level 2)", "1 (level 2, 2)"]
     assert len(set(map(heading_key, headings))) == 5
@@ -139,6 +141,17 @@ def test_any_text_is_one_plain_paragraph(text):
     for token in tokens[1:2]:
         shown = " ".join(text.replace("\uffff", " ").split()).replace("\x1b", "\\x1b")
         assert [(child.type, child.content) for child in token.children] == [("text", shown)]
+
+
+@given(st.lists(st.builds(Run, awkward_text, st.booleans(), st.booleans()), max_size=4))
+def test_emphasis_never_turns_text_into_markup_or_markup_into_text(runs):
+    tokens = MARKDOWN.parse(BlockWriter().line(runs))
+    children = [child for token in tokens for child in token.children or ()]
+    printed = "".join(run.text for run in runs).replace("\uffff", " ").replace("\x1b", "\\x1b")
+
+    assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}
+    assert {child.tag for child in children} <= {"", "strong", "em"}
+    assert "".join(child.content for child in children).split() == printed.split()
 
 
 @given(awkward_text)

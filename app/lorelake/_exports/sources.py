@@ -16,7 +16,7 @@ from lorelake_warehouse.connection import Connection, connect
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.audit import DISPUTES
-from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS, PASSAGES
 from lorelake_warehouse.tables.library import SOURCES
 
 # A file of the lake holds many sources, so they are read in batches rather than one by one.
@@ -91,9 +91,14 @@ class BookRows(NamedTuple):
     monsters: list[Row]
     open_disputes: list[Row]
 
+    @property
+    def passages(self) -> list[Row]:
+        return sorted(self.source.rows[PASSAGES], key=itemgetter("position"))
 
-def read_books(selection: Selection) -> Iterator[BookRows]:
-    for source in selection.finished((MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS, DISPUTES)):
+
+def read_books(selection: Selection, with_passages: bool = False) -> Iterator[BookRows]:
+    tables = [MODULES, DUNGEONS, LEVELS, AREAS, MONSTERS, AREA_MONSTERS, DISPUTES]
+    for source in selection.finished([*tables, PASSAGES] if with_passages else tables):
         for module in source.rows[MODULES]:  # none if a run under way has found the book gone
             disputes = [row for row in source.rows[DISPUTES] if row["status"] == "open"]
             yield BookRows(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
@@ -102,7 +107,8 @@ def read_books(selection: Selection) -> Iterator[BookRows]:
 def _dungeons(source: Source) -> list[Row]:
     counts: defaultdict[str, dict[str, int | None]] = defaultdict(dict)
     for row in source.rows[AREA_MONSTERS]:
-        counts[row["area_id"]][row["slug"]] = row["count"]
+        if row["is_present"] is not False:  # null in an old lake
+            counts[row["area_id"]][row["slug"]] = row["count"]
     areas, levels = defaultdict(list), defaultdict(list)
     for row in sorted(source.rows[AREAS], key=itemgetter("position")):
         areas[row["dungeon_id"], row["level"]].append(row | {"monsters": counts[row["area_id"]]})

@@ -1,32 +1,20 @@
 """Writes the report's page for each book, with its dungeons, levels and areas."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
+import lorelake_sql
+from lorelake._passages.book import BookText
 from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import View, draw_pages, page_picture
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
 from lorelake._wording import area_heading, entry_body, ocr_note
+from lorelake_warehouse.connection import fetch
 
 _MAX_KEY_CHARS = 6  # a longer key is a name, and would not fit in the margin
-_STATS = re.compile(r"\b(?:AC|HD|HP|hp|CA|DV|PV|RK|TP|ML|STR|DEX)\b[ :]*\d")
-_LIST_ITEM = re.compile(r"(?:[-–•▪●◦*]|\d{1,2}[.)]) ")
-# "area 6", "#6", and "6: CRYPT"
-_CROSS_REFERENCE = re.compile(
-    r"(?:(?i:\b(?:area|room|entry|raum|salle|zone)s? #?)|#|\b(?=\d+[A-Za-z]?: [A-Z]{3}))([A-Za-z]?\d+[A-Za-z]?)\b"
-)
-_STATS_WITHIN_CHARS = 80  # statistics that start later than this belong to a paragraph of prose
-
 _COVER = View(page=1, long_side_px=480)
-
-
-class Paragraph(NamedTuple):
-    style: str  # prose, stats or item
-    runs: list[tuple[str, str | None]]  # stretches of text, each with the area that it refers to
 
 
 @dataclass
@@ -34,16 +22,15 @@ class Area:
     area_id: str
     dungeon_id: str
     level: int
-    key: str
+    key: str  # as printed
     name: str
-    pages: list[int]
+    source_pages: list[int]
     box: list[float] | None
     text: str | None
     monsters: list[Row]
     search_position: int | None
     monster_words: str | None
     disputes: list[Row] = field(default_factory=list)
-    links: dict[str, str] = field(default_factory=dict, repr=False)  # its dungeon's areas by key
 
     @property
     def is_keyed(self) -> bool:
@@ -61,19 +48,6 @@ class Area:
     def passage(self) -> list[str]:
         return [self.area_id, self.heading, self.body, self.monster_words or ""]
 
-    @property
-    def paragraphs(self) -> list[Paragraph]:
-        return [Paragraph(_style(line), self._runs(line)) for line in self.body.splitlines() if line.strip()]
-
-    def _runs(self, line: str) -> list[tuple[str, str | None]]:
-        runs: list[tuple[str, str | None]] = []
-        start = 0
-        for reference in _CROSS_REFERENCE.finditer(line):
-            if self.links.get(reference[1].lower()) not in (None, self.area_id):
-                runs += [(line[start : reference.start()], None), (reference[0], self.links[reference[1].lower()])]
-                start = reference.end()
-        return [*runs, (line[start:], None)]
-
 
 def _nested_book(book: Row, areas: list[Area]) -> Row:
     """Nest a book's rows for its page. Each open dispute goes to its area, else its dungeon, else the book."""
@@ -85,12 +59,6 @@ def _nested_book(book: Row, areas: list[Area]) -> Row:
         dungeon, own = dungeons[level["dungeon_id"]], by_level[level["dungeon_id"], level["level"]]
         dungeon["levels"].append(level | {"areas": own})
         dungeon["area_count"] += len(own)
-    for dungeon in dungeons.values():
-        own = [area for level in dungeon["levels"] for area in level["areas"]]
-        uses = Counter(area.key.lower() for area in own)  # a key that two levels share is ambiguous, and gets no link
-        links = {area.key.lower(): area.area_id for area in own if uses[area.key.lower()] == 1}
-        for area in own:
-            area.links = links
     loose = []
     for dispute in book["disputes"]:
         level_areas = by_level[dispute["dungeon_id"], dispute["level"]] if dispute["key"] else []
@@ -101,14 +69,8 @@ def _nested_book(book: Row, areas: list[Area]) -> Row:
             dungeons[dispute["dungeon_id"]]["disputes"].append(dispute)
         else:
             loose.append(dispute)
-    front = {name: value for name, value in book.items() if name not in ("levels", "areas")}
+    front = {name: value for name, value in book.items() if name not in ("levels", "areas", "passages")}
     return front | {"dungeons": list(dungeons.values()), "disputes": loose, "dispute_count": len(book["disputes"])}
-
-
-def _style(line: str) -> str:
-    if len(_STATS.findall(line)) >= 2 and _STATS.search(line[:_STATS_WITHIN_CHARS]):
-        return "stats"
-    return "item" if _LIST_ITEM.match(line) else "prose"
 
 
 def cover_picture(source_id: str) -> str:
@@ -117,6 +79,7 @@ def cover_picture(source_id: str) -> str:
 
 def write(site: SiteWriter) -> None:
     pages = {row["source_id"]: row["pages"] for row in site.rows("book_pages")}
+    ocr_shares = dict(fetch(site.connection, lorelake_sql.load("views", "ocr_shares").text).values)
     drawings = []
     for source_id in sorted(pages):
         views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages[source_id]}
@@ -131,7 +94,8 @@ def write(site: SiteWriter) -> None:
             "book.html",
             source=site.sources[source_id],
             book=_nested_book(book, areas),
-            ocr_note=ocr_note(book["ocr_share"]),
+            ocr_note=ocr_note(ocr_shares.get(source_id)),
+            text=BookText(book["dungeons"], book["areas"], book["passages"]),
             pages=[page for page in pages.get(source_id, []) if site.has(page_picture(source_id, page["page"]))],
             why_undrawn=failures.get(source_id),
             pdf=Path(file.exact["path"]).as_uri() if file else None,

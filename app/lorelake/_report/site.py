@@ -15,6 +15,8 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 import lorelake_sql
+from lorelake._passages.book import without_title
+from lorelake._passages.html import to_html
 from lorelake._report.drawing import Drawing, DrawingJob, draw_pictures
 from lorelake._source_lookup import chosen_sources
 from lorelake._values import Row, printable
@@ -35,7 +37,11 @@ _FOLDERS = {"module": "books", "scene": "maps"}
 _RECORD_NAME = ".lorelake-report.json"
 
 
-_CODE = ("lorelake._report", "lorelake._values", "lorelake._wording")  # editing one renders every page again
+# Editing one of these renders every page again.
+_CODE = (
+    *("lorelake._report", "lorelake._passages", "lorelake._values", "lorelake._wording"),
+    *("lorelake_core.books.keys", "lorelake_core.books.passages.markdown"),
+)
 _ROWS_AT_ONCE = 64
 _REPLACED = "Its path now holds another file, which cannot be read. Put the first one back, and use `lorelake run`."
 
@@ -204,6 +210,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters.update(link=_link, plural=plural, page_range=page_range, party_levels=party_levels)
+    templates.filters.update(html=to_html, without_title=without_title)
     return templates
 
 

@@ -3,9 +3,13 @@ with occupants as (
     select
         area_monsters.source_id,
         area_monsters.area_id,
-        list({ 'name': monsters.name, 'count': area_monsters.count } order by monsters.name) as monsters
+        list(
+            { 'name': monsters.name, 'count': area_monsters.count, 'stat_block': monsters.stat_block }
+            order by monsters.name
+        ) as monsters
     from area_monsters
     inner join monsters using (source_id, slug)
+    where coalesce(area_monsters.is_present, true)
     group by area_monsters.source_id, area_monsters.area_id
 ),
 
@@ -19,7 +23,7 @@ book_areas as (
                 'level': areas.level,
                 'key': coalesce(areas.source_label, areas.key),
                 'name': areas.name,
-                'pages': areas.source_pages,
+                'source_pages': areas.source_pages,
                 'box': areas.box,
                 'text': areas.text,
                 'monsters': coalesce(occupants.monsters, []),
@@ -60,20 +64,30 @@ book_disputes as (
     group by source_id
 ),
 
-origins as (
+book_passages as (
     select
         source_id,
-        avg((text_origin = 'ocr')::integer) as ocr_share
-    from pages
+        list(
+            {
+                'position': position,
+                'page': page,
+                'area_id': area_id,
+                'section': section,
+                'kind': kind,
+                'text': text,
+                'markdown': markdown,
+                'cells': cells
+            }
+            order by position
+        ) as passages
+    from passages
     semi join covered using (source_id)
-    where text_origin != 'none'
     group by source_id
 )
 
 select
     sources.source_id,
     modules.system,
-    origins.ocr_share,
     modules.page_count,
     modules.description,
     modules.town_name,
@@ -83,6 +97,7 @@ select
     coalesce(book_dungeons.dungeons, []) as dungeons,
     coalesce(book_levels.levels, []) as levels,
     coalesce(book_areas.areas, []) as areas,
+    coalesce(book_passages.passages, []) as passages,
     coalesce(book_disputes.disputes, []) as disputes
 from sources
 semi join covered using (source_id)
@@ -91,5 +106,5 @@ left join book_dungeons using (source_id)
 left join book_levels using (source_id)
 left join book_areas using (source_id)
 left join book_disputes using (source_id)
-left join origins using (source_id)
+left join book_passages using (source_id)
 where sources.kind = 'module'

@@ -7,9 +7,11 @@ from pathlib import Path, PurePath
 import lorelake_sql
 from lorelake._exports import Exported
 from lorelake._exports.markdown.bestiary import Bestiary
-from lorelake._exports.markdown.dungeons import DungeonNote
-from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, paragraphs, section
+from lorelake._exports.markdown.blocks import BlockWriter, paragraphs
+from lorelake._exports.markdown.dungeons import BookContext, DungeonNote
+from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, section
 from lorelake._exports.sources import BookRows, Selection, read_books
+from lorelake._passages.book import BookText, without_title
 from lorelake._values import Row
 from lorelake._wording import ocr_note, plural
 from lorelake_assets.library.files import files_by_source
@@ -23,7 +25,7 @@ from lorelake_warehouse.tables.books import MODULES, MONSTERS
 
 def write(selection: Selection, folder: OutputFolder) -> Exported:
     vault = _Vault(selection, folder)
-    shelf = sorted(vault.add(book) for book in read_books(selection))
+    shelf = sorted(vault.add(book) for book in read_books(selection, with_passages=True))
     for name, text in vault.bestiary.files():
         folder.write(name, text)
     opening = f"{plural(len(shelf), 'book')}. Their creatures are in the [[Bestiary]]."
@@ -51,22 +53,33 @@ class _Vault:
             DungeonNote(dungeon, Note(f"Dungeons/{note.path.partition('/')[2]}/{name}", title))
             for dungeon, title, name in zip(book.dungeons, titles, note_names(titles), strict=True)
         ]
-        maps, placed = self._write_maps(book), set()
+        creatures = self.bestiary.add(book.monsters, note)
+        by_note = {creature.note: creature for creature in creatures.values()}
+        homes = {area["area_id"]: dungeon for dungeon in dungeons for area in dungeon.areas}
+        context = BookContext(
+            note,
+            system,
+            origin,
+            BookText(book.dungeons, [area for dungeon in dungeons for area in dungeon.areas], book.passages),
+            {slug: creature.note for slug, creature in creatures.items()},
+            self._write_maps(book),
+            lambda area_id, words: homes[area_id].area_link(area_id, words),
+        )
+        placed = set()
         for dungeon in dungeons:
             warning = _warning(row for row in book.open_disputes if row["dungeon_id"] == dungeon.dungeon["dungeon_id"])
-            text = dungeon.text(note, system, self.bestiary.notes, maps, warning, origin)
-            self._folder.write(f"{dungeon.note.path}.md", text)
-            for slug, links in dungeon.places().items():
-                self.bestiary.lairs[slug].append(_nested(f"{dungeon.note.link()}, from {note.link()}", links))
-                placed.add(slug)
-        for slug in {monster["slug"] for monster in book.monsters} - placed:
-            self.bestiary.mentions[slug].append(note.link())
+            self._folder.write(f"{dungeon.note.path}.md", dungeon.text(context, warning))
+            for monster, links in dungeon.places(context.monsters).items():
+                by_note[monster].lairs.append(_nested(f"{dungeon.note.link()}, from {note.link()}", links))
+                placed.add(monster)
+        for monster in by_note.keys() - placed:
+            by_note[monster].mentions.append(note.link())
         lines = [f"{dungeon.note.link()}: {', '.join(dungeon.facts())}" for dungeon in dungeons]
-        self._folder.write(f"{note.path}.md", self._book_text(book, lines, origin))
+        self._folder.write(f"{note.path}.md", self._book_text(book, context, lines))
         heading = note.link() + (f" · {escaped(system)}" if system else "")
         return note.path.casefold(), _nested(heading, lines)
 
-    def _book_text(self, book: BookRows, dungeon_lines: list[str], origin: str) -> str:
+    def _book_text(self, book: BookRows, context: BookContext, dungeon_lines: list[str]) -> str:
         module, file = book.module, self._files.get(book.source.source_id)
         properties = {
             "tags": ["book"],
@@ -75,11 +88,11 @@ class _Vault:
             "pages": module["page_count"],
         }
         dungeon_ids = {dungeon["dungeon_id"] for dungeon in book.dungeons}
-        monsters = sorted(self.bestiary.notes[monster["slug"]].link() for monster in book.monsters)
+        monsters = sorted({monster.link() for monster in context.monsters.values()})
         town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
         link = f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else ""
         blocks = [
-            " · ".join(filter(None, [link, origin])),
+            " · ".join(filter(None, [link, context.origin])),
             paragraphs(module["description"]),
             _warning(row for row in book.open_disputes if row["dungeon_id"] not in dungeon_ids),
             section("Dungeons", bullets(dungeon_lines) or "No keyed site was found."),
@@ -87,6 +100,11 @@ class _Vault:
             section("Town", *town, bullets(map(escaped, module["town_services"]))),
             section("Monsters", ", ".join(monsters)),
         ]
+        if len(book.dungeons) != 1:
+            writer = BlockWriter(context.link)
+            opening = writer.write(without_title(context.text.opening(), context.note.title), top_heading=3)
+            blocks.append(section("Before the keys" if book.dungeons else "Text", *opening))
+            blocks.append(section("After the keys", *writer.write(context.text.closing(), top_heading=3)))
         return note_text(properties, blocks)
 
     def _write_maps(self, book: BookRows) -> dict[int, str]:

@@ -1,14 +1,27 @@
 """A dungeon's note: its maps and its key, to run the game from."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
-from lorelake._exports.markdown.text import Note, bullets, heading_key, label, note_text, paragraphs, section
+from lorelake._exports.markdown.blocks import BlockWriter
+from lorelake._exports.markdown.text import Note, bullets, heading_key, label, note_text, section
+from lorelake._passages.book import BookText, without_title
 from lorelake._values import Row
-from lorelake._wording import area_heading, entry_body, page_range, party_levels, plural
+from lorelake._wording import area_heading, page_range, party_levels, plural, printed_key
 
-_REFERENCE = re.compile(r"\b(?:area|room|location) (\w+(?:\.\w+)*)(?![\w'’-])", re.IGNORECASE)
-_OWN_HEADINGS = ("Monsters", "Key")
+_OWN_HEADINGS = ("Monsters", "Key", "After the key")
+
+
+class BookContext(NamedTuple):
+    """What the notes of one book's dungeons share."""
+
+    note: Note
+    system: str
+    origin: str  # the note on OCR
+    text: BookText
+    monsters: Mapping[str, Note]  # by slug
+    maps: Mapping[int, str]  # the pictures' paths, by page
+    link: Callable[[str, str], str]  # from an area's id and the words to show
 
 
 class DungeonNote:
@@ -16,9 +29,6 @@ class DungeonNote:
         self.dungeon, self.note = dungeon, note
         self.areas: list[Row] = [area for level in dungeon["levels"] for area in level["areas"]]
         self._headings = dict(self._distinct_headings())
-        self._by_key: dict[str, list[Row]] = {}
-        for area in self.areas:
-            self._by_key.setdefault(_printed_key(area).casefold(), []).append(area)
 
     def facts(self) -> list[str]:
         levels = len(self.dungeon["levels"])
@@ -26,69 +36,59 @@ class DungeonNote:
         size = plural(len(self.areas), "area") + (f" on {levels} levels" if levels > 1 else "")
         return [size, party_levels(self.dungeon)] if is_graded else [size]
 
-    def area_link(self, area: Row, shown: str | None = None) -> str:
-        return self.note.link_to(self._headings[area["area_id"]], shown)
+    def area_link(self, area_id: str, shown: str | None = None) -> str:
+        return self.note.link_to(self._headings[area_id], shown)
 
-    def places(self) -> dict[str, list[str]]:
-        """Map each monster's slug to links to the areas that it is in."""
-        places: dict[str, list[str]] = {}
+    def places(self, monsters: Mapping[str, Note]) -> dict[Note, list[str]]:
+        """Map each monster's note to links to the areas that it is in."""
+        places: dict[Note, list[str]] = {}
         for area in self.areas:
-            for slug, count in area["monsters"].items():
-                places.setdefault(slug, []).append(_counted(self.area_link(area), count))
+            for monster, count in _occupants(area, monsters).items():
+                places.setdefault(monster, []).append(_counted(self.area_link(area["area_id"]), count))
         return places
 
-    def text(
-        self,
-        book: Note,
-        system: str,
-        monsters: Mapping[str, Note],
-        maps: Mapping[int, str],
-        warning: str,
-        origin: str = "",
-    ) -> str:
-        """Render the dungeon's note. `maps` holds the pictures' paths by page, and `origin` is the note on OCR."""
+    def text(self, book: BookContext, warning: str) -> str:
+        """Render the note. That of a book's only dungeon holds the whole book."""
         properties = {
             "tags": ["dungeon"],
-            "book": book.link(),
-            "system": label(system),
+            "book": book.note.link(),
+            "system": label(book.system),
             "min_party_level": self.dungeon["min_party_level"],
             "max_party_level": self.dungeon["max_party_level"],
             "areas": len(self.areas),
         }
-        blocks = [" · ".join(filter(None, [f"From {book.link()}", *self.facts(), origin])), warning]
+        writer = BlockWriter(book.link, set(map(heading_key, self._headings.values())))
+        before, after = book.text.before(self.dungeon["dungeon_id"]), book.text.after(self.dungeon["dungeon_id"])
+        if len(book.text.dungeons) == 1:
+            before, after = book.text.opening() + before, after + book.text.closing()
+        blocks = [" · ".join(filter(None, [f"From {book.note.link()}", *self.facts(), book.origin])), warning]
+        blocks += writer.write(without_title(before, self.note.title, book.note.title), top_heading=2)
         for level in self.dungeon["levels"]:
             blocks.append(f"## Level {level['level']}" if len(self.dungeon["levels"]) > 1 else "## Key")
             if level["map_pages"]:
                 blocks.append(f"*Map on {page_range(level['map_pages'])}*")
-            blocks += [f"![[{maps[page]}]]" for page in level["map_pages"] if page in maps]
-            blocks += [block for area in level["areas"] for block in self._area_blocks(area, monsters)]
-        roster = sorted(f"{monsters[slug].link()}: {', '.join(links)}" for slug, links in self.places().items())
+            blocks += [f"![[{book.maps[page]}]]" for page in level["map_pages"] if page in book.maps]
+            blocks += [block for area in level["areas"] for block in self._area_blocks(area, book, writer)]
+        blocks.append(section("After the key", *writer.write(after, top_heading=3)))
+        roster = sorted(f"{note.link()}: {', '.join(links)}" for note, links in self.places(book.monsters).items())
         return note_text(properties, [*blocks, section("Monsters", bullets(roster))])
 
-    def _area_blocks(self, area: Row, monsters: Mapping[str, Note]) -> Iterator[str]:
+    def _area_blocks(self, area: Row, book: BookContext, writer: BlockWriter) -> Iterator[str]:
+        if above := writer.write(book.text.above(area["area_id"]), top_heading=3):
+            yield from above if above[0].startswith("#") else ["---", *above]
         yield f"### {self._headings[area['area_id']]}"
-        present = ", ".join(_counted(monsters[slug].link(), count) for slug, count in area["monsters"].items())
+        present = ", ".join(_counted(note.link(), count) for note, count in _occupants(area, book.monsters).items())
         yield " · ".join(filter(None, [f"*{page_range(area['source_pages']).capitalize()}*", present]))
         if area["text"] is None:
             yield "*Its entry was not found on the page.*"
-        body = paragraphs(entry_body(area["text"] or "", _printed_key(area), area["name"]))
-        yield _REFERENCE.sub(lambda match: self._linked(match, area), body)
-
-    def _linked(self, reference: re.Match[str], area: Row) -> str:
-        """Turn a reference such as `area 3` into a link, if only one area of the dungeon has that key."""
-        meant = self._by_key.get(reference[1].casefold(), [])
-        is_article = reference[1] == "a"  # "in this room a troll sleeps"
-        is_embed = reference.string.endswith("!", 0, reference.start())
-        if len(meant) != 1 or meant[0] is area or is_article or is_embed:
-            return reference[0]
-        return self.area_link(meant[0], reference[0])
+        yield from writer.write(book.text.entry(area["area_id"]), top_heading=4)
 
     def _distinct_headings(self) -> Iterator[tuple[str, str]]:
         """Yield each area's id with a unique heading, since a link leads to the first heading that matches."""
         own = [*_OWN_HEADINGS, *(f"Level {level['level']}" for level in self.dungeon["levels"])]
         taken = {"", *map(heading_key, own)}
         for area in self.areas:
-            heading = plain = label(area_heading(_printed_key(area), area["name"]))
+            heading = plain = label(area_heading(printed_key(area), area["name"]))
             repeats = 0
             while heading_key(heading) in taken:
                 repeats += 1
@@ -97,8 +97,12 @@ class DungeonNote:
             yield area["area_id"], heading
 
 
-def _printed_key(area: Row) -> str:
-    return str(area["source_label"] or area["key"])
+def _occupants(area: Row, monsters: Mapping[str, Note]) -> dict[Note, int | None]:
+    """How many of each creature are in the area. Two of its names in one entry are taken for the same ones."""
+    counts: dict[Note, int | None] = {}
+    for slug, count in area["monsters"].items():
+        counts[monsters[slug]] = counts.get(monsters[slug]) or count
+    return counts
 
 
 def _counted(link: str, count: int | None) -> str:

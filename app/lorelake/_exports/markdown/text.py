@@ -10,10 +10,9 @@ from lorelake_core.saving.names import distinct_names
 
 # Markdown's marks, and Obsidian's for tags, maths, block ids, comments, highlights, fields and HTML entities.
 _MARKUP = r"[\\`*_\[\]<>#|$^~]|%(?=%)|(?<=%)%|=(?==)|(?<==)=|(?<=:):|&(?=#?\w+;)"
-_IN_TEXT = re.compile(rf"{_MARKUP}|^[-+=]")
-_IN_LABEL = re.compile(_MARKUP)
+_MARK = re.compile(_MARKUP)
+_OPENING_MARK = re.compile(r"^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
-_BULLET = re.compile(r"([•◦▪●■‣-])\s+(?=\S)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _TO_FULL_WIDTH = ord("＃") - ord("#")
 _IN_NAMES = str.maketrans({'"': "'", "?": None, "/": "-", ":": "-"})
@@ -34,13 +33,22 @@ class Note(NamedTuple):
 
 def escaped(text: str) -> str:
     """Escape text as one line of Markdown."""
-    line = _IN_TEXT.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), _one_line(text))
-    return _LIST_NUMBER.sub(r"\1\\\2", line)
+    return as_line(escaped_words(text))
+
+
+def escaped_words(text: str) -> str:
+    """Escape text for the middle of a line."""
+    return _MARK.sub(lambda match: _ENTITIES.get(match[0], f"\\{match[0]}"), _spaced(text))
+
+
+def as_line(markdown: str) -> str:
+    """Keep escaped words from opening a list or a rule."""
+    return _LIST_NUMBER.sub(r"\1\\\2", _OPENING_MARK.sub(r"\\\g<0>", markdown.strip()))
 
 
 def label(text: str) -> str:
     """Make text safe for links, headings and properties. Links allow no escapes, so markup becomes full-width."""
-    widened = _IN_LABEL.sub(lambda match: chr(ord(match[0]) + _TO_FULL_WIDTH), _one_line(text))
+    widened = _MARK.sub(lambda match: chr(ord(match[0]) + _TO_FULL_WIDTH), _spaced(text).strip())
     return _PLAIN_UNDERSCORE.sub("_", widened)
 
 
@@ -70,19 +78,5 @@ def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
-def paragraphs(text: str) -> str:
-    """Render a book's text as escaped paragraphs, turning its own bullets into a list."""
-    blocks: list[str] = []
-    was_item = False
-    for line in filter(str.strip, text.splitlines()):
-        bullet = _BULLET.match(line)
-        if bullet and was_item:
-            blocks[-1] += f"\n{'    ' if bullet[1] == '◦' else ''}- {escaped(line[bullet.end() :])}"
-        else:
-            blocks.append(f"- {escaped(line[bullet.end() :])}" if bullet else escaped(line))
-        was_item = bool(bullet)
-    return "\n\n".join(blocks)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(re.sub("[\ufffe\uffff]", " ", text).split()))  # YAML forbids those two
+def _spaced(text: str) -> str:
+    return printable(re.sub(r"[\s\ufffe\uffff]+", " ", text))  # YAML forbids those two

@@ -5,7 +5,8 @@
   const [book, key, goTo, noArea, pane] = ["book", "key", "go-to", "no-area", "viewer"].map((id) => document.getElementById(id));
   const numbers = (text) => text.split(" ").filter(Boolean).map(Number);
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-  const links = book.querySelectorAll("#outline a");
+  const links = book.querySelectorAll("#outline .to-area");
+  const headingLinks = [...book.querySelectorAll("#outline .to-heading")];
   const areas = [...key.querySelectorAll(".area")].map((entry, place) => ({
     entry,
     link: links[place],
@@ -68,12 +69,14 @@
     if (name.startsWith("page=")) return showPage(Number(name.slice("page=".length)));
     const target = document.getElementById(name);
     const area = target?.matches(".dungeon") ? areaOf(target.querySelector(".area")) : areaOf(target);
-    if (!area) return chosen || viewer?.show(areas[0]?.mapPages[0] ?? areas[0]?.pages[0]);
-    choose(area);
-    target.scrollIntoView();
+    const page = Number(target?.dataset.page);
+    if (area) choose(area);
+    else if (!chosen) viewer?.show(areas[0]?.mapPages[0] ?? areas[0]?.pages[0]);
+    if (page) viewer?.show(page);
+    if (area || page) target.scrollIntoView();
   }
 
-  /** Narrows the outline to the areas with this very key if there are any, else to those with all the words. */
+  /** Narrows the outline to the areas with this very key if there are any, else to the areas and headings with all the words. */
   function narrow() {
     const typed = plain(goTo.value), words = typed.split(/\s+/);
     const keyed = typed ? areas.filter((area) => plain(area.link.firstChild.textContent) === typed) : [];
@@ -81,11 +84,12 @@
     const fitting = keyed.length ? keyed : having((area) => (area.text ??= plain(area.entry.textContent)));
     const kept = new Set(fitting);
     for (const area of areas) area.link.hidden = !kept.has(area);
+    for (const link of headingLinks) link.hidden = keyed.length > 0 || !words.every((word) => plain(link.textContent).includes(word));
     for (const dungeon of book.querySelectorAll("#outline details")) {
       dungeon.hidden = Boolean(typed) && !dungeon.querySelector("a:not([hidden])");
-      dungeon.open = Boolean(typed) || dungeon.contains((chosen ?? areas[0]).link);
+      dungeon.open = Boolean(typed) || !areas.length || dungeon.contains((chosen ?? areas[0]).link);
     }
-    noArea.hidden = kept.size > 0;
+    noArea.hidden = kept.size > 0 || headingLinks.some((link) => !link.hidden);
     const named = keyed.length ? keyed : having((area) => plain(area.heading));
     const best = named.length ? named : fitting;
     return best.find((area) => area.entry.parentElement === chosen?.entry.parentElement) ?? best[0];
@@ -93,11 +97,13 @@
 
   goTo?.addEventListener("input", narrow);
   goTo?.addEventListener("keydown", (event) => {
-    const best = event.key === "Enter" && narrow();
-    if (!best) return;
+    if (event.key !== "Enter") return;
+    const best = narrow(), heading = headingLinks.find((link) => !link.hidden);
+    if (!best && !heading) return;
     goTo.value = "";
     openPanel("");
-    moveTo(best, "start");
+    if (best) moveTo(best, "start");
+    else heading.click();
     narrow();
   });
 
@@ -137,4 +143,5 @@
   });
   addEventListener("hashchange", readAddress);
   readAddress();
+  if (location.hash) document.fonts.ready.then(readAddress); // the typefaces move the text
 })();
