@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
 from pathlib import PurePath
 
 from lorelake_assets.incremental.jobs import Job, Output, Row
-from lorelake_core.text.languages import analyzer, likeliest_language, printed_words
+from lorelake_core.text.languages import Word, analyzer, likeliest_language, printed_words
 from lorelake_core.text.search_words import padded
 from lorelake_warehouse.arrow import from_columns
 from lorelake_warehouse.tables.books import (
@@ -27,13 +29,19 @@ _BLANK = dict.fromkeys(SEARCH_ENTRIES.column_names) | {"dungeon_id": "", "positi
 
 def fold_entries(job: Job) -> Output:
     entries = list(_entries(job))
-    counts = Counter(printed_words(" ".join(f"{entry['name']} {entry['text']}" for entry in entries)))
+    printed = [(printed_words(entry["name"] or ""), printed_words(entry["text"] or "")) for entry in entries]
+    renamed = [row for row in job.rows(MONSTERS) if _has_other_name(row)]
+    counts = Counter(chain(*chain(*printed), *(printed_words(row["common_name"]) for row in renamed)))
     language = likeliest_language(counts)
-    for entry in entries:
-        name_words = padded(entry["name"])
-        entry |= {"name_words": name_words, "words": name_words + padded(entry["text"]), "language": language}
-    words = list(dict.fromkeys(map(analyzer(language), counts)))
-    columns = {name: [word[at] for word in words] for at, name in enumerate(("word", "form", "stem"))}
+    words = list(map(analyzer(language), counts))
+    form_of = dict(zip(counts, map(attrgetter("form"), words), strict=True)).__getitem__
+    common_names = {padded(row["name"]): padded(row["common_name"]) for row in renamed}
+    for entry, parts in zip(entries, printed, strict=True):
+        name, text = (f" {' '.join(map(form_of, part))} " for part in parts)
+        aliases = (common for own, common in common_names.items() if own in text or own in entry["monster_words"])
+        entry |= {"name_words": name, "words": "".join([name, text, *aliases]), "language": language}
+    words = list(dict.fromkeys(words))
+    columns = {name: list(map(attrgetter(name), words)) for name in Word._fields}
     columns |= {"source_id": [job.source_id] * len(words), "language": [language] * len(words)}
     return Output({SEARCH_ENTRIES: entries, SEARCH_WORDS: from_columns(SEARCH_WORDS, columns)})
 
@@ -67,20 +75,17 @@ def _entries(job: Job) -> Iterator[Row]:
                 "position": position,
                 "area_id": area["area_id"],
                 "name": area["name"],
-                "text": _with_common_names(area["text"] or "", monsters),
+                "text": area["text"],
                 "monster_words": _monster_words([row for row in monsters if row["is_present"] is not False]),
             }  # fmt: skip
-    renamed = [(padded(row["name"]), row) for row in creatures.values() if _has_other_name(row)]
     # The title has its own entry, and would otherwise match again wherever it is printed.
     for piece in _pieces([passage for passage in outside if passage["text"].lower() != title.lower()]):
         heading = piece[0]["text"] if piece[0]["kind"] == "heading" else "".join((piece[0]["section"] or [])[-1:])
-        text = " ".join(passage["text"] for passage in piece)
-        words = padded(text) if renamed else ""
         yield _BLANK | {
             "position": piece[0]["position"],
             "last_position": piece[-1]["position"],
             "name": "" if heading.lower() == title.lower() else heading,
-            "text": _with_common_names(text, [row for name, row in renamed if name in words]),
+            "text": " ".join(passage["text"] for passage in piece),
         }
 
 
@@ -115,7 +120,3 @@ def _monster_words(creatures: list[Row]) -> str:
 
 def _has_other_name(creature: Row) -> bool:
     return bool(creature["common_name"]) and padded(creature["common_name"]) != padded(creature["name"])
-
-
-def _with_common_names(text: str, creatures: list[Row]) -> str:
-    return " ".join([text, *(row["common_name"] for row in creatures if _has_other_name(row))])
