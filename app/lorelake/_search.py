@@ -76,8 +76,8 @@ def search(
 
 def _spelling(term: Term, records: list[Row]) -> str:
     """The word as it was typed; or if it was corrected, the spelling that the best row has."""
-    guesses = [form for form in term.forms if form.spelling != term.typed]
-    if not guesses:
+    if all(form.spelling == term.typed for form in term.forms):
         return term.typed
     texts = (padded(f"{record['book']} {record['dungeon'] or ''} {record['passage']}") for record in records)
-    return next((form for text in texts for form in guesses if f" {form.form} " in text), guesses[0]).spelling
+    printed = (form for text in texts for form in term.forms if f" {form.form} " in text)
+    return next(printed, term.forms[1]).spelling

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import lorelake_sql
 from lorelake_core.text.folding import fold
-from lorelake_core.text.languages import FUNCTION_WORDS, analyzer, subject_words
+from lorelake_core.text.languages import FUNCTION_WORDS, analyzer, query_language, subject_words
 from lorelake_core.text.plurals import stem
 from lorelake_core.text.search_words import padded
 from lorelake_warehouse.connection import Connection, fetch
@@ -31,7 +31,8 @@ def terms_of(connection: Connection, query: str, corrects_spelling: bool) -> lis
     """One term for each distinct word that the query is about. A word that no book has takes its nearest spellings."""
     words = list({stem(fold(word)): word for word in subject_words(query)}.values())
     forms = _library_forms(connection, words)
-    unknown = [word for word in words if not forms[word] and len(word) >= SHORTEST_CORRECTED and word.isalpha()]
+    language = query_language(query)
+    unknown = [word for word in words if _may_be_misspelt(word, forms[word], language)]
     if unknown and corrects_spelling:
         spellings = _nearest_spellings(connection, unknown)
         corrected = _library_forms(connection, [spelling for _, spelling in spellings])
@@ -53,6 +54,12 @@ def monster_patterns(name: str) -> list[str]:
     if common == padded("giant"):  # before another word it is only a size
         return [f"{common} "]
     return [padded(name), common] if common.strip() else [padded(name)]
+
+
+def _may_be_misspelt(word: str, forms: Sequence[Form], language: str) -> bool:
+    """A stem in another language than the query's proves little, as a slip often has one by chance."""
+    is_known = any(form.form == stem(fold(word)) or form.language == language for form in forms)
+    return not is_known and len(word) >= SHORTEST_CORRECTED and word.isalpha()
 
 
 def _library_forms(connection: Connection, words: Sequence[str]) -> dict[str, list[Form]]:

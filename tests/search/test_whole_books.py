@@ -21,11 +21,11 @@ def write_book(path, title, background, texts, filler=ENGLISH):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("books")
-    rooms = ["A ghost haunts the lighthouse.", "Two giant rats attack at once.", "A lantern hangs here.", ""]
+    rooms = ["A ghost haunts the lighthouse.", "Two giant rats attack at once.", "A lantern hangs here.", "A serpent."]
     write_book(folder / "cape.pdf", "Cape Sorrow", "Long ago a ferryman buried his oars under the elm.", rooms)
     rooms = ["A lantern, a lantern and a third lantern burn here."] * 6 + ["A hill giant attacks anyone who enters."]
     write_book(folder / "lamps.pdf", "House of Lamps", "The keeper of the lighthouse built it.", rooms)
-    rooms = ["Trois gobelins attaquent les intrus.", "Des gardes dormaient sous une voûte effondrée.", "", ""]
+    rooms = ["Trois gobelins attaquent les intrus.", "Des gardes dormaient sous une voûte effondrée.", "Une serpe.", ""]
     write_book(folder / "puits.pdf", "Le Puits Noir", FRENCH, rooms, FRENCH)
     write_book(folder / "rules.pdf", "Tinker Almanac", "Any apprentice can solder a kettle in an hour.", [])
     refresh(folder / "lake", folder)
@@ -56,6 +56,10 @@ def test_a_book_is_stemmed_in_its_own_language(lake, words):
 def test_a_typing_slip_is_forgiven_unless_the_search_is_exact(lake, word):
     assert found(lake, word) == [("cape.pdf", "1", "spelling")]
     assert found(lake, word, exact=True) == []
+
+
+def test_a_slip_is_corrected_though_it_has_a_stem_in_another_language(lake):
+    assert found(lake, "serpant") == [("puits.pdf", "3", "all"), ("cape.pdf", "4", "spelling")]
 
 
 def test_the_command_says_what_it_searched_for_only_if_that_differs(folder):

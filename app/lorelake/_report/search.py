@@ -78,5 +78,7 @@ def _endings(vocabulary: list[Row]) -> list[tuple[str, str, str]]:
         if row["language"]:
             word, stem = row["word"], row["stem"]
             shared = next(length for length in range(len(stem), -1, -1) if word.startswith(stem[:length]))
+            if len(word) - shared == 1:  # one letter alone says too little: "d" is an ending only after "e"
+                shared = max(shared - 1, 0)
             counts[row["language"], word[shared:], stem[shared:]] += 1
     return sorted((rule for rule, count in counts.items() if count > 1), key=lambda rule: (-len(rule[1]), rule))

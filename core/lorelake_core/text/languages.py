@@ -48,12 +48,15 @@ def analyzer(language: str) -> Callable[[str], Word]:
     return per_word(analyze)
 
 
+def query_language(query: str) -> str:
+    return likeliest_language(Counter(map(fold, printed_words(query))))
+
+
 def subject_words(query: str) -> list[str]:
     """The printed words of a query that say what it is about, or all of them if none does."""
     words = printed_words(query)
-    counts = Counter(map(fold, words))
-    language = likeliest_language(counts)
+    language = query_language(query)
     filler = set(FUNCTION_WORDS[language])
-    if len(words) >= SENTENCE_WORDS and filler & counts.keys():
+    if len(words) >= SENTENCE_WORDS and not filler.isdisjoint(map(fold, words)):
         filler.update(REQUEST_WORDS.get(language, ()))
     return [word for word in words if fold(word) not in filler] or words

@@ -154,6 +154,7 @@ entry_scores as (
         term_hits.dungeon_id,
         term_hits.position,
         count(*) as terms_found,
+        bool_or(term_hits.is_guess) as has_guess,
         any_value(book_scores.score) + sum(
             term_hits.phrase_weight * ln(1 + book_scores.entry_count / term_hits.entries_with_term)
             * term_hits.frequency * 2.2 / (term_hits.frequency + 1.2 * (0.25 + 0.75 * term_hits.relative_size))
@@ -168,7 +169,7 @@ dungeon_terms as (
         source_id,
         dungeon_id,
         count(distinct term) = $term_count::integer as has_every_term,
-        bool_or(is_guess) as has_guess
+        count(distinct term) filter (where not is_guess) < $term_count::integer as needs_guess
     from term_hits
     group by source_id, dungeon_id
 ),
@@ -180,7 +181,7 @@ matches as (
         entry_scores.dungeon_id,
         entry_scores.position,
         entry_scores.score,
-        dungeon_terms.has_guess,
+        entry_scores.has_guess or dungeon_terms.needs_guess as has_guess,
         entry_scores.terms_found = $term_count::integer as is_together,
         is_together or (
             dungeon_terms.has_every_term and entry_scores.dungeon_id != '' and row_number() over (
@@ -248,6 +249,7 @@ best as (
         row_number() over (
             order by
                 is_whole desc,
+                match = 'spelling' asc,
                 is_level_unknown asc,
                 if($term_count::integer = 0, 0, greatest(dungeon_turn, book_turn)) asc,
                 merit asc

@@ -28,7 +28,9 @@
 
   function passage(entry, terms) {
     const text = entry.replace(/\s+/g, " ");
-    const at = hits(text, terms)[0]?.index ?? 0;
+    const all = hits(text, terms), reach = PASSAGE_CHARS - 2 * PASSAGE_LEAD_CHARS;
+    const variety = (from) => new Set(all.filter(({ index }) => index >= from && index < from + reach).map(([word]) => word)).size;
+    const at = all.map(({ index }) => index).sort((a, b) => variety(b) - variety(a))[0] ?? 0;
     const start = at < 2 * PASSAGE_LEAD_CHARS ? 0 : text.lastIndexOf(" ", at - PASSAGE_LEAD_CHARS) + 1;
     const part = text.slice(start, start + PASSAGE_CHARS), isCut = start + PASSAGE_CHARS < text.length;
     return marked(`${start ? "…" : ""}${isCut ? `${part.replace(/ \S*$/, "")}…` : part}`, terms);

@@ -24,10 +24,16 @@ lorelake.termFinder = (rules) => {
 
   const fold = (text) => runs(text).map(singular);
 
+  const countIn = (words, [, list]) => words.filter((word) => list.includes(word)).length;
+
+  /** The name and function words of the language that has most of these words. */
+  function languageOf(words) {
+    return rules.function_words.reduce((most, other) => (countIn(words, other) > countIn(words, most) ? other : most));
+  }
+
   function subjectWords(words) {
-    const count = ([, list]) => words.filter((word) => list.includes(word)).length;
-    const best = rules.function_words.reduce((most, other) => (count(other) > count(most) ? other : most));
-    const isSentence = words.length >= rules.sentence_words && count(best) > 0;
+    const best = languageOf(words);
+    const isSentence = words.length >= rules.sentence_words && countIn(words, best) > 0;
     const filler = [...best[1], ...(isSentence ? rules.request_words[best[0]] ?? [] : [])];
     const kept = words.filter((word) => !filler.includes(word));
     return kept.length ? kept : words;
@@ -72,7 +78,7 @@ lorelake.termFinder = (rules) => {
   }
 
   /** Each form has the language of the books where it counts, or none for all. An open word may be half typed. */
-  function termOf(typed, isOpen) {
+  function termOf(typed, isOpen, queryLanguage) {
     const forms = new Map(), own = singular(typed);
     const add = (rows, spelling) => {
       for (const { form, language } of rows) {
@@ -80,10 +86,12 @@ lorelake.termFinder = (rules) => {
         if (form !== own && !forms.has(key)) forms.set(key, { form, language, spelling, weight: rules.other_form_weight });
       }
     };
-    const known = relatives(typed);
-    add(known, typed);
-    if (isOpen && !tables.byForm.has(own)) add(tables.rows.filter((row) => row.word.startsWith(typed)), typed);
-    if (!known.length && !forms.size) for (const spelling of nearestSpellings(typed)) add(relatives(spelling), spelling);
+    const related = relatives(typed), isPrinted = tables.byForm.has(own);
+    const completed = isOpen && !isPrinted ? tables.rows.filter((row) => row.word.startsWith(typed)) : [];
+    add([...related, ...completed], typed);
+    if (!isPrinted && !completed.length && !related.some((row) => row.language === queryLanguage)) {
+      for (const spelling of nearestSpellings(typed)) add(relatives(spelling), spelling);
+    }
     return { typed, forms: [{ form: own, language: null, spelling: typed, weight: 1 }, ...forms.values()] };
   }
 
@@ -91,7 +99,7 @@ lorelake.termFinder = (rules) => {
     tables ??= tablesOf(index);
     const words = runs(text), open = /\s$/.test(text) ? null : words.at(-1);
     const distinct = new Map(subjectWords(words).map((word) => [singular(word), word]));
-    return [...distinct.values()].map((word) => termOf(word, word === open));
+    return [...distinct.values()].map((word) => termOf(word, word === open, languageOf(words)[0]));
   }
 
   return { runs, fold, terms };

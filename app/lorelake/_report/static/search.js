@@ -91,9 +91,11 @@ lorelake.searcher = (catalogue) => {
       const isSpread = Boolean(group.dungeon) && terms.every((_, term) => own.some((row) => row.forms.has(term)));
       const together = own.filter(isTogether), isWhole = together.length > 0 || isSpread;
       if (isWhole) own.sort((a, b) => b.forms.size - a.forms.size);
-      return { ...group, isWhole, isTogether: together.length > 0, rows: together.length ? together : own };
+      const isAsTyped = isWhole && terms.every(({ typed }, term) => own.some((row) => row.forms.get(term)?.spelling === typed));
+      return { ...group, isWhole, isAsTyped, isTogether: together.length > 0, rows: together.length ? together : own };
     });
-    results.sort((a, b) => b.isWhole - a.isWhole || b.isTogether - a.isTogether || b.rows[0].score - a.rows[0].score);
+    results.sort((a, b) => b.isWhole - a.isWhole || b.isAsTyped - a.isAsTyped
+      || b.isTogether - a.isTogether || b.rows[0].score - a.rows[0].score);
     const shown = results.flatMap((result) => result.rows);
     const spellings = terms.map(({ typed }, term) => shown.find((row) => row.forms.has(term))?.forms.get(term).spelling ?? typed);
     const isAsTyped = runs(words).every((word) => spellings.includes(word));
