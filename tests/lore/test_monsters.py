@@ -1,5 +1,6 @@
 import pytest
 
+from lorelake_core.books.lore.common_names import common_name
 from lorelake_core.books.lore.creatures import singular_slug
 from lorelake_core.books.lore.monsters import Roster, monster_names
 from support.pdfs import heading, run_in
@@ -43,6 +44,7 @@ def test_creatures_in_prose_get_their_types(book, text, types):
         "If the characters attack, the roof falls.",
         "The ward is anti-undead magic.",
         "The following are Product Identity: beholder, mind flayer.",
+        "Plötzlich fallen zwei Schriftrollen von der Decke, und die Tür ist zu.",
         "Iron door: AC 19, HP 40.",
     ],
 )
@@ -112,3 +114,40 @@ def test_a_creature_has_one_slug(name, slug):
 def test_a_compound_broken_at_its_hyphen_keeps_it(book):
     document = book(["A snake-man skeleton guards the door.", "In the tomb lie two snake-\nman skeletons."])
     assert monster_names(document) == ["Snake-man skeleton"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A mural on the far wall shows a dragon.",
+        "Save vs. Dragon Breath or burn.",
+        "The dragon in room 9 hears any noise.",
+        "A diary tells about a dragon.",
+        "Wandering monsters: a dragon.",
+    ],
+)
+def test_a_mention_is_not_present(book, text):
+    roster = Roster(book(["The caves."]), ["Dragon", "Giant rat"])
+    found = roster.occupants(f"1. Hall\n{text}\nTwo giant rats nest here.")
+    assert found == {"dragon": (None, False), "giant-rat": (2, True)}
+
+
+@pytest.mark.parametrize(
+    ("name", "common"),
+    [("Gobelins", "goblin"), ("lizard men", "lizardfolk"), ("Riesenratten", "giant rat"), ("Cane Toads", "cane toad")],
+)
+def test_spellings_meet_under_a_common_name(name, common):
+    assert common_name(name) == common
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "printed"),
+    [
+        ("3 Snarks: AC 6, HD 1", range(1, 2), "3 Snarks: AC 6, HD 1"),
+        ("In the pool lurk 2 Snarks (AC 6, HD 1) and wait.", range(0), "AC 6, HD 1"),
+    ],
+)
+def test_a_stat_block_keeps_its_lines_and_text(book, text, lines, printed):
+    roster = Roster(book(["The cave is wet.", text, "A stair leads down."]), ["Snark"])
+    assert [block.lines for block in roster.stat_blocks] == [lines]
+    assert roster.monsters["snark"].stat_block == printed

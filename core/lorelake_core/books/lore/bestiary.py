@@ -11,6 +11,7 @@ Forms = tuple[str, ...]
 
 _JOINERS = frozenset("-'‐‑")
 _SHORTEST_COMPOUND_PART = 4  # "Riesenratte" is a rat, but "Kork" is no orc
+_TELLING_ENDING = 6  # a shorter name ends ordinary words too: "plötzlich", "Schriftrolle"
 
 
 def name_forms(name: str) -> Forms:
@@ -67,9 +68,17 @@ class Bestiary:
         """The creature that a word such as "Riesenratten" or "hellwasp" ends in."""
         for cut in range(3, len(form) - _SHORTEST_COMPOUND_PART + 1):
             known = self.by_forms.get((token_form(form[cut:]),))
-            if known and not known.is_everyday_word:
+            if (
+                known
+                and not known.is_everyday_word
+                and (len(known.name) >= _TELLING_ENDING or self._opens_compounds(form[:cut]))
+            ):
                 return Creature(form[:cut] + known.name, known.creature_type)
         return None
+
+    def _opens_compounds(self, start: str) -> bool:
+        stems = {start, start.removesuffix("s"), start.removesuffix("n"), start.removesuffix("en")}
+        return any(stem in words("qualifier", "compound_start") or (stem,) in self.by_forms for stem in stems)
 
     def type_of(self, name: str) -> str | None:
         """A listed name's own type, else that of the creature it is a kind of."""

@@ -1,6 +1,8 @@
 """Finds creatures in running text, with their kind, their number and how surely they are foes."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from lorelake_core.books.lore.bestiary import Bestiary
@@ -16,6 +18,16 @@ _QUALIFYING = ("qualifier", "undead", "construct")
 _LIVING_TYPES = frozenset({"human", "humanoid", "beast", "giant", "fiend", "fey", "aberration", "monstrosity", "ooze"})
 _MOST_QUALIFIERS = 2
 _FIGHT_REACH = 6  # tokens either side: about a clause
+_PICTURE_REACH = 20
+_CLAUSE_ENDS = frozenset({".", "!", "?", ";", "\n", "but", "while", "behind"})
+_STATISTICS_REACH = 10
+# What follows a name that has statistics: "(4): AC 6", "[hp 9", "(MM p. 12)", or a line such as "Medium undead".
+_STATISTICS = re.compile(
+    r"(?:\( \S+ \) |[x×]? ?\d+ )?(?:[-:(\[,.–—\n] )*(?:"
+    r"(?:\S*\d ?)?(?:ac|hd|hp|al|ca|pv|dv|pg|pf|rk|tp|tw|init|skill|cr|armou?r class|hit d\w+)(?: :)? ?[-+,\d]|"
+    r"al \w\w? |(?:see )?(?:mm|monster manual|bestiary|appendix|pg|p|page|stat)\b|"
+    r"(?<=\n )(?:tiny|small|medium|large|huge|gargantuan) \w+ [,(])"
+)
 
 
 class Amount(NamedTuple):
@@ -48,7 +60,7 @@ def _amount_after(passage: TokenizedText, end: int) -> Amount | None:
 def _amount_before(passage: TokenizedText, start: int, end: int) -> Amount | None:
     """The amount before a name, as in "three hungry rats", "a rat" and "a pack of rats"."""
     at = start - 1
-    if passage.form(at) == "of" and passage.form(at - 1) in words("group"):
+    if passage.form(at) in words("of") and passage.form(at - 1) in words("group"):
         return Amount(None if passage.is_plural(at - 1) else AMOUNTS.get(passage.form(at - 1)))
     if passage.form(at) == ")" and passage.form(at - 2) == "(":  # "four (4) goblins"
         return Amount(passage.number(at - 1)) if passage.number(at - 1) == passage.number(at - 3) else None
@@ -79,7 +91,9 @@ def _is_adjective(passage: TokenizedText, end: int) -> bool:
 
 def _read_number(passage: TokenizedText, at: int) -> Amount | None:
     number, before = passage.number(at) or 0, passage.form(at - 1)
-    is_label = before in words("label") or before == "#" or (at == 0 and passage.is_keyed)
+    is_label = (
+        (before in words("label") and passage.form(at).isdecimal()) or before == "#" or (at == 0 and passage.is_keyed)
+    )
     is_fraction = before in ".," and passage.form(at - 2).isdecimal() and passage.form(at).isdecimal()
     if is_label or is_fraction:
         return None
@@ -104,20 +118,26 @@ class Mention(NamedTuple):
     amount: Amount | None
     is_plural: bool
     is_fighting: bool
+    is_acting: bool  # it is the subject of a verb such as "sleeps"
     is_foe: bool  # false for an everyday word that nothing marks as a creature
+    is_likeness: bool  # only its picture, part or remains are meant
+    has_statistics: bool  # they, or a reference to them, follow the name
+    start: int
+    end: int
 
 
 def find_mentions(passage: TokenizedText, bestiary: Bestiary) -> Iterator[Mention]:
-    """Every living creature that the passage names. Statues of dragons and wolf pelts are left out."""
+    """Every place where the passage names a creature."""
     for start, end, creature in _joined(passage, _names(passage, bestiary)):
         first, last = _with_qualifiers(passage, start), _with_rank(passage, end)
-        if _is_only_a_likeness(passage, first, last):
-            continue
+        has_statistics = bool(_STATISTICS.match(" ".join(passage.forms[last : last + _STATISTICS_REACH])))
+        is_likeness = not has_statistics and _is_only_a_likeness(passage, first, last)
         nearby = passage.forms[max(0, first - _FIGHT_REACH) : first] + passage.forms[last : last + _FIGHT_REACH]
         is_fighting = not words("fight").isdisjoint(nearby)
         amount = amount_of(passage, first, last)
         is_plural = any(map(passage.is_plural, range(first, last)))
-        is_foe = not creature.is_everyday_word
+        is_acting = passage.form(last + (passage.form(last) in words("auxiliary"))) in words("acting")
+        is_foe = not creature.is_everyday_word or has_statistics
         if not is_foe and (is_plural or _ends_a_noun_phrase(passage, last)):
             # Statues and shadows are counted and qualified without being alive; guards and bears are not.
             is_alive = creature.creature_type in _LIVING_TYPES
@@ -126,7 +146,8 @@ def find_mentions(passage: TokenizedText, bestiary: Bestiary) -> Iterator[Mentio
             is_a_kind = first < start and (creature.creature_type != "human" or passage.tokens[start].istitle())
             is_foe = is_fighting or is_animated or (is_alive and (is_counted or is_a_kind))
         name, word_before = passage.printed(first, last), _modifier(passage, first - 1)
-        yield Mention(name, word_before, creature, amount, is_plural, is_fighting, is_foe)
+        signs = is_plural, is_fighting, is_acting, is_foe, is_likeness, has_statistics
+        yield Mention(name, word_before, creature, amount, *signs, first, last)
 
 
 def _modifier(passage: TokenizedText, at: int) -> str:
@@ -244,9 +265,23 @@ def _is_only_a_likeness(passage: TokenizedText, start: int, end: int) -> bool:
         return True
     if passage.form(start - 1) in ("&", "and") and passage.form(start - 2) in ("dungeon", "tunnel", "donjon"):
         return True  # the name of a game
+    if _is_pictured(passage, start):
+        return True
     at = start - 1
     while at > start - 5 and (
-        passage.form(at) in ("a", "an", "the", "of", "with") or passage.form(at) in words("size")
+        passage.form(at) == "with"
+        or passage.form(at) in words("size", "article", "of", "determiner")
+        or (passage.number(at) and passage.form(at - 1) in words("of"))
     ):
         at -= 1
     return passage.form(at) in words("likeness")
+
+
+def _is_pictured(passage: TokenizedText, start: int) -> bool:
+    """Whether a picture is said to show it, earlier in its clause: "a mural on the wall shows knights and a dragon"."""
+    before = passage.forms[max(0, start - _PICTURE_REACH) : start]
+    if words("shows").isdisjoint(before):
+        return False
+    clause = list(takewhile(lambda form: form not in _CLAUSE_ENDS, reversed(before)))
+    is_shown = not words("shows").isdisjoint(clause) and not words("picture").isdisjoint(clause)
+    return is_shown or any(form.startswith("depict") for form in clause)

@@ -1,7 +1,7 @@
 """A book's monsters, and how many of them stand in an entry."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Document
@@ -12,6 +12,7 @@ from lorelake_core.books.lore.creatures import Creature, singular_name, singular
 from lorelake_core.books.lore.front_matter import rumours
 from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
+from lorelake_core.books.lore.presence import Occupant, occupants_of
 from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks
 from lorelake_core.books.lore.unlisted_creatures import names_listed_by_line
 from lorelake_core.books.lore.vocabulary import TokenizedText, language_of, words
@@ -30,23 +31,16 @@ class Monster(NamedTuple):
     common_name: str
 
 
-class Occupant(NamedTuple):
-    """A creature that an entry names."""
-
-    count: int | None  # None for dice or no number
-    is_present: bool
-
-
 def monster_names(document: Document) -> list[str]:
     """The creatures that the book gives statistics for or sets against the party, each once."""
     language, text = language_of(document), _running_text(document)
-    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document)}
+    names = {singular_slug(block.name): block.name for block in find_stat_blocks(document) if block.name}
     names |= {singular_slug(name): name for name in cited_names(text)}
     names |= {singular_slug(name): name for name in names_listed_by_line(document.pages, text) if language == "en"}
     bestiary = built_in(language).extended(under=[Creature(name, None) for name in names.values()])
     mentions = defaultdict(list)
     for mention in find_mentions(TokenizedText(text, language), bestiary):
-        if mention.is_foe:
+        if mention.is_foe and not mention.is_likeness:
             mentions[singular_slug(mention.name)].append(mention)
     # A book that gives its foes statistics names other creatures mostly in passing.
     fewest = 1 if len(text) < _SHORT_BOOK_CHARS and len(names) < _FEWEST_FOR_A_BESTIARY else _FEWEST_PLAIN_MENTIONS
@@ -86,12 +80,23 @@ class Roster:
         ignored = {singular_slug(creature.name) for creature in own if creature.creature_type == IGNORE}
         added = [Creature(one.name, one.creature_type) for one in own if one.creature_type != IGNORE]
         self.stat_blocks = list(find_stat_blocks(document))
-        printed = [Creature(block.name, block.creature_type) for block in self.stat_blocks if block.creature_type]
+        printed = [
+            Creature(block.name, block.creature_type)
+            for block in self.stat_blocks
+            if block.creature_type and block.name
+        ]
         statistics = {singular_slug(block.name): block.text for block in reversed(self.stat_blocks) if block.text}
         types = built_in(language).extended(over=[*printed, *added])
         if added:
             mentions = find_mentions(TokenizedText(_running_text(document), language), types)
-            names = [*names, *(singular_name(mention.name) for mention in mentions if mention.creature in added)]
+            names = [
+                *names,
+                *(
+                    singular_name(mention.name)
+                    for mention in mentions
+                    if mention.creature in added and not mention.is_likeness
+                ),
+            ]
         self.monsters: dict[str, Monster] = {}
         for name in names:
             if (slug := singular_slug(name)) and slug not in ignored:
@@ -104,18 +109,25 @@ class Roster:
 
     def occupants(self, entry: str) -> dict[str, Occupant]:
         """The monsters that the entry names, by slug."""
-        mentions = defaultdict(list)
-        for mention in find_mentions(TokenizedText(entry, self._bestiary.language, is_keyed=True), self._bestiary):
-            slugs = (singular_slug(mention.name), singular_slug(mention.creature.name))
-            slug = next((slug for slug in slugs if slug in self.monsters), None)
-            if slug and mention.is_foe and slugs[0] not in self._ignored:
+        if not self.monsters:
+            return {}
+        text = TokenizedText(entry, self._bestiary.language, is_keyed=True)
+        mentions: dict[str, list[Mention]] = defaultdict(list)
+        for mention in find_mentions(text, self._bestiary):
+            if slug := self._slug_of(mention, mentions):
                 mentions[slug].append(mention)
-        return {slug: Occupant(_count(found), True) for slug, found in mentions.items()}
+        return occupants_of(text, mentions)
 
-
-def _count(mentions: list[Mention]) -> int | None:
-    """The first number stated: later ones repeat it in a stat block, or split the group ("two ghouls sleep")."""
-    amounts = [mention.amount for mention in mentions if mention.amount]
-    is_several = any(mention.is_plural for mention in mentions)
-    stated = (amount for amount in amounts if not (is_several and amount.number == 1))
-    return next((amount.number for amount in stated), None)
+    def _slug_of(self, mention: Mention, earlier: Collection[str]) -> str | None:
+        """The monster that a mention stands for, given those that its entry has named so far."""
+        printed, kind = singular_slug(mention.name), singular_slug(mention.creature.name)
+        if printed in self._ignored or not mention.is_foe:
+            return None
+        # "The rats" after "six giant rats" are those same rats.
+        fuller = next((slug for slug in earlier if slug.endswith(f"-{printed}")), None)
+        if fuller and not (mention.amount or mention.has_statistics or printed in earlier):
+            return fuller
+        if known := next((slug for slug in (printed, kind) if slug in self.monsters), None):
+            return known
+        kinds = [slug for slug in self.monsters if slug.endswith(f"-{printed}")]
+        return kinds[0] if len(kinds) == 1 and printed not in words("rank") else None

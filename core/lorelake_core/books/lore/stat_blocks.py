@@ -1,4 +1,4 @@
-"""Finds stat blocks by their statistics, then the name that stands before each."""
+"""Finds stat blocks by their statistics, then the name and the lines of each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,50 +8,40 @@ from lorelake_core.books.documents.model import Document, Line
 from lorelake_core.books.documents.prose import Prose, body_lines
 from lorelake_core.books.keys.printed import opens_with_number
 from lorelake_core.books.lore.bestiary import name_forms
-from lorelake_core.books.lore.creatures import LINKS, Creature
+from lorelake_core.books.lore.creatures import LINKS
+from lorelake_core.books.lore.statistics import (
+    RATED_HEADING,
+    STATISTIC,
+    TYPE_LINE,
+    VITAL_LABEL,
+    end_of_long_block,
+    end_of_short_block,
+    has_ability_scores,
+    is_field,
+    is_labelled,
+    opens_a_block,
+)
 from lorelake_core.books.lore.vocabulary import NUMBERS, token_form, words
 
-# A statistic is a label beside a number. Every game has one for toughness or armour, and prints it with others.
-_VITAL = (
-    r"AC|HD|HP|hp|Hp|Armou?r Class|Hit Dice|Hit Points|STAMINA|Stamina|"
-    r"Classe d.armure|Points de vie|CA|PV|DV|PG|PF|RK|TP|LeP"
-)
-_OTHER = (
-    r"MV|ML|THAC0|Att?k?|ATK|AT|Init|Morale|MORALE|Armou?r|Move|Speed|"
-    r"STR|DEX|WIL|SKILL|Skill|Save|SV|Dam|Dmg|DMG|Damage|LV"
-)
-_STATISTIC = re.compile(
-    rf"(?=[A-Zhd\d])\b(?:({_VITAL}|{_OTHER})[:.]? ?[-+]?\(?[dD]?\d|"
-    r"(?:\d*[dD])?\d+ ?(HP|hp|HD|AC|Armou?r|STR|DEX|WIL)\b|AL:? [LNC][GNE]?\b)"
-)
-# These two are quick to look for, and rule out most lines.
-_DIGIT_OR_ALIGNMENT = re.compile(r"[\dL]")
+# Quick to look for in a whole book's text, and on the first line of every block.
 _ANY_LABEL = re.compile(
-    r"[AHCPDMSLRT](?:[CDPpAVRGFK]|rmo|it [DP]|tamina|KILL|kill|lasse d|oints de|eP|reature|TAMINA)|hp|Init"
+    r"[AHCPDMSLRT](?:[CDPpAVRGFKW]\b|[CDP]\d|rmou?r:? (?:\d|Cl)|it [DP]|tamina|KILL|kill:? \d|lasse? [dA]|"
+    r"[ou]i?nt[soi]s? [dF]|eP|reature [-–\d]|REATURE|TAMINA|üstungsk|TR\b|L:? [LNC])|hp|pv|Init"
 )
 # A short book runs its stat blocks together: "Orcs: HD1 AC6. Boar: HD3 AC6."
 _NEXT_IN_A_RUN = re.compile(r"[.;] ((?:[A-Z][a-z-]+ ){0,2}[A-Z][a-z-]+): (?=(?:HD|AC|HP):? ?\d)")
-_VITAL_LABEL = re.compile(_VITAL)
-_FEWEST_STATISTICS = 2
-_LINES_OF_A_BLOCK = 3
 _MOST_LINES_TO_HEADING = 8
 _MOST_NAME_WORDS = 5
+_MOST_LINES_IN_BRACKETS = 6
 
-# Pathfinder prints the rating beside the name, far above the statistics.
-_RATED_HEADING = re.compile(r"(.*?) ?\b(?:CREATURE [-–]?\d+|Creature [-–]?\d+|CR \d+(?:/\d)?)$")
-# "Medium undead, chaotic evil", and Pathfinder's "CE Medium undead".
-_TYPE_LINE = re.compile(
-    r"(?:[LNC][GNE]? )?(?:tiny|small|medium|large|huge|gargantuan)(?: or small)? (?:swarm of \w+ )?(aberration|beast|"
-    r"celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)s?(?:$|,| \()",
-    re.IGNORECASE,
-)
-_CITATION = re.compile(r"(?:MM|Monster Manual|Bestiary(?: \d)?),? (?:p|pg|page)?\.? ?\d")
+_CITATION = re.compile(r"[MB](?:M|onster Manual|estiary(?: \d)?),? (?:p|pg|page)?\.? ?\d")
 _CITED_NAME = re.compile(
     r"(?:\b(?:an?|the|two|three|four|five|six|\d+) |\()((?:[^\W\d]+[ -]){0,2}[^\W\d]+)(?: \(|, )(?:see )?$", re.I
 )
 _LONGEST_NAME = 60
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\b[x×] ?\d+\b|\b(?:Stats|STATS)\b")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_BRACKET = re.compile(r"[()]")
 _LEADS_TO_STATISTICS = "([:;,.—–-|"
 
 
@@ -71,57 +61,128 @@ def cited_names(text: str) -> Iterator[str]:
 
 
 def find_stat_blocks(document: Document) -> Iterator[StatBlock]:
+    """The book's stat blocks, in order. Their lines never overlap."""
     # One list for the book, since a heading can end one page and its statistics open the next.
     lines = [line for page in document.pages for line in body_lines(page)]
     prose = Prose(document)
-    last_statistics = -_LINES_OF_A_BLOCK
-    awaits_statistics = False
-    for at in [at for at, line in enumerate(lines) if _DIGIT_OR_ALIGNMENT.search(line.text)]:
+    free = 0  # the first line after the last block
+    for at in [at for at, line in enumerate(lines) if _ANY_LABEL.search(line.text)]:
         text = lines[at].text
-        if not _ANY_LABEL.search(text):
-            continue
-        if rated := text[-1].isdecimal() and _RATED_HEADING.match(text):
-            if name := _heading_name(rated[1] or lines[at - 1].text):
-                awaits_statistics = True
-                yield StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]), range(0), "")
-        elif first := _STATISTIC.search(text):
-            if _opens_a_block(lines, at):
-                block = _named_block(prose, lines, at, first.start(), last_statistics)
-                if block and not awaits_statistics:
-                    end = at + 1
-                    while end < len(lines) and _STATISTIC.search(lines[end].text):
-                        end += 1
-                    printed = prose.join([line.text for line in lines[at:end]])
-                    yield StatBlock(block.name, block.creature_type, range(0), printed)
-                awaits_statistics = False
-            last_statistics = at
-            for found in _NEXT_IN_A_RUN.finditer(prose.join([line.text for line in lines[max(0, at - 1) : at + 1]])):
-                if name := _valid_name(found[1].split()):
-                    yield StatBlock(name, None, range(0), "")
+        first = STATISTIC.search(text)
+        if at >= free:
+            block = _rated_block(prose, lines, at, free) if text[-1].isdecimal() else None
+            if not block and first and opens_a_block(lines, at):
+                block = _block(prose, lines, at, first.start(), free)
+            if block:
+                free = max(block.lines.stop, at + 1)
+                yield block
+        if first and ": " in text:
+            yield from _run_together(prose.join([line.text for line in lines[max(0, at - 1) : at + 2]]))
 
 
-def _opens_a_block(lines: list[Line], at: int) -> bool:
-    text = " ".join(line.text for line in lines[at : at + _LINES_OF_A_BLOCK])
-    labels = {before or after for before, after in _STATISTIC.findall(text)} - {""}
-    return len(labels) >= _FEWEST_STATISTICS and any(map(_VITAL_LABEL.fullmatch, labels))
+def _run_together(text: str) -> Iterator[StatBlock]:
+    for found in _NEXT_IN_A_RUN.finditer(text):
+        if name := _valid_name(found[1].split()):
+            yield StatBlock(name, None, range(0), text[found.start(1) :].partition(". ")[0])
 
 
-def _named_block(prose: Prose, lines: list[Line], at: int, column: int, last_statistics: int) -> Creature | None:
+def _rated_block(prose: Prose, lines: list[Line], at: int, free: int) -> StatBlock | None:
+    """A Pathfinder block, whose first line ends in the creature's rating."""
+    rated = RATED_HEADING.match(lines[at].text)
+    if not rated or not (name := _heading_name(rated[1] or lines[at - 1].text)):
+        return None
+    below = range(at + 1, min(len(lines), at + _MOST_LINES_TO_HEADING * 2))
+    statistics = next((place for place in below if STATISTIC.search(lines[place].text)), None)
+    if statistics is None:
+        return StatBlock(name, None, range(0), "")
+    span = range(at if rated[1] else max(free, at - 1), end_of_long_block(lines, statistics))
+    return StatBlock(name, _printed_type(lines[at : at + _MOST_LINES_TO_HEADING]), span, _text(prose, lines, span))
+
+
+def _block(prose: Prose, lines: list[Line], at: int, column: int, free: int) -> StatBlock:
+    """The block whose first statistic stands at this line and column."""
     lead = lines[at].text[:column]
-    runs_on = at - 1 > last_statistics and at > 0 and lines[at - 1].block == lines[at].block
+    runs_on = at > free and lines[at - 1].block == lines[at].block
     if _NAME_WORD.search(lead) or (runs_on and (lead.strip() == "(" or lines[at - 1].text.endswith(("(", ":")))):
-        before = prose.join([lines[at - 1].text, lead]) if runs_on else lead
-        name = _inline_name(lead if _is_run_in(lines[at]) else before)
-        return Creature(name, None) if name else None
-    above = lines[max(0, last_statistics + 1, at - _MOST_LINES_TO_HEADING) : at]
-    for line in reversed(above):
+        return _inline_block(prose, lines, at, column, runs_on)
+    name, heading = _name_above(lines, at, free)
+    between = lines[heading + 1 : at]
+    creature_type = _printed_type(lines[max(free, at - _MOST_LINES_TO_HEADING) : at])
+    is_long = creature_type is not None or has_ability_scores(lines, at)
+    # Prose between a name and its statistics describes the creature, and is no part of the block.
+    is_headed = (is_long and len(between) <= 2) or all(
+        is_labelled(line.text) or line.block == lines[place].block != lines[heading].block
+        for place, line in enumerate(between, start=heading)
+    )
+    end = end_of_long_block(lines, at) if is_long else end_of_short_block(lines, at)
+    span = range(heading if is_headed and not _is_run_in(lines[heading]) else at, end)
+    return StatBlock(name, creature_type, span, _text(prose, lines, span))
+
+
+def _inline_block(prose: Prose, lines: list[Line], at: int, column: int, runs_on: bool) -> StatBlock:
+    """A block whose name, if it has one, leads straight into its statistics."""
+    lead = lines[at].text[:column]
+    before = prose.join([lines[at - 1].text, lead]) if runs_on else lead
+    name = _inline_name(lead if _is_run_in(lines[at]) else before)
+    opens_line = lead.count(" ") <= _MOST_NAME_WORDS + 1 and ". " not in lead
+    stands_alone = opens_line and (not runs_on or lines[at].is_bold or not _is_unfinished(lines[at - 1].text))
+    if before.count("(") <= before.count(")"):
+        span = range(at, end_of_short_block(lines, at))
+        text = _text(prose, lines, span)
+        if stands_alone:
+            return StatBlock(name, None, span, text)
+        return StatBlock(name, None, range(0), text[column:].partition(". ")[0])
+    depth, below = 1, lines[at : at + _MOST_LINES_IN_BRACKETS]
+    text = prose.join([line.text for line in below])[column:]
+    for bracket in _BRACKET.finditer(text):
+        depth += 1 if bracket[0] == "(" else -1
+        if not depth:
+            text = text[: bracket.start()]
+            break
+    last = next((place for place, line in enumerate(below, start=at) if _ends_with(line.text, text)), None)
+    # "Orcs (AC 6, HD 1)" is a stat line, but "In the hall are orcs (AC 6, HD 1)" is prose.
+    is_all = name and _NAME_WORD.findall(lead.rpartition("(")[0])[-_MOST_NAME_WORDS:] == name.split()
+    if stands_alone and is_all and last is not None:
+        span = range(at, last + 1)
+        return StatBlock(name, None, span, _text(prose, lines, span))
+    return StatBlock(name, None, range(0), text)
+
+
+def _is_unfinished(text: str) -> bool:
+    return text[-1].islower() or text[-1] in ",(-"
+
+
+def _ends_with(line: str, statistics: str) -> bool:
+    return line.rstrip(".").endswith(statistics.rpartition(" ")[2] + ")")
+
+
+def _name_above(lines: list[Line], at: int, free: int) -> tuple[str, int]:
+    """The name that heads the statistics on this line, and the index of its line; else no name, and this index."""
+    for place in range(at - 1, max(free, at - _MOST_LINES_TO_HEADING) - 1, -1):
+        line = lines[place]
         stands_out = line.bold_chars >= len(line.text) or line.size > 1.1 * lines[at].size or line.text.isupper()
-        is_label = line is above[-1] and line.text.istitle()
-        if (stands_out or is_label) and not _TYPE_LINE.match(line.text) and (name := _heading_name(line.text)):
-            return Creature(name, _printed_type(above))
+        is_label = place == at - 1 and line.text.istitle()
+        if (stands_out or is_label) and not TYPE_LINE.match(line.text) and (name := _heading_name(line.text)):
+            return name, place
         if _is_run_in(line) and line.block == lines[at].block and (name := _heading_name(line.text[: line.bold_chars])):
-            return Creature(name, None)
-    return None
+            return name, place
+        if STATISTIC.search(line.text):
+            break
+    return "", at
+
+
+def _text(prose: Prose, lines: list[Line], span: range) -> str:
+    """The lines as printed, with each paragraph and each field on a line of its own."""
+    paragraphs: list[list[str]] = []
+    for at in span:
+        line, above = lines[at], lines[at - 1]
+        is_wrapped = above.text.endswith((",", ";")) or line.text[0].islower()
+        is_heading = at == span.start + 1 and not STATISTIC.search(above.text)
+        opens = line.block != above.block or is_heading or is_field(line.text) or _is_run_in(line)
+        if not paragraphs or (opens and not is_wrapped):
+            paragraphs.append([])
+        paragraphs[-1].append(line.text)
+    return "\n".join(prose.join(paragraph).lstrip("•◦▪▸ ") for paragraph in paragraphs)
 
 
 def _is_run_in(line: Line) -> bool:
@@ -129,7 +190,7 @@ def _is_run_in(line: Line) -> bool:
 
 
 def _printed_type(lines: Sequence[Line]) -> str | None:
-    return next((found[1].lower() for line in lines if (found := _TYPE_LINE.match(line.text))), None)
+    return next((found[1].lower() for line in lines if (found := TYPE_LINE.match(line.text))), None)
 
 
 def _heading_name(text: str) -> str:
@@ -162,7 +223,7 @@ def _inline_name(before: str) -> str:
             name = name[1:]
         return _valid_name(name) if is_introduced or start == 0 else ""
     opener = parts[start - 1].lower() if start else ""
-    is_counted = not opener or _is_opener(opener) or opener[-1].isdecimal()
+    is_counted = _is_opener(opener) or opener[-1:].isdecimal()
     return _valid_name(name) if is_introduced and is_counted and len(name) <= 2 else ""
 
 
@@ -183,7 +244,7 @@ def _valid_name(parts: list[str]) -> str:
         parts = parts[1:]
     name = " ".join(parts)
     forms = name_forms(name)
-    is_generic = all(form in words("generic", "filler") for form in forms)
-    if is_generic or len(parts) > _MOST_NAME_WORDS or len(name) < 2 or _VITAL_LABEL.fullmatch(parts[-1]):
+    is_generic = all(form in words("generic", "filler", "unit") for form in forms)
+    if is_generic or len(parts) > _MOST_NAME_WORDS or len(name) < 2 or VITAL_LABEL.fullmatch(parts[-1]):
         return ""
     return "" if forms[-1] in words("object") and "animated" not in forms else name

@@ -54,7 +54,7 @@ class TokenizedText:
     def __init__(self, text: str, language: str, *, is_keyed: bool = False) -> None:
         self.language = language
         self.is_keyed = is_keyed  # it opens with an area's key, which counts nothing
-        self.tokens = tokens_of(text)
+        self.tokens = tokens_of(text.replace("_", " "))
         self.forms = list(map(token_form, self.tokens))
 
     def form(self, at: int) -> str:
