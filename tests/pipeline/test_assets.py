@@ -133,7 +133,7 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     run(lake)
     run(lake)
     count, assets, buckets = last_run(lake)
-    assert (count, len(assets), len(buckets)) == (1, 35, 16)
+    assert (count, len(assets), len(buckets)) == (1, 37, 16)
 
     write_book(library / "tower.pdf", "Tower")
     run(lake)
@@ -151,7 +151,7 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     monkeypatch.setattr(materialize, "KEPT_RUNS", 3)  # so the first run is about to leave the history
     (library / "shelf" / "tower.pdf").unlink()
     run(lake)
-    assert len(last_run(lake)[1]) == 35
+    assert len(last_run(lake)[1]) == 37
 
 
 def test_row_counts_follow_a_correction_and_a_forgotten_book(example_lake, lake):
@@ -202,5 +202,5 @@ def test_dagsters_own_event_log_reads_what_ours_wrote(example_lake, monkeypatch)
         [run_id] = plain.get_run_ids()
         assert {step.status.name for step in plain.get_run_step_stats(run_id)} == {"SUCCESS"}
         kinds = Counter(event.dagster_event_type and event.dagster_event_type.name for event in plain.all_logs(run_id))
-        assert kinds["STEP_START"] == kinds["STEP_SUCCESS"] == len(PIPELINE) + 1 and kinds["HANDLED_OUTPUT"] == 35
+        assert kinds["STEP_START"] == kinds["STEP_SUCCESS"] == len(PIPELINE) + 1 and kinds["HANDLED_OUTPUT"] == 37
         assert recorded_count(plain, "areas") == 30

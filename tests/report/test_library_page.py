@@ -96,7 +96,8 @@ def test_a_hit_outside_the_key_links_to_its_passage(shelf, example_lake):
     query = "select position, text from passages where area_id is null and kind = 'prose' order by -length(text), text"
     position, text = rows(example_lake, query)[0]
     results(shelf, words=text)
-    assert shelf.locator("#results ul a").first.get_attribute("href").endswith(f".html#p{position}")
+    shelf.locator("#results ul a").first.click()
+    assert text[:30] in shelf.text_content(f"#p{position}") and shelf.url.endswith(f".html#p{position}")
 
 
 def test_the_browser_folds_words_as_the_lake_does(shelf, example_lake):

@@ -28,8 +28,6 @@ class Area:
     box: list[float] | None
     text: str | None
     monsters: list[Row]
-    search_position: int | None
-    monster_words: str | None
     disputes: list[Row] = field(default_factory=list)
 
     @property
@@ -43,10 +41,6 @@ class Area:
     @property
     def body(self) -> str:
         return entry_body(self.text or "", self.key, self.name)
-
-    @property
-    def passage(self) -> list[str]:
-        return [self.area_id, self.heading, self.body, self.monster_words or ""]
 
 
 def _nested_book(book: Row, areas: list[Area]) -> Row:
@@ -100,6 +94,3 @@ def write(site: SiteWriter) -> None:
             why_undrawn=failures.get(source_id),
             pdf=Path(file.exact["path"]).as_uri() if file else None,
         )
-        if areas:  # the text that search results show
-            passages = {f"{area.dungeon_id}/{area.search_position}": area.passage for area in areas}
-            site.data(f"search/{source_id}.js", passages)

@@ -26,16 +26,13 @@ book_areas as (
                 'source_pages': areas.source_pages,
                 'box': areas.box,
                 'text': areas.text,
-                'monsters': coalesce(occupants.monsters, []),
-                'search_position': search_entries.position,
-                'monster_words': search_entries.monster_words
+                'monsters': coalesce(occupants.monsters, [])
             }
             order by areas.level, areas.position, areas.area_id
         ) as areas
     from areas
     semi join covered using (source_id)
     left join occupants using (source_id, area_id)
-    left join search_entries using (source_id, area_id)
     group by areas.source_id
 ),
 
