@@ -1,7 +1,11 @@
 import pymupdf
 import pytest
 
-from support.lakes import rows
+from lorelake._report.build import build_report
+from lorelake_warehouse.store import Store
+from support.lakes import ROOM_TEXT, refresh, rows
+from support.pdfs import heading, write_pdf
+from support.whole_book import STATISTICS, write_whole_book
 
 PHONE = {"width": 360, "height": 740}
 
@@ -80,3 +84,40 @@ def test_printing_gives_the_chosen_dungeons_whole_key_and_no_other(tab, open_boo
         text = "".join(page.get_text(flags=0) for page in printed)
     assert [name for _, name in areas if name in text] == [name for dungeon, name in areas if dungeon == wanted]
     assert "Print the key" not in text and "Library" not in text
+
+
+@pytest.fixture(scope="module")
+def whole_books(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    write_whole_book(folder / "library" / "mill.pdf")
+    essay = [[heading(f"Of {subject}", 16), *[ROOM_TEXT] * 8] for subject in ("Dust", "Doors", "Chests")]
+    write_pdf(folder / "library" / "essay.pdf", essay)
+    refresh(folder / "lake", folder / "library")
+    build_report(Store(folder / "lake"), folder / "report", workers=1)
+    return folder
+
+
+@pytest.mark.parametrize("name", ["mill", "essay"])
+def test_every_passage_has_an_address_that_leads_to_it(tab, whole_books, name):
+    query = f"select position from passages join sources using (source_id) where name = '{name}.pdf' order by all"
+    anchors = [f"p{position}" for (position,) in rows(whole_books / "lake", query)]
+    tab.set_viewport_size(PHONE)
+    tab.goto(f"{(whole_books / 'report' / 'books' / f'{name}.html').as_uri()}#{anchors[-1]}")
+
+    assert tab.eval_on_selector_all("#key [id^=p]", "all => all.map((one) => one.id)") == anchors
+    assert 0 < tab.locator(":target").bounding_box()["y"] < PHONE["height"] < tab.evaluate("scrollY")
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_page_has_the_sections_round_the_key_and_each_kind_of_passage(tab, whole_books):
+    tab.goto((whole_books / "report" / "books" / "mill.html").as_uri())
+
+    assert tab.locator(".area li").all_text_contents() == ["A rake leans on the wall.", "A pail stands by the well."]
+    assert tab.text_content(".area .stat-block:visible") == STATISTICS
+    assert tab.inner_text("#key").count("Wheel Pit") == 1
+    assert not tab.locator(".chip", has_text="dragon").count()
+    tab.click("summary:text('Goblin: statistics')")
+    assert tab.text_content(".area.chosen .stat-block:visible") == STATISTICS
+    tab.keyboard.type("/omens\n")
+    assert tab.text_content(":target") == "Appendix: Omens"
+    assert tab.locator(".chapter tbody tr").last.locator("td").all_text_contents() == ["4", "Someone weeps below."]
