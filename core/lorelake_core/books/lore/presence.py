@@ -25,7 +25,7 @@ _OPENING_QUOTES, _CLOSING_QUOTES = frozenset("“«„"), frozenset("”»")
 class Occupant(NamedTuple):
     """A creature that an entry names."""
 
-    count: int | None  # None for dice or no number
+    count: int | None  # type: ignore[assignment]  # named for its column; None for dice or no number
     is_present: bool
 
 
