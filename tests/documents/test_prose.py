@@ -23,6 +23,7 @@ def prose(document, last_page):
         ("the Witch-\nQueen sleeps", "the Witch-Queen sleeps"),
         ("die Keller-\ntür klemmt", "die Kellertür klemmt"),
         ("der Ein-\nund Ausgang", "der Ein- und Ausgang"),
+        ("an evil-\nsnake idol", "an evil-snake idol"),
         ("a pause -\nthen a cry", "a pause - then a cry"),
     ],
 )

@@ -94,6 +94,14 @@ def test_a_dice_list_is_a_table(tmp_path, printed, rolls):
     assert (table.kind, after.text) == ("table", "It is not locked.")
 
 
+def test_a_die_and_a_word_head_their_table(tmp_path):
+    lead, table = in_room_2(tmp_path, "The jar may hold\nd3 Find\n1 Rope\n2 Oil\n3 Salt")
+    assert (lead.text, table.cells) == (
+        "The jar may hold",
+        [["d3", "Find"], ["1", "Rope"], ["2", "Oil"], ["3", "Salt"]],
+    )
+
+
 def test_a_table_keeps_its_rows_and_a_cell_of_several_lines(tmp_path):
     rows = [
         ["Goods", "Price", "Sold by"],

@@ -69,16 +69,22 @@ class Prose:
         if f"{start}-{rest}".lower() in words:
             return True
         # German nouns are capitalised, and their compounds take no hyphen.
-        return start.islower() and all(len(part) >= _SHORTEST_COMPOUND_PART and part in words for part in (start, rest))
+        known = sum(len(part) >= _SHORTEST_COMPOUND_PART and part in words for part in (start, rest))
+        return start.islower() and (known == 2 or (known == 1 and not _breaks_words(self._texts)))
 
 
 @lru_cache(maxsize=1)  # several readers join the lines of one book in turn
 def _words_of(texts: tuple[str, ...]) -> set[str]:
-    """Every word of the texts, except those broken over two lines."""
-    tokens: set[str] = set()
-    for text in texts:
-        tokens.update(text.lower().replace("-\n", "\0").split())
+    """Every word of the texts. One that is broken over two lines has a null character at the break."""
+    tokens = set("\n".join(texts).lower().replace("-\n", "\0").split())
     return {token.strip(_PUNCTUATION) for token in tokens}
+
+
+@lru_cache(maxsize=1)
+def _breaks_words(texts: tuple[str, ...]) -> bool:
+    """Whether a word that the book also spells whole is ever broken. Many books end a line only at a real hyphen."""
+    words = _words_of(texts)
+    return any(word.replace("\0", "") in words for word in words if "\0" in word)
 
 
 def is_heading(paragraph: Paragraph, body_size: float) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from lorelake_core.books.documents.paragraphs import SENTENCE_ENDS
+from lorelake_core.books.keys.printed import parse_line
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps
 from lorelake_core.books.layout.section_titles import is_credit, is_title
@@ -43,6 +44,8 @@ def key_end(book: BookLines, last: range, others: list[range]) -> int:
         )
         is_set_apart = widest_space < _space_above(book, at) < _LOWEST_PICTURE_EM and at not in book.heading_set
         is_after_text = at > first_text or last.start not in book.heading_set
+        if _resumes_outer_list(book, at, last.start):
+            return at
         if is_credit([line.text for line in book.lines[at:end]]) and end == last.stop:
             return at
         if is_after_text and (
@@ -50,6 +53,16 @@ def key_end(book: BookLines, last: range, others: list[range]) -> int:
         ):
             return at
     return last.stop
+
+
+def _resumes_outer_list(book: BookLines, at: int, start: int) -> bool:
+    """Whether a line is a later key, set like the entry's own, of a list that the entry's list stands inside."""
+    line, own = parse_line(book.lines[at].text), parse_line(book.lines[start].text)
+    if not (line and own and line.first.isdigit() and line.mark == own.mark and book.style(at) == book.style(start)):
+        return False
+    is_titled = book.stands_out(at) or (line.rest[:4].isupper() and own.rest[:4].isupper())
+    earlier = (parse_line(other.text) for other in book.lines[start + 1 : at])
+    return is_titled and int(line.first) > 1 and not any(other and other.mark == line.mark for other in earlier)
 
 
 def _first_text(book: BookLines, start: int) -> int:

@@ -12,7 +12,7 @@ from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps
 from lorelake_core.books.layout.section_titles import interrupts_sentence, is_title
 from lorelake_core.books.passages.model import Block, part_of
-from lorelake_core.books.passages.tables import roll_of
+from lorelake_core.books.passages.tables import is_dice_head, roll_of
 from lorelake_core.corrections.model import PassageKind
 
 # Symbol fonts keep their bullets at private codes.
@@ -50,7 +50,7 @@ def cut_blocks(book: BookLines, entries: Mapping[str, Entry], stat_blocks: Seque
         kind: PassageKind = "prose"
         if start < heading_end:
             kind = "heading"
-        elif at in in_stat_block:
+        elif at in in_stat_block and not (at in book.map_lines and at == book.lines_on(book.page_of[at])[-1]):
             kind = "stat_block"
         elif at in book.map_lines or (at in book.heading_set and interrupts_sentence(book, at)):
             kind = "label"
@@ -72,11 +72,12 @@ def _paragraph_starts(book: BookLines, titles: set[int]) -> Iterator[int]:
     for at, (above, line) in enumerate(pairwise(lines), 1):
         if at in titles or at - 1 in titles:
             is_new = not (at in titles and at - 1 in titles and wraps(book, at - 1))
-        elif line.block != above.block or page_of[at] != page_of[at - 1] or line.x0 > above.x1:
-            is_new = True
         else:
-            is_new = (at in labels) != (at - 1 in labels) or (
-                not line.text[0].isalpha() and _is_next_item(line, above, lines[first])
+            is_new = (
+                (line.block != above.block or page_of[at] != page_of[at - 1] or line.x0 > above.x1)
+                or (at in labels) != (at - 1 in labels)
+                or (line.text[0] in "d1D" and is_dice_head(line.text, book.opening(at + 1, at + 2)))
+                or (not line.text[0].isalpha() and _is_next_item(line, above, lines[first]))
             )
         if is_new:
             yield (first := at)
@@ -91,7 +92,8 @@ def _is_next_item(line: Line, above: Line, first: Line) -> bool:
     if roll and line.x0 < first.x0 - 2 * line.size:  # back from a cell to the column of numbers
         return True
     before = roll and roll_of(first.text)
-    return bool(roll and (roll[0] == before[1] + 1 if before else roll[0] == 1 and above.text[-1] == ":"))
+    is_first = bool(roll) and (is_dice_head(above.text, line.text) or (above.text[-1] == ":" and line.text[0] == "1"))
+    return bool(roll and (roll[0] == before[1] + 1 if before else is_first))
 
 
 def _lines_between(book: BookLines, start: Position, end: Position) -> list[Line]:

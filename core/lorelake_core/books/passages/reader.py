@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from lorelake_core.books.documents.paragraphs import SENTENCE_ENDS
+from lorelake_core.books.documents.paragraphs import PROSE_LINE_CHARS, SENTENCE_ENDS
 from lorelake_core.books.documents.prose import Prose
 from lorelake_core.books.layout.entries import Entry
 from lorelake_core.books.layout.lines import BookLines
@@ -97,7 +97,7 @@ def _carries_on(block: Block, before: Block, stat_block_starts: set[int]) -> boo
     if before.kind == "list_item" and is_close_under and before.box[0] + line.size / 2 < line.x0 < above.x1:
         return True
     is_next = is_close_under or block.page != before.page or line.y0 < above.y0
-    is_broken = len(before.lines) > 1 and (above.text[-1].islower() or above.text[-1] in ",-")
+    is_broken = len(above.text) > PROSE_LINE_CHARS and (above.text[-1].islower() or above.text[-1] in ",-")
     is_set_alike = (above.font, above.size) == (line.font, line.size) and above.x1 > before.box[2] - 4 * above.size
     is_mid_sentence = line.text[0].islower() and not above.text.endswith(SENTENCE_ENDS[:3])
     return is_mid_sentence or (is_next and is_broken and is_set_alike)

@@ -13,6 +13,8 @@ _ROLL = re.compile(r"\(?(?P<roll>(?P<low>\d{1,3})(?: ?[-–] ?(?P<high>\d{1,3})|
 _DIE_HEAD = re.compile(rf"{DIE.pattern}(?= \S)")
 _FEWEST_ROLLS = 3
 _LONGEST_CELL_LINES = 12
+_LONGEST_HEAD = 40
+_MOST_LINES_OF_A_ROW = 4  # on average, where no die is named
 
 
 def with_tables(blocks: list[Block]) -> list[Block]:
@@ -123,18 +125,33 @@ def _with_dice_lists(blocks: list[Block]) -> Iterator[Block]:
     while place < len(blocks):
         items = _numbered_items(blocks, place) if _roll(blocks[place]) else []
         if len(items) < 2:
-            yield blocks[place]
+            if not _is_head_at(blocks, place):
+                yield blocks[place]
             place += 1
             continue
+        head = blocks[place - 1 : place] if place and _is_head_at(blocks, place - 1) else []
         lead_in = " ".join(line.text for block in blocks[max(place - 2, 0) : place] for line in block.lines[-2:])
-        if _is_rolled_on(items, lead_in):
-            rows = [_split_roll([line for block in item for line in block.lines]) for item in items]
-            yield _table([block for item in items for block in item], rows)
+        if head or _is_rolled_on(items, lead_in):
+            rows = [_split_roll([line for block in item for line in block.lines]) for item in (head, *items) if item]
+            yield _table([block for item in (head, *items) for block in item], rows)
         else:
             for first, *rest in items:
                 first.kind = "list_item" if first.kind == "prose" else first.kind
                 yield from (first, *rest)
         place += sum(map(len, items))
+
+
+def is_dice_head(text: str, below: str) -> bool:
+    """Whether a line heads the rolls below it, as "d6 Rumour" does."""
+    return len(text) < _LONGEST_HEAD and bool(_DIE_HEAD.match(text)) and (roll_of(below) or (0,))[0] in (1, 2)
+
+
+def _is_head_at(blocks: list[Block], place: int) -> bool:
+    block = blocks[place]
+    if len(block.lines) > 1 or place + 1 == len(blocks) or not block.is_body or block.is_run_on:
+        return False
+    is_head = is_dice_head(block.lines[0].text, blocks[place + 1].lines[0].text) and bool(_roll(blocks[place + 1]))
+    return is_head and block.area_id == blocks[place + 1].area_id and len(_numbered_items(blocks, place + 1)) > 1
 
 
 def _numbered_items(blocks: list[Block], start: int) -> list[list[Block]]:
@@ -173,6 +190,7 @@ def _is_rolled_on(items: list[list[Block]], lead_in: str) -> bool:
         return False  # numbered sections
     has_ranges = any(low != high for low, high in rolls)
     is_die_sized = rolls[0][0] <= 2 and rolls[-1][1] in DIE_FACES
+    is_die_sized &= sum(len(block.lines) for item in items for block in item) <= _MOST_LINES_OF_A_ROW * len(items)
     return has_ranges or (len(items) >= _FEWEST_ROLLS and (is_die_sized or bool(DIE.search(lead_in))))
 
 
