@@ -1,13 +1,11 @@
 """Pictures of a book's pages."""
 
-import hashlib
 import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
-from lorelake_core.errors import InputError
+from lorelake._level_maps import unchanged_pdf
+from lorelake_assets.library.identity import LibraryFile
 
 # The small type of a one-page dungeon can still be read when it is enlarged.
 PAGE_SIDE_PX = 1700
@@ -30,11 +28,7 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
     import pymupdf  # a build with nothing to draw never pays for these
     from PIL import Image
 
-    from lorelake_core.books.documents.opening import open_pdf
-
-    if not (file.is_as_scanned() or _has_same_bytes(file)):
-        raise InputError("The file is away, or has changed since it was read. Bring it back, or use `lorelake run`.")
-    with open_pdf(Path(file.exact["path"])) as pdf:
+    with unchanged_pdf(file) as pdf:
         for view in views:
             page = pdf[view.page - 1]
             clip = page.rect if view.clip is None else pymupdf.Rect(view.clip) & page.rect
@@ -45,12 +39,3 @@ def draw_pages(file: LibraryFile, views: list[View]) -> Iterator[bytes]:
             picture = Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
             picture.save(encoded, "JPEG", quality=_JPEG_QUALITY, optimize=True)
             yield encoded.getvalue()
-
-
-def _has_same_bytes(file: LibraryFile) -> bool:
-    """Whether the file still has the bytes that were read, as it does after a touch or a restore from backup."""
-    try:
-        with Path(file.exact["path"]).open("rb") as opened:
-            return hashlib.file_digest(opened, "sha256").hexdigest()[:ID_LENGTH] == file.source_id
-    except OSError:
-        return False
