@@ -3,7 +3,7 @@ import pytest
 from lorelake_core.books.lore.common_names import common_name
 from lorelake_core.books.lore.creatures import singular_slug
 from lorelake_core.books.lore.monsters import Roster, monster_names
-from support.pdfs import heading, run_in
+from support.pdfs import Text, heading, run_in
 
 
 def types_in(document):
@@ -19,6 +19,9 @@ def types_in(document):
         ("A goblin thief sleeps here.", {"goblin-thief": "humanoid"}),
         ("A troll guards the bridge.", {"troll": "giant"}),
         ("Four goblins live here. The guards attack at once.", {"goblin": "humanoid"}),
+        ("A lone deckhand hides in the hold.", {"deckhand": None}),
+        ("Two armed looters search the hold.", {"looter": None}),
+        (("Behind the bar", Text("Old Tam", bold=True), "waits for custom."), {"old-tam": None}),
         ("A herd of 9 snarks grazes here.", {"snark": None}),
         ("When the lid is lifted, the snarks attack.", {"snark": None}),
         ("An animated broom sweeps the floor.", {"animated-broom": "construct"}),
@@ -122,6 +125,7 @@ def test_a_compound_broken_at_its_hyphen_keeps_it(book):
         "A mural on the far wall shows a dragon.",
         "Save vs. Dragon Breath or burn.",
         "The dragon in room 9 hears any noise.",
+        "This is the tomb of a dragon.",
         "A diary tells about a dragon.",
         "Wandering monsters: a dragon.",
     ],

@@ -144,7 +144,8 @@ def find_mentions(passage: TokenizedText, bestiary: Bestiary) -> Iterator[Mentio
             is_counted = amount is not None and not amount.is_article
             is_animated = not words("maker").isdisjoint(passage.forms[first:start])
             is_a_kind = first < start and (creature.creature_type != "human" or passage.tokens[start].istitle())
-            is_foe = is_fighting or is_animated or (is_alive and (is_counted or is_a_kind))
+            is_alive &= not any(form.lstrip("0123456789") == "gp" for form in passage.forms[last : last + _FIGHT_REACH])
+            is_foe = is_fighting or is_animated or (is_alive and (is_counted or is_a_kind or is_acting))
         name, word_before = passage.printed(first, last), _modifier(passage, first - 1)
         signs = is_plural, is_fighting, is_acting, is_foe, is_likeness, has_statistics
         yield Mention(name, word_before, creature, amount, *signs, first, last)
@@ -261,13 +262,15 @@ def _is_verb(passage: TokenizedText, at: int) -> bool:
 def _is_only_a_likeness(passage: TokenizedText, start: int, end: int) -> bool:
     """Whether only a picture, a part or the remains of the creature are meant."""
     following = passage.form(end + (passage.form(end) == "-"))
-    if following in words("thing", "object") and not passage.is_plural(end - 1):
+    is_verb = following in words("acting") and passage.is_plural(end) and passage.form(end + 1) in words("filler")
+    if following in words("thing", "object") and not passage.is_plural(end - 1) and not is_verb:  # "an ogre hides in"
         return True
     if passage.form(start - 1) in ("&", "and") and passage.form(start - 2) in ("dungeon", "tunnel", "donjon"):
         return True  # the name of a game
     if _is_pictured(passage, start):
         return True
-    at = start - 1
+    # Romance languages put a noun's kind after it: "statues de gardes squelettes".
+    at = start - 1 - (passage.language not in ("en", "de") and passage.form(start - 2) in words("of"))
     while at > start - 5 and (
         passage.form(at) == "with"
         or passage.form(at) in words("size", "article", "of", "determiner")

@@ -14,7 +14,7 @@ from lorelake_core.books.lore.mentions import Mention, find_mentions
 from lorelake_core.books.lore.own_creatures import IGNORE, OwnCreature
 from lorelake_core.books.lore.presence import Occupant, occupants_of
 from lorelake_core.books.lore.stat_blocks import cited_names, find_stat_blocks
-from lorelake_core.books.lore.unlisted_creatures import names_listed_by_line
+from lorelake_core.books.lore.unlisted_creatures import names_in_bold, names_listed_by_line
 from lorelake_core.books.lore.vocabulary import TokenizedText, language_of, words
 
 _SHORT_BOOK_CHARS = 15_000  # three pages or so, which have no room for creatures that play no part
@@ -37,6 +37,8 @@ def monster_names(document: Document) -> list[str]:
     names = {singular_slug(block.name): block.name for block in find_stat_blocks(document) if block.name}
     names |= {singular_slug(name): name for name in cited_names(text)}
     names |= {singular_slug(name): name for name in names_listed_by_line(document.pages, text) if language == "en"}
+    if language == "en":
+        names = {singular_slug(name): name for name in names_in_bold(document.pages)} | names
     bestiary = built_in(language).extended(under=[Creature(name, None) for name in names.values()])
     mentions = defaultdict(list)
     for mention in find_mentions(TokenizedText(text, language), bestiary):

@@ -56,17 +56,29 @@ def _weight(entry: TokenizedText, mention: Mention) -> int:
         return _WITH_STATISTICS
     if _is_placed_elsewhere(entry, mention):
         return _ELSEWHERE
+    if _is_only_remains(entry, mention):
+        return _IN_PASSING
     is_here = not words("here").isdisjoint(before + after)
     is_counted = mention.amount is not None and not mention.amount.is_article
     if _is_in_passing(entry, mention, before, after):
         return _IN_PASSING
     if is_counted:
         return _COUNTED
-    if mention.amount or is_here or mention.is_acting:
+    if after[:1] == [":"] and not mention.amount:  # a heading, or the kind of those that it goes on to count
+        return _NAMED
+    # Many books give capitals to the full name of a creature that is there to be met.
+    is_titled = mention.end - mention.start > 1 and entry.is_title(mention.start) and entry.is_title(mention.end - 1)
+    if mention.amount or is_here or mention.is_acting or is_titled:
         return _INTRODUCED
     is_known = not words("determiner").isdisjoint(before[-2:]) or not words("condition").isdisjoint(before)
     # A bare plural brings its creatures in as "a" does one: "Rats cover the floor".
     return _INTRODUCED if mention.is_plural and not is_known else _NAMED
+
+
+def _is_only_remains(entry: TokenizedText, mention: Mention) -> bool:
+    """Whether it is one skeleton, in an entry where nothing fights or rises."""
+    is_one = entry.form(mention.end - 1) in words("remains") and not mention.is_plural
+    return is_one and not entry.is_title(mention.end - 1) and words("fight", "undead", "rising").isdisjoint(entry.forms)
 
 
 def _sentence_around(entry: TokenizedText, mention: Mention) -> tuple[list[str], list[str]]:
@@ -134,7 +146,8 @@ def _governed_in_passing(before: list[str], *, is_counted: bool) -> bool:
         if form in words("oblique"):
             is_definite = before[at + 1 : at + 2] and before[at + 1] in words("determiner")
             is_home = governor in words("group", "lair", "occupied") or governor in words("some")
-            return not is_home and (bool(is_definite) or (not is_counted and form != "of"))
+            is_owner = before[at + 1 : at + 2] and before[at + 1] in words("article")  # "the tomb of a king"
+            return not is_home and bool(is_definite or is_owner or (not is_counted and form != "of"))
         if not form.isalpha() or (form in words("filler") and form not in words("determiner", "article")):
             break
     return False

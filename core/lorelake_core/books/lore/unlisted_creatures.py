@@ -13,8 +13,11 @@ Found = tuple[int, int, Creature]
 # Names of word lists.
 _NO_CREATURES = ("filler", "generic", "party", "unit", "group", "fight")
 _GOODS = ("object", "treasure", "place")
-_CUES = ("maker", "herd", "assault", "cue")
+_CUES = ("maker", "herd", "assault", "cue", "equipped", "living")
 _ROSTER_LINE = re.compile(r"\d\d? ((?:[a-z-]+ ){0,2}[a-z-]{3,})")
+_BOLD = re.compile("[13]{3,}")
+_TITLED_NAME = re.compile(r"[\d. ]*((?:[A-Z][a-z]+[ -]){0,2}[A-Z][a-z]{2,})\b(?![ -][A-Z])")
+_COUNT_BEFORE = re.compile(r"(?:(?<![\w.#])(?:\dd)?\d|\b(?:[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix)) $")
 _FEWEST_ROSTER_MENTIONS = 3
 _MOST_IN_A_FIGHT = 30
 _FIGHT_REACH = 12  # tokens either side: about a sentence
@@ -29,6 +32,21 @@ def names_listed_by_line(pages: Sequence[Page], text: str) -> Iterator[str]:
             times = text.count(name.removesuffix("s"))
             if times >= _FEWEST_ROSTER_MENTIONS and times > listed.count(name):
                 yield name
+
+
+def names_in_bold(pages: Sequence[Page]) -> Iterator[str]:
+    """Creatures that a book sets in bold with capitals, where the line counts them or has them act."""
+    for line in (line for page in pages for line in page.lines if line.emphasis):
+        for run in _BOLD.finditer(line.emphasis):
+            if not (found := _TITLED_NAME.match(line.text, run.start(), run.end())):
+                continue
+            before, after = (name_forms(text) for text in (line.text[: found.start(1)], line.text[found.end() :]))
+            forms, is_counted = name_forms(found[1]), _COUNT_BEFORE.search(line.text, 0, found.start(1))
+            is_acting = line.text[found.end() :][:1] == " " and not words("acting").isdisjoint(after[:1])
+            is_occupant = len(before) > 1 and before[-2] in words("occupied") and found[1].endswith("s")
+            is_creature = words(*_NO_CREATURES).isdisjoint(forms) and forms[-1] not in words("thing", *_GOODS)
+            if (is_acting or is_occupant or (is_counted and line.emphasis[is_counted.start()] == "0")) and is_creature:
+                yield found[1]
 
 
 def with_unlisted_creatures(passage: TokenizedText, names: list[Found]) -> list[Found]:
@@ -54,6 +72,14 @@ def _candidates(passage: TokenizedText, hints: list[int]) -> Iterator[tuple[int,
         if cue in words("maker"):
             if _is_animated(passage, at):
                 yield at + 1, at + 2 + (passage.is_title(at + 1) and passage.is_title(at + 2))
+        elif cue in words("equipped"):
+            if _is_amount(passage, at - 1) and passage.is_plural(at + 1):
+                yield at + 1, at + 2
+        elif cue in words("living"):
+            is_introduced = passage.form(at - 2) in words("article") or _is_amount(passage, at - 2)
+            is_place_next = passage.form(at + 1) in words("located", "here")
+            if is_introduced and is_place_next and passage.form(at - 1) not in things:
+                yield at - 1, at
         elif cue in ("folk", "man"):
             if passage.form(at - 1) == "-" and not passage.number(at - 2):
                 yield at - 2, at + 1
