@@ -2,7 +2,7 @@
 
 import pymupdf
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lorelake_core.books.documents.model import Document, Line
@@ -13,6 +13,7 @@ from support.books import NAMES, PROSE, read_document, read_pages, rooms
 from support.pdfs import At, Sheet, Text, build_pdf, heading, run_in
 
 TITLE = heading("The Keep", 18)
+PIECES = ["d4 Find\n1 Rope\n2 Oil", "3 Salt", "4", "• a lamp", "and so on", "TREASURE", "It holds:", "4. Loft. Bats."]
 SPOKEN = "Cold air pours down the steps, and you smell wet ash."
 
 
@@ -100,6 +101,15 @@ def test_a_die_and_a_word_head_their_table(tmp_path):
         "The jar may hold",
         [["d3", "Find"], ["1", "Rope"], ["2", "Oil"], ["3", "Salt"]],
     )
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=14), st.sampled_from(["\n", None]))
+def test_every_line_stands_in_one_passage(tmp_path_factory, pieces, separator):
+    page = [*rooms([1, 2]), *([separator.join(pieces)] if separator else pieces), *rooms([3])]
+    reading = read_pages(tmp_path_factory.mktemp("lines"), page)
+    lines = sorted(line for passage in reading.passages for line in passage.lines)
+    assert lines == list(range(1, len(reading.document.pages[0].lines) + 1))
 
 
 def test_a_table_keeps_its_rows_and_a_cell_of_several_lines(tmp_path):

@@ -25,7 +25,8 @@ def entry_text_disputes(index: SurveyIndex, texts: Mapping[str, str]) -> Iterato
             for area, following in zip_longest(level.areas, level.areas[1:])
             if (text := texts.get(f"{dungeon.id}/{level.number}/{area.key}")) and not _has_parts(area, following)
         ]
-        if len(found) < _FEWEST_ENTRIES or sum(not kind for _, _, kind, _ in found) < _WHOLE_SHARE * len(found):
+        whole = sum(not kind and len(text) > len(area.name) + _KEY_CHARS for _, area, kind, text in found)
+        if len(found) < _FEWEST_ENTRIES or whole < _WHOLE_SHARE * len(found):
             continue
         for level, area, kind, text in found:
             if kind:

@@ -123,13 +123,13 @@ def _roll(block: Block) -> tuple[int, int] | None:
 def _with_dice_lists(blocks: list[Block]) -> Iterator[Block]:
     place = 0
     while place < len(blocks):
+        head = [blocks[place]] if _is_head_at(blocks, place) else []
+        place += len(head)
         items = _numbered_items(blocks, place) if _roll(blocks[place]) else []
         if len(items) < 2:
-            if not _is_head_at(blocks, place):
-                yield blocks[place]
+            yield blocks[place]
             place += 1
             continue
-        head = blocks[place - 1 : place] if place and _is_head_at(blocks, place - 1) else []
         lead_in = " ".join(line.text for block in blocks[max(place - 2, 0) : place] for line in block.lines[-2:])
         if head or _is_rolled_on(items, lead_in):
             rows = [_split_roll([line for block in item for line in block.lines]) for item in (head, *items) if item]
