@@ -112,6 +112,23 @@ def test_every_line_stands_in_one_passage(tmp_path_factory, pieces, separator):
     assert lines == list(range(1, len(reading.document.pages[0].lines) + 1))
 
 
+def test_bullets_that_are_drawn_make_a_list(tmp_path):
+    items = ["3 pale husks", "1 red skeleton"]
+    pdf = build_pdf([Sheet(top=[TITLE, PROSE], placed=[At(80, 160 + 12 * n, item) for n, item in enumerate(items)])])
+    for y in (157, 169):
+        pdf[0].draw_circle((72, y), 1.5, fill=0)
+    pdf.save(tmp_path / "book.pdf")
+    passages = read_document(read_pdf(tmp_path / "book.pdf")).passages
+    assert [one.text for one in passages if one.kind == "list_item"] == [f"• {item}" for item in items]
+
+
+def test_a_table_that_opens_each_page_keeps_its_head(tmp_path):
+    rows = [("d4", "Find"), ("1-2", "A coil of rope"), ("3-4", "A flask of oil")]
+    placed = [At(60 + 90 * x, 40 + 24 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    passages = read_pages(tmp_path, *[Sheet(placed=[*placed, At(60, 300, PROSE, 400)])] * 3).passages
+    assert [one.cells[0] for one in passages if one.cells] == [["d4", "Find"]] * 3
+
+
 def test_a_table_keeps_its_rows_and_a_cell_of_several_lines(tmp_path):
     rows = [
         ["Goods", "Price", "Sold by"],

@@ -21,7 +21,7 @@ def mark_frames(layer: Layer) -> None:
     # The smallest has the last word, and a bar counts only where there is no box.
     frames.sort(key=lambda box: (not _is_bar(box), (box[0] - box[2]) * (box[3] - box[1])))
     for number, (x0, y0, x1, y1) in enumerate(frames, 1):
-        if (x1 - x0) * (y1 - y0) > LARGEST_PAGE_SHARE * layer.width * layer.height:
+        if _is_page_sized((x0, y0, x1, y1), layer):
             continue
         lines = [line for line in layer.fragments if y0 < line.baseline < y1 + SLACK_PT and x0 - SLACK_PT < line.x0]
         if _is_bar((x0, y0, x1, y1)):
@@ -32,13 +32,19 @@ def mark_frames(layer: Layer) -> None:
             line.frame = number
 
 
+def _is_page_sized(box: Box, layer: Layer) -> bool:
+    return (box[2] - box[0]) * (box[3] - box[1]) > LARGEST_PAGE_SHARE * layer.width * layer.height
+
+
 def _is_bar(box: Box) -> bool:
     return box[2] - box[0] <= WIDEST_BAR_PT
 
 
 def _pieces(layer: Layer) -> Iterator[Box]:
-    # Word processors put white behind plain paragraphs.
-    shapes = [shape["bbox"] for shape in layer.drawn if shape["color"] & WHITE != WHITE]
+    # Word processors put the page's own colour behind plain paragraphs.
+    backgrounds = (shape for shape in layer.drawn if _is_page_sized(shape["bbox"], layer) and not shape["stroked"])
+    paper = {WHITE, *(shape["color"] & WHITE for shape in backgrounds)}
+    shapes = [shape["bbox"] for shape in layer.drawn if shape["color"] & WHITE not in paper]
     for box in (*shapes, *(image.box for image in layer.images)):
         if box[3] - box[1] >= LOWEST_PT and not WIDEST_BAR_PT < box[2] - box[0] < NARROWEST_PT:
             yield box

@@ -32,6 +32,7 @@ _BUYER = re.compile(
       | \S@\S+>,?\ .*\d{4}""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DICE_COLUMN = re.compile(r"\d?[dDW](?:\d{1,3}|%)(?:$| [A-Z])")
 _NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|seite|página|pagina|p\.) ?)?\d{1,4}(?: ?(?:/|of|von|sur|de|di) ?\d+)?\W*", re.I
@@ -146,6 +147,8 @@ def _margin_lines(layer: Layer) -> Iterator[tuple[float, Fragment]]:
                 break
             inner = inwards[place + 1] if place + 1 < len(inwards) else None
             step = abs(inner.baseline - line.baseline) / min(line.size, inner.size) if inner else CLEARANCE_EM
+            if _DICE_COLUMN.match(line.text):
+                break  # the head of a table that opens the page
             if step >= CLEARANCE_EM:
                 yield from ((outer.baseline - edge, outer) for outer in inwards[start : place + 1])
                 start = place + 1

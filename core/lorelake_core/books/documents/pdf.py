@@ -11,6 +11,7 @@ from pathlib import Path
 import pymupdf
 
 from lorelake_core.books.documents.baselines import join_baselines, join_initials
+from lorelake_core.books.documents.bullets import spell_bullets
 from lorelake_core.books.documents.characters import clean_text
 from lorelake_core.books.documents.fingerprint import fingerprint
 from lorelake_core.books.documents.fragments import Fragment
@@ -71,6 +72,7 @@ def _joined_layers(pdf: pymupdf.Document) -> list[Layer]:
         if has_tags:
             with suppress(pymupdf.mupdf.FzErrorBase):  # a broken tree of tags leaves the text readable
                 mark_tags(page, layer)
+        spell_bullets(layer)
         mark_ruled(layer)
         mark_frames(layer)
         layer.drawn = []

@@ -15,6 +15,7 @@ _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’«»*"
 # "two- or three-headed", "Ein- und Ausgang": the hyphen waits for a later word.
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw"})
+_COMPOUND_STARTS = frozenset({"half", "self", "well", "ill", "much", "demi", "semi"})
 _SHORTEST_COMPOUND_PART = 3
 
 _LONGEST_HEADING = 60
@@ -58,7 +59,8 @@ class Prose:
         if broken is None or following.partition(" ")[0].rstrip(".") in _CONJUNCTIONS:
             return text + " "
         rest = _FIRST_LETTERS.findall(following)[0]
-        return text if self._is_compound(broken[1], rest) else text[:-1]
+        is_longer_compound = following[len(rest) :][:1] == "-" and broken[1].lower() in _words_of(self._texts)
+        return text if is_longer_compound or self._is_compound(broken[1], rest) else text[:-1]
 
     def _is_compound(self, start: str, rest: str) -> bool:
         if not rest or start[-1].isdigit() or (rest[0].isupper() and not start.isupper()):
@@ -66,7 +68,7 @@ class Prose:
         words = _words_of(self._texts)
         if (start + rest).lower() in words:
             return False
-        if f"{start}-{rest}".lower() in words:
+        if f"{start}-{rest}".lower() in words or start.lower() in _COMPOUND_STARTS:
             return True
         # German nouns are capitalised, and their compounds take no hyphen.
         known = sum(len(part) >= _SHORTEST_COMPOUND_PART and part in words for part in (start, rest))

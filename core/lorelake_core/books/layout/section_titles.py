@@ -7,6 +7,7 @@ from lorelake_core.books.layout.lines import BookLines
 
 _LONGEST_TITLE_CHARS = 110
 _MOST_WORDS_WITH_A_FULL_STOP = 6
+_LINE_OF_PROSE_CHARS = 45
 _LONGEST_CREDIT_LINES = 6
 _CREDIT = re.compile(
     r"https?:|www\.|©|[Cc]reative ?[Cc]ommons|\bCC[- ]BY|[Cc]opyright|[Aa]ll rights reserved|Open Game [LC]"
@@ -22,9 +23,13 @@ def is_title(book: BookLines, at: int) -> bool:
     line, paragraph = book.lines[at], _alike_in_paragraph(book, at)
     text = " ".join([book.lines[place].text for place in paragraph])
     is_sentence = text.endswith((".", '"', "”")) and text.count(" ") >= _MOST_WORDS_WITH_A_FULL_STOP
-    is_carried_on = _is_in_paragraph(book, paragraph[-1] + 1, at) and book.lines[paragraph[-1] + 1].text[0].islower()
+    after = paragraph[-1] + 1
+    following = book.opening(after, after + 1)
+    is_alike = bool(following) and book.style(after) == book.style(at)
+    is_carried_on = following[:1].islower() and (is_alike or _is_in_paragraph(book, after, at))
+    is_carried_on |= is_alike and book.is_larger(at) and min(len(text), len(following)) > _LINE_OF_PROSE_CHARS
     is_reference = line.lead_chars < len(line.text) and line.text[line.lead_chars :].lstrip()[:1].islower()
-    return not (len(text) > _LONGEST_TITLE_CHARS or is_sentence or is_carried_on or is_reference)
+    return not (len(text) > _LONGEST_TITLE_CHARS or is_sentence or is_carried_on or is_reference or is_credit([text]))
 
 
 def interrupts_sentence(book: BookLines, at: int) -> bool:

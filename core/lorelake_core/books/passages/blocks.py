@@ -75,7 +75,7 @@ def _paragraph_starts(book: BookLines, titles: set[int]) -> Iterator[int]:
         else:
             is_new = (
                 (line.block != above.block or page_of[at] != page_of[at - 1] or line.x0 > above.x1)
-                or (at in labels) != (at - 1 in labels)
+                or ((at in labels) != (at - 1 in labels) and above.text[-1] != "-")
                 or (line.text[0] in "d1D" and is_dice_head(line.text, book.opening(at + 1, at + 2)))
                 or (not line.text[0].isalpha() and _is_next_item(line, above, lines[first]))
             )

@@ -36,7 +36,7 @@ def _is_told(blocks: list[Block], is_led_into: bool = False) -> bool:
     """Whether the blocks are sentences that could be spoken to the players."""
     text = " ".join([line.text for block in blocks for line in block.lines])
     is_sentence = text.count(" ") >= _FEWEST_WORDS - 1 and text.endswith(_SENTENCE_ENDS)
-    return (is_sentence or is_led_into) and not _MECHANICS.search(text)
+    return (is_sentence or (is_led_into and " " in text and text[-1] != ":")) and not _MECHANICS.search(text)
 
 
 def _is_italic(book: BookLines, block: Block) -> bool:
@@ -88,7 +88,8 @@ def _is_spoken(frame: list[Block]) -> bool:
     first = frame[0].lines[0]
     is_all_bold = all(line.bold_chars >= len(line.text) for block in frame for line in block.lines)
     is_titled = frame[0].kind == "heading" or frame[0].is_run_on or (first.bold_chars > 2 and not is_all_bold)
-    is_text = not any(block.rows or block.opens_entry for block in frame)
+    has_section = any(block.kind == "heading" and block.lines[0].size > first.size + 0.5 for block in frame)
+    is_text = not has_section and not any(block.rows or block.opens_entry for block in frame)
     return is_text and not is_titled and not any(_MECHANICS.search(line.text) for one in frame for line in one.lines)
 
 

@@ -93,8 +93,13 @@ def _carries_on(block: Block, before: Block, stat_block_starts: set[int]) -> boo
     above, line = before.lines[-1], block.lines[0]
     if bool(above.frame) != bool(line.frame):
         return False
-    is_close_under = block.page == before.page and -line.size < line.y0 - above.y1 < line.size / 4
-    if before.kind == "list_item" and is_close_under and before.box[0] + line.size / 2 < line.x0 < above.x1:
+    is_close_under = block.page == before.page and -line.size < (space := line.y0 - above.y1) < line.size
+    if (
+        before.kind == "list_item"
+        and is_close_under
+        and space < line.size / 4
+        and before.box[0] + line.size / 2 < line.x0 < above.x1
+    ):
         return True
     is_next = is_close_under or block.page != before.page or line.y0 < above.y0
     is_broken = len(above.text) > PROSE_LINE_CHARS and (above.text[-1].islower() or above.text[-1] in ",-")

@@ -10,7 +10,7 @@ from lorelake_core.books.passages.model import Block, Row, part_of
 
 # "3", "3.", "(3)", "3-4:", "96-00" or "6+", before words
 _ROLL = re.compile(r"\(?(?P<roll>(?P<low>\d{1,3})(?: ?[-–] ?(?P<high>\d{1,3})|\+)?)(?:[.:)]+(?!\d) ?| [-–—=] | |$)")
-_DIE_HEAD = re.compile(rf"{DIE.pattern}(?= \S)")
+_DIE_HEAD = re.compile(rf"(?:{DIE.pattern}|d%)(?= \S)")
 _FEWEST_ROLLS = 3
 _LONGEST_CELL_LINES = 12
 _LONGEST_HEAD = 40
