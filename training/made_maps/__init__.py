@@ -1,0 +1,1 @@
+"""Makes pieces of dungeon maps with labels in known places, to train the reader of map keys."""
