@@ -23,6 +23,7 @@ from lorelake_warehouse.arrow import of_sources
 from lorelake_warehouse.commits import replace_sources
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables import TABLES
 from support.engine import RunRecord
 from support.lakes import REPOSITORY, command, execute_job, refresh, rows, write_book, write_map
 
@@ -67,7 +68,7 @@ def test_a_repeated_key_in_any_table_of_a_step_fails_every_run_until_it_is_gone(
     snapshot = Snapshot(store)
     [(source_id,)] = rows(lake, "select source_id from sources where name = 'keep.pdf'")
     tables = {table.name: snapshot.read_sources(table, {source_id}) for table in MODULES_STEP.tables}
-    tables["levels"] = pa.concat_tables([tables["levels"]] * 2)
+    tables["indexed_levels"] = pa.concat_tables([tables["indexed_levels"]] * 2)
     replace_sources(
         store, "modules", {source_id}, tables | {"ledger": of_sources(snapshot.ledger("modules"), [source_id])}
     )
@@ -133,7 +134,7 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     run(lake)
     run(lake)
     count, assets, buckets = last_run(lake)
-    assert (count, len(assets), len(buckets)) == (1, 37, 16)
+    assert (count, len(assets), len(buckets)) == (1, len(TABLES) - 1, 16)  # the ledger is no asset
 
     write_book(library / "tower.pdf", "Tower")
     run(lake)
@@ -199,8 +200,11 @@ def test_dagsters_own_event_log_reads_what_ours_wrote(example_lake, monkeypatch)
     monkeypatch.setenv("DAGSTER_HOME", str(example_lake / "dagster"))
     with dg.DagsterInstance.get() as plain:
         assert type(plain.event_log_storage).__module__.startswith("dagster.")
-        [run_id] = plain.get_run_ids()
+        *_, run_id = plain.get_run_ids()  # the first; a second reads the pixels of maps
         assert {step.status.name for step in plain.get_run_step_stats(run_id)} == {"SUCCESS"}
         kinds = Counter(event.dagster_event_type and event.dagster_event_type.name for event in plain.all_logs(run_id))
-        assert kinds["STEP_START"] == kinds["STEP_SUCCESS"] == len(PIPELINE) + 1 and kinds["HANDLED_OUTPUT"] == 37
+        assert (
+            kinds["STEP_START"] == kinds["STEP_SUCCESS"] == len(PIPELINE) + 1
+            and kinds["HANDLED_OUTPUT"] == len(TABLES) - 1
+        )
         assert recorded_count(plain, "areas") == 30

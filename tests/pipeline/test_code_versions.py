@@ -69,7 +69,7 @@ def test_a_query_keeps_its_version_through_comments_and_layout():
     assert versions[0] == versions[1] != versions[2]
 
 
-def test_a_new_pymupdf_redoes_pages_and_no_other_step(monkeypatch):
+def test_a_new_pymupdf_redoes_only_the_steps_that_open_a_pdf(monkeypatch):
     def versions():
         forget_versions()
         return {step.name: type(step).code_versions.func(step) for step in SOURCE_STEPS}
@@ -80,7 +80,7 @@ def test_a_new_pymupdf_redoes_pages_and_no_other_step(monkeypatch):
         patch.setattr(code_versions, "library_version", lambda name: "99" if name == "pymupdf" else installed(name))
         after = versions()
     forget_versions()
-    assert [name for name in before if before[name] != after[name]] == ["pages"]
+    assert [name for name in before if before[name] != after[name]] == ["pages", "drawings"]
 
 
 def test_every_library_of_a_step_has_a_known_version_and_books_and_maps_share_no_code(monkeypatch):

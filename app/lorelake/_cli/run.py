@@ -40,7 +40,9 @@ def run(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out matching files and folders, from now on.")
     ] = None,
-    no_ocr: Annotated[bool, typer.Option("--no-ocr", help="Leave scanned pages unread until a later run.")] = False,
+    no_ocr: Annotated[
+        bool, typer.Option("--no-ocr", help="Leave scans and the pixels of drawn maps for later.")
+    ] = False,
     reader: Annotated[
         Reader | None,
         typer.Option(help="layout, the default, is offline and free. auto sends Claude the books that it doubts."),

@@ -40,7 +40,7 @@ def audit_assets(lake: Lake) -> list[dg.AssetsDefinition]:
         **lake.declare(
             SOURCES_STEP,
             "audit",
-            deps=["search_entries", "side_counts", "disputes"],
+            deps=["search_entries", "level_maps", "side_counts", "disputes"],
             corrections=["correction_outcomes"],
         )
     )

@@ -80,7 +80,7 @@ def build_automation(lake: Lake, cron: str, is_on: bool) -> dg.Definitions:
         default_status=sensor_status,
     )
     def ocr(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Starts the run that reads scans, after one that made the books with text searchable."""
+        """Starts the run that reads scans and drawn maps, after one that made the books with text searchable."""
         first_passes = dg.RunsFilter(job_name=lake.job, tags={TEXT_FIRST_TAG: "true"}, statuses=[_Status.SUCCESS])
         run_ids = context.instance.get_run_ids(first_passes, limit=1)
         if run_ids and run_ids[0] != context.cursor:
@@ -116,7 +116,7 @@ def _materializations(lake: Lake, snapshot: Snapshot, step: Step) -> list[dg.Ass
 
 
 def _awaits_ocr(store: Store) -> bool:
-    return Plan(PIPELINE, Snapshot(store), load_settings(store)).awaits_ocr
+    return bool(Plan(PIPELINE, Snapshot(store), load_settings(store)).deferred_steps)
 
 
 def _refresh_request(store: Store) -> dg.RunRequest:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import dagster as dg
 
-from lorelake_assets.defs import audit, books, claude, library, maps
+from lorelake_assets.defs import audit, books, claude, level_maps, library, maps
 from lorelake_assets.defs.audit import build_own_checks
 from lorelake_assets.defs.checks import build_checks
 from lorelake_assets.defs.lake import Lake
@@ -19,7 +19,7 @@ from lorelake_core.text.display import clean_line
 from lorelake_io.manager import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
 
-CHECKS = [*library.CHECKS, *books.CHECKS, *claude.CHECKS, *maps.CHECKS, *audit.CHECKS]
+CHECKS = [*library.CHECKS, *books.CHECKS, *claude.CHECKS, *level_maps.CHECKS, *maps.CHECKS, *audit.CHECKS]
 
 TEXT_FIRST_TAG = "lorelake/text_first"  # the run leaves new scans to a second one
 WHOLE_TAG = "lorelake/whole"  # the run covers every asset and partition
@@ -60,6 +60,7 @@ def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELI
         *library.library_assets(lake),
         *books.book_assets(lake),
         *claude.claude_assets(lake),
+        *level_maps.level_map_assets(lake),
         *maps.map_assets(lake),
         *audit.audit_assets(lake),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import polars as pl
 
@@ -113,15 +114,19 @@ class Plan:
                 "source_id", "kind", "is_last_good", wanted_digest=recipe + attached, input_bytes=pl.lit(0, pl.Int64)
             )
         )
+        if step.only_with:
+            found = self.ledger(self.step_of(step.only_with)).lazy().filter(status="ok")
+            due = due.join(found, on="source_id", how="semi", maintain_order="left")
         upstream = (other for other in self.steps if kind in other.compute and set(other.tables) & set(step.reads))
         for position, other in enumerate(upstream):
             read = self.ledger(other).lazy().filter(_WAS_READ)
-            due = due.join(read, on="source_id", maintain_order="left" if position else "right").select(
+            how: Literal["left", "inner"] = "left" if other.is_optional else "inner"
+            due = due.join(read, on="source_id", how=how, maintain_order="left" if position else "right").select(
                 "source_id",
                 "kind",
                 "is_last_good",
-                pl.col("wanted_digest") + pl.col("output_digest"),
-                pl.col("input_bytes") + pl.col("size_bytes"),
+                pl.col("wanted_digest") + pl.col("output_digest").fill_null(""),
+                pl.col("input_bytes") + pl.col("size_bytes").fill_null(0),
             )
         return due
 
@@ -129,7 +134,7 @@ class Plan:
         waiting_for = pl.col("waiting_for")
         needs = set(ledger["waiting_for"].filter(ledger["error"].is_null())) - {None}
         # Its files hold something else now. A book's later steps read only tables, but a map's open its catalog.
-        is_replaced = pl.col("is_last_good") & ((pl.col("kind") == "scene") | (not step.reads))
+        is_replaced = pl.col("is_last_good") & ((pl.col("kind") == "scene") | step.reads_file)
         return ~is_replaced & (
             pl.when(pl.col("input_digest").ne_missing(pl.col("wanted_digest")))
             .then(True)
@@ -156,7 +161,7 @@ class Plan:
         stale = self.tasks(step).filter("is_stale")
         if step.defers_rework and self.settings.text_first:
             stale = stale.filter(pl.col("input_digest").is_null() | pl.col("error").is_not_null())
-        if step.reads or stale.is_empty():
+        if not step.reads_file or stale.is_empty():
             return stale
         files = self.files(stale["source_id"].to_list())
         return stale.filter(is_among([source_id for source_id, file in files.items() if file.is_as_scanned()]))
@@ -167,9 +172,14 @@ class Plan:
 
     @cached_property
     def awaits_ocr(self) -> bool:
-        """Whether a run with `text_first` has left books for one without."""
+        """Whether a run with `text_first` has left the text of some books for one without."""
+        return any(not step.is_optional for step in self.deferred_steps)
+
+    @cached_property
+    def deferred_steps(self) -> list[SourceStep]:
+        """The steps in which a run with `text_first` has left work for one without."""
         later = self.with_settings(text_first=False, retry=False)
-        return any(len(later.stale(step)) for step in self.steps if step.defers_rework)
+        return [step for step in self.steps if step.defers_rework and len(later.stale(step))]
 
 
 # Each step of a run makes a new plan, and finds most ledgers as they were.

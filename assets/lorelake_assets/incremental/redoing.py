@@ -53,12 +53,14 @@ def _redo(step: SourceStep, plan: Plan, run: Run) -> Batches:
     run.progress.start(step.name, step.activity, {NOUNS[kind]: int((kinds == kind).sum()) for kind in step.compute})
     digests = dict(tasks["source_id", "wanted_digest"].rows())
     for source_id, file, result in _results(step, plan, run, tasks):
-        if (result.status == "failed" or not step.reads) and not file.is_as_scanned():
+        if (result.status == "failed" or step.reads_file) and not file.is_as_scanned():
             run.progress.notice(f"{file.path} changed or went away while it was read. The next run reads it.")
         else:
-            if result.error and not step.reads and (earlier := _earlier_result(step, plan, source_id)):
+            if result.error and step.reads_file and (earlier := _earlier_result(step, plan, source_id)):
                 run.progress.notice(f"{file.path} could not be read again, and keeps its rows. {result.error}")
                 result = replace(earlier, error=result.error)
+            elif result.error and step.is_optional:
+                run.progress.notice(f"{file.path} is indexed without its {step.name}. {result.error}")
             entry = LedgerEntry(
                 step=step.name,
                 source_id=source_id,

@@ -73,6 +73,14 @@ class SourceStep(Step):
     can_supply: Callable[[str, Settings], bool] = lambda need, settings: False
     # Whether a run with `text_first` reads only new sources, and leaves the rest to the next.
     defers_rework: bool = False
+    only_with: Table | None = None  # it skips the sources that this table's step found `empty`
+    also_reads_file: bool = False
+    # Whether a source is finished, and later steps go on, even while this one has failed or is still to come.
+    is_optional: bool = False
+
+    @property
+    def reads_file(self) -> bool:
+        return self.also_reads_file or not self.reads
 
     @cached_property
     def code_versions(self) -> dict[Kind, str]:

@@ -15,7 +15,7 @@ from lorelake_assets.steps.books.answer_rows import load_readings
 from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_assets.steps.maps.map_rows import measured_map_from_rows
 from lorelake_assets.steps.matching import Matcher
-from lorelake_assets.steps.pipeline import MODULES_STEP, PIPELINE, SOURCES_STEP, open_run
+from lorelake_assets.steps.pipeline import DRAWINGS_STEP, MODULES_STEP, PIPELINE, SOURCES_STEP, open_run
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.draft import Draft
 from lorelake_core.books.corrections.resolving import Request, resolve_request
@@ -33,7 +33,11 @@ from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.audit import CORRECTION_OUTCOMES
 from lorelake_warehouse.tables.maps import SCENE_TABLES
 
-_CORRECTED_STEPS = PIPELINE[PIPELINE.index(MODULES_STEP) : PIPELINE.index(SOURCES_STEP) + 1]
+_CORRECTED_STEPS = [
+    step
+    for step in PIPELINE[PIPELINE.index(MODULES_STEP) : PIPELINE.index(SOURCES_STEP) + 1]
+    if step is not DRAWINGS_STEP
+]
 
 
 def apply_corrections(store: Store) -> None:

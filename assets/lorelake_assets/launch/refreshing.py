@@ -1,6 +1,6 @@
 """`lorelake run`: brings the whole lake up to date, and loads Dagster only if a step has work."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from lorelake_assets.incremental.buckets import unbroken_ranges
 from lorelake_assets.incremental.loop import Work, bring_up_to_date, execute_directly
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.incremental.run import Run
-from lorelake_assets.incremental.step import LazyFunction
+from lorelake_assets.incremental.step import LazyFunction, Step
 from lorelake_assets.incremental.unchecked import unchecked_steps
 from lorelake_assets.library.own_audits import own_audits
 from lorelake_assets.library.progress import Progress
@@ -35,19 +35,22 @@ def refresh_lake(
     with open_run(store, {**overrides, "buckets": tuple(buckets or ())}, progress) as run:
         create_lake(store)
         with present(store, run.run_id):
-            for each in _passes(run, buckets):
+            for each, steps in _passes(run, buckets):
                 # The user's audits are checks on `sources`, and every run evaluates them.
                 forced = unchecked_steps(Snapshot(store)) | ({SOURCES_STEP.name} if own_audits(store) else set())
-                bring_up_to_date(each, PIPELINE, execute, forced)
+                bring_up_to_date(each, steps, execute, forced)
     return failed_checks
 
 
-def _passes(run: Run, buckets: Collection[str] | None) -> Iterator[Run]:
-    """One pass for each range of buckets; or one for text, then one for the scans that it left."""
+def _passes(run: Run, buckets: Collection[str] | None) -> Iterator[tuple[Run, Sequence[Step]]]:
+    """One pass for each range of buckets; or one for text, then one for the scans and maps that it left."""
     if buckets is not None:
         ranges = unbroken_ranges(buckets)
-        yield from (replace(run, buckets=members, is_last_range=members is ranges[-1]) for members in ranges)
+        for members in ranges:
+            yield replace(run, buckets=members, is_last_range=members is ranges[-1]), PIPELINE
         return
-    yield replace(run, settings=run.settings.model_copy(update={"text_first": True}))
-    if run.plan().awaits_ocr:
-        yield replace(run, settings=run.settings.model_copy(update={"retry": False}))
+    yield replace(run, settings=run.settings.model_copy(update={"text_first": True})), PIPELINE
+    if (plan := run.plan()).deferred_steps:
+        # Unless scans were waiting, the first pass has asked Claude, and the second must not ask again.
+        steps = PIPELINE if plan.awaits_ocr else PIPELINE[PIPELINE.index(plan.deferred_steps[0]) :]
+        yield replace(run, settings=run.settings.model_copy(update={"retry": False})), steps

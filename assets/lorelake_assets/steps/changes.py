@@ -21,7 +21,7 @@ KEPT_FOR = timedelta(days=30)
 def record_changes(run: Run) -> Batches:
     """A run that is killed, or that another pass follows, leaves its changes to the next one that ends."""
     plan = run.plan()
-    if not run.is_last_range or (run.settings.text_first and plan.awaits_ocr):
+    if not run.is_last_range or (run.settings.text_first and plan.deferred_steps):
         return
     now = datetime.now(UTC).replace(tzinfo=None)
     disputes = read_frame(plan.snapshot, DISPUTES, "source_id", "dispute_id", "status", "message").filter(status="open")

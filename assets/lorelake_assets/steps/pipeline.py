@@ -21,7 +21,7 @@ from lorelake_core.workers.cluster import ClusterOptions
 from lorelake_core.workers.dispatch import Workers
 from lorelake_sql.counting import counting_query
 from lorelake_warehouse.store import Store
-from lorelake_warehouse.tables import audit, books, library, maps
+from lorelake_warehouse.tables import audit, books, level_maps, library, maps
 
 
 def _lazy(module: str, name: str) -> LazyFunction:
@@ -75,7 +75,7 @@ MODULES_STEP = SourceStep(
     tables=(
         books.MODULES,
         books.DUNGEONS,
-        books.LEVELS,
+        books.INDEXED_LEVELS,
         books.AREAS,
         books.PASSAGES,
         books.MONSTERS,
@@ -94,6 +94,24 @@ SEARCH_ENTRIES_STEP = SourceStep(
     compute={"module": _lazy("books.search_entries", "fold_entries")},
     activity="Preparing to search",
     uses_workers=True,
+)
+DRAWINGS_STEP = SourceStep(
+    tables=(level_maps.DRAWINGS,),
+    reads=books.DOCUMENT_TABLES,
+    after=(books.MODULES,),
+    only_with=books.MODULES,
+    compute={"module": _lazy("books.drawings", "read_drawings")},
+    activity="Reading the maps of",
+    uses_workers=True,
+    also_reads_file=True,
+    is_optional=True,
+    can_supply=lambda need, settings: settings.ocr,
+    defers_rework=True,
+)
+LEVEL_MAPS_STEP = SourceStep(
+    tables=(level_maps.LEVEL_MAPS, level_maps.AREA_PINS, level_maps.MAP_LABELS, books.LEVELS),
+    reads=(books.MODULES, books.INDEXED_LEVELS, books.AREAS, level_maps.DRAWINGS),
+    compute={"module": _lazy("books.level_maps", "pin_maps")},
 )
 
 SCENES_STEP = SourceStep(
@@ -140,7 +158,7 @@ DISPUTES_STEP = SourceStep(
 )
 SOURCES_STEP = LakeStep(
     tables=(library.SOURCES, audit.CORRECTIONS),
-    after=(library.FILES, books.SEARCH_ENTRIES, maps.SIDE_COUNTS, audit.DISPUTES),
+    after=(library.FILES, books.SEARCH_ENTRIES, level_maps.LEVEL_MAPS, maps.SIDE_COUNTS, audit.DISPUTES),
     compute=sources.list_statuses,
     has_work=sources.have_statuses_changed,
 )
@@ -156,6 +174,8 @@ PIPELINE = (
     MERGED_INDEXES_STEP,
     MODULES_STEP,
     SEARCH_ENTRIES_STEP,
+    DRAWINGS_STEP,
+    LEVEL_MAPS_STEP,
     SCENES_STEP,
     PLACEMENTS_STEP,
     SIDE_COUNTS_STEP,

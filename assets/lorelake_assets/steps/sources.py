@@ -55,7 +55,7 @@ def _source_statuses(plan: Plan, is_real_run: bool) -> pl.DataFrame:
         .otherwise(pl.col("input_digest").is_not_null() & ~pl.col("is_stale"))
     )
     statuses = (
-        pl.concat(plan.tasks(step) for step in plan.steps)
+        pl.concat(plan.tasks(step) for step in plan.steps if not step.is_optional)
         .with_columns(status=pl.when(is_current).then("status").otherwise(pl.lit("pending")).cast(_STATUS))
         .sort("status", maintain_order=True)
         .unique("source_id", keep="first")

@@ -1,7 +1,7 @@
 -- Every area stands in a level of a dungeon of a module.
 with whole_levels as (
     select levels.*
-    from levels
+    from indexed_levels as levels
     semi join dungeons on levels.source_id = dungeons.source_id and levels.dungeon_id = dungeons.dungeon_id
     semi join modules on levels.source_id = modules.source_id
 )

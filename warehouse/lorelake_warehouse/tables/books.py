@@ -203,6 +203,13 @@ LEVELS = Table(
     columns=(SOURCE_ID, _DUNGEON_ID, _LEVEL, Column("map_pages", "integer[]", "The pages that hold its map.")),
 )
 
+INDEXED_LEVELS = Table(
+    "indexed_levels",
+    "Bookkeeping: `levels` as the reader gave them, before the maps were looked at. Its columns may change.",
+    LEVELS.key,
+    LEVELS.columns,
+)
+
 AREAS = Table(
     "areas",
     "One row per keyed or named area.",

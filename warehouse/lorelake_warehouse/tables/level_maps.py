@@ -6,6 +6,27 @@ _MAP_ID = Column("map_id", "varchar", "`p3-1` for the first map on page 3. Uniqu
 _PAGE = Column("page", "integer", "The PDF page, from 1.")
 _X = Column("x_pt", "double", "The label's centre, in points from the left of the page as displayed.")
 _Y = Column("y_pt", "double", "The label's centre, in points from the top.")
+_PLACE = (
+    _PAGE,
+    Column("box", "double[]", "Its `[x0, y0, x1, y1]`, in points from the top left of the page as displayed."),
+    Column("grid_pt", "double", "The side of a square of its grid; null if none was found."),
+    Column("grid_origin", "double[]", "The `[x, y]` on the page of a corner of that grid."),
+    Column("pixels_per_pt", "double", "The picture's own resolution; null for vector art or characters."),
+)
+
+DRAWINGS = Table(
+    "drawings",
+    "Bookkeeping: one row per map or illustration in a book with a keyed site. Its columns may change.",
+    key=("source_id", "position"),
+    columns=(
+        SOURCE_ID,
+        Column("position", "integer", "Its place in the book, from 1."),
+        Column("kind", "varchar", "`picture`, `vector`, `characters`, or `labels` with no art found under them."),
+        *_PLACE,
+        Column("labels", "varchar", "What may be keys in its text layer, as JSON."),
+        Column("marks", "varchar", "What may be keys in its pixels, as JSON."),
+    ),
+)
 
 LEVEL_MAPS = Table(
     "level_maps",
@@ -16,11 +37,7 @@ LEVEL_MAPS = Table(
         _MAP_ID,
         Column("dungeon_id", "varchar", "The dungeon whose keys it mostly shows."),
         Column("level", "integer", "The level whose keys it mostly shows. Its pins may be of other levels too."),
-        _PAGE,
-        Column("box", "double[]", "Its `[x0, y0, x1, y1]`, in points from the top left of the page as displayed."),
-        Column("grid_pt", "double", "The side of a square of its grid; null if none was found."),
-        Column("grid_origin", "double[]", "The `[x, y]` on the page of a corner of that grid."),
-        Column("pixels_per_pt", "double", "The picture's own resolution; null for vector art or characters."),
+        *_PLACE,
     ),
 )
 

@@ -23,7 +23,7 @@ from lorelake_core.books.passages.reader import entry_texts, read_passages
 from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_core.corrections.model import Corrections
 from lorelake_warehouse.arrow import from_columns
-from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, LEVELS, MODULES, MONSTERS, PASSAGES
+from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, INDEXED_LEVELS, MODULES, MONSTERS, PASSAGES
 
 
 def index_module(job: Job) -> Output:
@@ -43,7 +43,7 @@ def index_module(job: Job) -> Output:
         {
             MODULES: [module],
             DUNGEONS: _dungeon_rows(draft, dungeons),
-            LEVELS: _level_rows(dungeons),
+            INDEXED_LEVELS: _level_rows(dungeons),
             AREAS: _area_rows(dungeons, entries, texts),
             PASSAGES: _passage_rows(job.source_id, passages),
             MONSTERS: monster_rows(roster),

@@ -1,0 +1,23 @@
+"""The maps that books print: what is drawn on their pages, which of it is maps, and the pins on those."""
+
+import dagster as dg
+
+from lorelake_assets.defs.checks import check, unique_keys
+from lorelake_assets.defs.lake import Context, Lake, Outputs
+from lorelake_assets.steps.pipeline import DRAWINGS_STEP, LEVEL_MAPS_STEP
+
+CHECKS = [*unique_keys(DRAWINGS_STEP, LEVEL_MAPS_STEP), check("area_pins", "pins_lie_on_maps")]
+
+
+def level_map_assets(lake: Lake) -> list[dg.AssetsDefinition]:
+    @dg.multi_asset(**lake.declare(DRAWINGS_STEP, "books", deps=["modules"]))
+    def drawings(context: Context) -> Outputs:
+        """Finds what is drawn in each book with a keyed site, with its grid and whatever may be a key on it."""
+        yield from lake.materialize(context, DRAWINGS_STEP)
+
+    @dg.multi_asset(**lake.declare(LEVEL_MAPS_STEP, "books", deps=["drawings", "indexed_levels", "areas"]))
+    def level_maps(context: Context) -> Outputs:
+        """Tells maps from other drawings by their keys, pins each area, and gives each level its map pages."""
+        yield from lake.materialize(context, LEVEL_MAPS_STEP)
+
+    return [drawings, level_maps]
