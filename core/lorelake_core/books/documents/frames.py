@@ -33,6 +33,8 @@ def mark_frames(layer: Layer) -> None:
 
 
 def _is_page_sized(box: Box, layer: Layer) -> bool:
+    if _is_bar(box):  # a border, or a rule between columns
+        return box[3] - box[1] > LARGEST_PAGE_SHARE * layer.height
     return (box[2] - box[0]) * (box[3] - box[1]) > LARGEST_PAGE_SHARE * layer.width * layer.height
 
 
