@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-CheckedAgainst = Literal["census", "page", "layout", "catalog", "generator"]
+CheckedAgainst = Literal["census", "page", "layout", "map", "catalog", "generator"]
 Verdict = Literal["upheld", "overturned", "undecided"]
 
 

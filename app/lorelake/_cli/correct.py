@@ -37,6 +37,7 @@ Dispute = Annotated[str, typer.Argument(help="Its id, from `lorelake audit dispu
 Pixel = Annotated[str, typer.Argument(metavar="X,Y", help="A pixel in the object, or its instance_id.")]
 Words = Annotated[str, typer.Argument(help="Some words that stand together in the passage.")]
 PassagePage = Annotated[int | None, typer.Option(min=1, help="The PDF page that has those words.")]
+MapPage = Annotated[int, typer.Option(min=1, help="The PDF page of the map.")]
 Reason = Annotated[str, typer.Option(help="Why, for whoever reads the file later.")]
 Name = Annotated[str | None, typer.Option(help="The name to give it.")]
 Page = Annotated[int | None, typer.Option(min=1, help="The PDF page on which its entry starts.")]
@@ -194,6 +195,57 @@ def set_party_levels(
         raise InputError(f"{levels!r} is no party level. Give one such as 3, a range such as 2-4, or none.")
     numbers = sorted(map(int, re.findall(r"\d+", levels)))
     _make(lake, book, "set-party-levels", reason, dungeon=dungeon, party_levels=numbers)
+
+
+@app.command()
+def place_pin(
+    book: Book,
+    area: Area,
+    point: Annotated[str, typer.Argument(metavar="X,Y", help="In points from the top left of the page.")],
+    page: MapPage,
+    reason: Reason,
+    lake: LakeOption = None,
+) -> None:
+    """Pin an area on a map, in place of any pin that it has on that page."""
+    _make(lake, book, "place-pin", reason, area=area, page=page, point=_numbers(point, "X,Y"))
+
+
+@app.command()
+def drop_pin(
+    book: Book,
+    area: Area,
+    reason: Reason,
+    page: Annotated[int | None, typer.Option(min=1, help="Only on this PDF page.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Take an area's pins off the maps."""
+    _make(lake, book, "drop-pin", reason, area=area, page=page)
+
+
+@app.command()
+def set_map(
+    book: Book,
+    page: MapPage,
+    reason: Reason,
+    box: Annotated[str | None, typer.Option(metavar="X0,Y0,X1,Y1", help="Its edges on the page, in points.")] = None,
+    grid: Annotated[float | None, typer.Option(min=0, help="A square's side in points, or 0 for no grid.")] = None,
+    origin: Annotated[str | None, typer.Option(metavar="X,Y", help="A corner of any square.")] = None,
+    area: Annotated[str | None, typer.Option(help="An area of the level that it shows.")] = None,
+    at: Annotated[str | None, typer.Option(metavar="X,Y", help="A point on it, if the page has several.")] = None,
+    lake: LakeOption = None,
+) -> None:
+    """Set a map's box, grid or level. If none was found there, this makes one."""
+    places = {"box": _numbers(box, "X0,Y0,X1,Y1"), "grid_origin": _numbers(origin, "X,Y"), "point": _numbers(at, "X,Y")}
+    _make(lake, book, "set-map", reason, page=page, grid_pt=grid, area=area, **places)
+
+
+def _numbers(text: str | None, form: str) -> list[float] | None:
+    if text is None:
+        return None
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) != form.count(",") + 1 or not all(re.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?", part) for part in parts):
+        raise InputError(f"{text!r} is no place on a page. Give {form}, in points from its top left.")
+    return list(map(float, parts))
 
 
 @app.command()

@@ -28,7 +28,7 @@ def audit_assets(lake: Lake) -> list[dg.AssetsDefinition]:
         **lake.declare(
             DISPUTES_STEP,
             "audit",
-            deps=["modules", "off_palette_colours", "placements", "questions"],
+            deps=["map_mismatches", "off_palette_colours", "placements", "questions"],
             correction_outcomes=["disputes"],
         )
     )
@@ -40,7 +40,7 @@ def audit_assets(lake: Lake) -> list[dg.AssetsDefinition]:
         **lake.declare(
             SOURCES_STEP,
             "audit",
-            deps=["search_entries", "level_maps", "side_counts", "disputes"],
+            deps=["search_entries", "side_counts", "disputes"],
             corrections=["correction_outcomes"],
         )
     )

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
+import lorelake_sql
 from lorelake_assets.incremental.run import LakeStep, Run
 from lorelake_assets.incremental.step import LazyFunction, SourceStep
 from lorelake_assets.library.identity import short_digest
@@ -80,6 +81,7 @@ MODULES_STEP = SourceStep(
         books.PASSAGES,
         books.MONSTERS,
         books.AREA_MONSTERS,
+        level_maps.MAP_EDITS,
     ),
     reads=(*books.DOCUMENT_TABLES, books.SURVEY_ANSWERS, books.MERGED_INDEXES),
     compute={"module": _lazy("books.modules", "index_module")},
@@ -110,8 +112,13 @@ DRAWINGS_STEP = SourceStep(
 )
 LEVEL_MAPS_STEP = SourceStep(
     tables=(level_maps.LEVEL_MAPS, level_maps.AREA_PINS, level_maps.MAP_LABELS, books.LEVELS),
-    reads=(books.MODULES, books.INDEXED_LEVELS, books.AREAS, level_maps.DRAWINGS),
+    reads=(books.MODULES, books.INDEXED_LEVELS, books.AREAS, level_maps.DRAWINGS, level_maps.MAP_EDITS),
     compute={"module": _lazy("books.level_maps", "pin_maps")},
+)
+MAP_MISMATCHES_STEP = SourceStep(
+    tables=(level_maps.MAP_MISMATCHES,),
+    reads=(books.AREAS, level_maps.LEVEL_MAPS, level_maps.AREA_PINS, level_maps.MAP_LABELS),
+    compute={"module": lorelake_sql.load("views", "map_mismatches")},
 )
 
 SCENES_STEP = SourceStep(
@@ -148,7 +155,7 @@ QUESTIONS_STEP = SourceStep(
 DISPUTES_STEP = SourceStep(
     tables=(audit.DISPUTES, audit.CORRECTION_OUTCOMES),
     reads=(
-        *(*MODULES_STEP.reads, books.MODULES, books.AREAS),
+        *(*MODULES_STEP.reads, books.MODULES, books.AREAS, level_maps.MAP_MISMATCHES),
         *(maps.SCENES, maps.SCENE_CLASSES, maps.INSTANCES, maps.OFF_PALETTE_COLOURS, maps.PLACEMENTS, maps.QUESTIONS),
     ),
     compute={"module": _lazy("books.disputes", "find_disputes"), "scene": _lazy("maps.disputes", "find_disputes")},
@@ -158,7 +165,7 @@ DISPUTES_STEP = SourceStep(
 )
 SOURCES_STEP = LakeStep(
     tables=(library.SOURCES, audit.CORRECTIONS),
-    after=(library.FILES, books.SEARCH_ENTRIES, level_maps.LEVEL_MAPS, maps.SIDE_COUNTS, audit.DISPUTES),
+    after=(library.FILES, books.SEARCH_ENTRIES, maps.SIDE_COUNTS, audit.DISPUTES),
     compute=sources.list_statuses,
     has_work=sources.have_statuses_changed,
 )
@@ -176,6 +183,7 @@ PIPELINE = (
     SEARCH_ENTRIES_STEP,
     DRAWINGS_STEP,
     LEVEL_MAPS_STEP,
+    MAP_MISMATCHES_STEP,
     SCENES_STEP,
     PLACEMENTS_STEP,
     SIDE_COUNTS_STEP,

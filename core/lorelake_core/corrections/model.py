@@ -36,6 +36,9 @@ ACTIONS = {
     "set-text": Action("index", ("area", "text")),
     "set-monsters": Action("index", ("area", "monsters")),
     "set-party-levels": Action("index", ("dungeon", "party_levels")),
+    "place-pin": Action("index", ("area", "page", "point")),
+    "drop-pin": Action("index", ("area",), allows=("page",)),
+    "set-map": Action("index", ("page",), ("box", "grid_pt", "grid_origin", "area"), allows=("point",)),
     "drop-object": Action("pixels", ("object",)),
     "reclassify-object": Action("pixels", ("object", "class_name")),
 }
@@ -54,6 +57,7 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Word = Annotated[str, Field(pattern=r"\S"), BeforeValidator(_as_text)]
 Number = Annotated[int, Field(ge=1, le=10**6), BeforeValidator(_not_a_flag)]
 PartyLevel = Annotated[int, Field(ge=0, le=100), BeforeValidator(_not_a_flag)]
+Points = Annotated[float, Field(ge=0, le=10**5), BeforeValidator(_not_a_flag)]
 Coordinate = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(_not_a_flag)]
 
 
@@ -158,6 +162,10 @@ class Correction(_Written):
     text: Text | None = None
     monsters: tuple[Word, ...] | None = None
     party_levels: Annotated[tuple[PartyLevel, ...], Field(max_length=2)] | None = None
+    point: tuple[Points, Points] | None = None
+    box: tuple[Points, Points, Points, Points] | None = None
+    grid_pt: Points | None = None
+    grid_origin: tuple[Points, Points] | None = None
     reason: Word
 
     @property
@@ -178,6 +186,9 @@ class Correction(_Written):
         if "after" in rest:
             rest.pop("before", None)
         clauses = [f"{_OUTCOME_WORDS.get(name, f'{name} to')} {_shown(value)}" for name, value in rest.items()]
+        if self.action.endswith(("-pin", "-map")):
+            verb += " the pin of" if self.action.endswith("-pin") else " the map" + " of" * bool(self.area)
+            clauses = [clause.replace("to page", "on page") for clause in clauses]
         if self.action == "move-passage":
             clauses = [f"to {self.area or 'no area'}"]
         if self.action == "split-dungeon":
@@ -196,6 +207,10 @@ _OUTCOME_WORDS = {
     "key": "as key",
     "name": "as",
     "class_name": "as",
+    "point": "at",
+    "box": "to the box",
+    "grid_pt": "with squares of",
+    "grid_origin": "from",
     "kind": "as",
     "text": "to read",
     "monsters": "to hold",

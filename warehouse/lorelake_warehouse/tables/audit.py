@@ -10,7 +10,7 @@ DISPUTES = Table(
         Column("dispute_id", "varchar", "An id that stays the same from run to run."),
         SOURCE_ID,
         Column("kind", "varchar", "What sort of disagreement it is."),
-        Column("checked_against", "varchar", "`census`, `page`, `layout`, `catalog` or `generator`."),
+        Column("checked_against", "varchar", "`census`, `page`, `layout`, `map`, `catalog` or `generator`."),
         Column("dungeon_id", "varchar", "The dungeon in question."),
         Column("level", "integer", "The level in question."),
         Column("key", "varchar", "The key in question."),

@@ -28,6 +28,24 @@ DRAWINGS = Table(
     ),
 )
 
+MAP_EDITS = Table(
+    "map_edits",
+    "Bookkeeping: one row per correction of a pin or a map, with its area found. Its columns may change.",
+    key=("source_id", "position"),
+    columns=(
+        SOURCE_ID,
+        Column("position", "integer", "Its place among the book's corrections of this kind, from 1."),
+        Column("action", "varchar", "`place-pin`, `drop-pin` or `set-map`."),
+        Column("area_id", "varchar", "The area whose pin it is, or one of the map's level."),
+        Column("page", "integer", "The map's page; null for every page."),
+        Column("page_box", "double[]", "That whole page, as a box."),
+        Column("point", "double[]", "Where the pin goes, or a point on the map that is meant."),
+        Column("box", "double[]", "The map's new box."),
+        Column("grid_pt", "double", "The new side of a square; 0 for no grid."),
+        Column("grid_origin", "double[]", "The new corner of a square."),
+    ),
+)
+
 LEVEL_MAPS = Table(
     "level_maps",
     "One row per drawn map of a level.",
@@ -69,5 +87,22 @@ MAP_LABELS = Table(
         _X,
         _Y,
         Column("origin", "varchar", "`text` if the PDF holds the label as text, or `pixels`."),
+    ),
+)
+
+MAP_MISMATCHES = Table(
+    "map_mismatches",
+    "One row per key on which a well-read map and its level's entries differ. `disputes` holds the verdict.",
+    key=("source_id", "map_id", "kind", "key"),
+    columns=(
+        SOURCE_ID,
+        _MAP_ID,
+        Column("kind", "varchar", "`map_key_without_entry`, `entry_not_on_map` or `key_twice_on_map`."),
+        Column("key", "varchar", "The key as a slug."),
+        Column("dungeon_id", "varchar", "The map's dungeon."),
+        Column("level", "integer", "The map's level."),
+        _PAGE,
+        Column("x_pt", "double", "Where the map prints it, from the left; null if it does not."),
+        Column("y_pt", "double", "The same, from the top."),
     ),
 )

@@ -16,6 +16,7 @@ from lorelake_core.books.passages.reader import entry_texts, read_passages
 from lorelake_core.books.survey.index import SurveyIndex
 from lorelake_core.corrections.model import Outcomes
 from lorelake_warehouse.tables.books import AREAS
+from lorelake_warehouse.tables.level_maps import MAP_MISMATCHES
 
 
 def find_disputes(job: Job) -> Output:
@@ -24,7 +25,7 @@ def find_disputes(job: Job) -> Output:
     reading, *outranked = load_readings(job)
     index = reading.index(len(document.pages))
     layout_answers = [answer for other in outranked if other.reader == "layout" for answer in other.answers]
-    disputes = book_disputes(document, index, reading.census, reading.answers, layout_answers)
+    disputes = book_disputes(document, index, reading.census, reading.answers, layout_answers, job.rows(MAP_MISMATCHES))
     texts = {area["area_id"]: area["text"] or "" for area in job.rows(AREAS)}
     is_corrected = any(correction.changes == "index" for correction in corrections.values())
     if index:

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lorelake_assets.incremental.jobs import Job, Output, Row
 from lorelake_assets.steps.books.drawing_rows import load_drawings, place_columns
 from lorelake_core.books.level_maps.boxes import centre
+from lorelake_core.books.level_maps.editing import MapEdit, edited_maps
 from lorelake_core.books.level_maps.matching import map_pages, match_maps
 from lorelake_core.books.level_maps.model import Area, Level, LevelMap, Point
 from lorelake_core.books.survey.slugs import canonical_slug
 from lorelake_warehouse.tables.books import AREAS, INDEXED_LEVELS, LEVELS, MODULES
-from lorelake_warehouse.tables.level_maps import AREA_PINS, LEVEL_MAPS, MAP_LABELS
+from lorelake_warehouse.tables.level_maps import AREA_PINS, LEVEL_MAPS, MAP_EDITS, MAP_LABELS
 
 
 def pin_maps(job: Job) -> Output:
@@ -18,6 +20,7 @@ def pin_maps(job: Job) -> Output:
     levels, saw_pages = load_levels(job), module["reader"] == "claude"
     drawings = load_drawings(job)
     maps = match_maps(drawings, levels, module["page_count"], saw_pages) if drawings else []
+    maps = edited_maps(maps, drawings, levels, list(map(_edit, job.rows(MAP_EDITS)))) if levels else maps
     return Output(
         {
             LEVEL_MAPS: map(_map_row, maps),
@@ -38,6 +41,11 @@ def load_levels(job: Job) -> list[Level]:
         areas[row["dungeon_id"], row["level"]].append(Area(row["area_id"], label, tuple(row["source_pages"]), heading))
     named = {(row["dungeon_id"], row["level"]): row["map_pages"] for row in job.rows(INDEXED_LEVELS)}
     return [Level(level_id, tuple(areas[level_id]), tuple(pages)) for level_id, pages in named.items()]
+
+
+def _edit(row: Row) -> MapEdit:
+    values: list[Any] = [row[name] for name in MapEdit._fields]
+    return MapEdit._make(tuple(value) if isinstance(value, list) else value for value in values)
 
 
 def _map_row(one: LevelMap) -> Row:

@@ -10,6 +10,7 @@ from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_assets.steps.books.monster_rows import area_monster_rows, monster_rows
 from lorelake_core.books.corrections.books import correct_book
 from lorelake_core.books.corrections.draft import Draft
+from lorelake_core.books.corrections.maps import map_edits
 from lorelake_core.books.corrections.monsters import stated_monsters, with_stated_monsters
 from lorelake_core.books.corrections.passages import corrected_passages
 from lorelake_core.books.documents.model import Document
@@ -24,6 +25,7 @@ from lorelake_core.books.survey.index import SurveyDungeon
 from lorelake_core.corrections.model import Corrections
 from lorelake_warehouse.arrow import from_columns
 from lorelake_warehouse.tables.books import AREA_MONSTERS, AREAS, DUNGEONS, INDEXED_LEVELS, MODULES, MONSTERS, PASSAGES
+from lorelake_warehouse.tables.level_maps import MAP_EDITS
 
 
 def index_module(job: Job) -> Output:
@@ -48,6 +50,7 @@ def index_module(job: Job) -> Output:
             PASSAGES: _passage_rows(job.source_id, passages),
             MONSTERS: monster_rows(roster),
             AREA_MONSTERS: occupants,
+            MAP_EDITS: (edit._asdict() | {"position": place} for place, edit in enumerate(map_edits(draft), 1)),
         },
         status="ok" if dungeons else "empty",
     )

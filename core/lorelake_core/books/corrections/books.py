@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lorelake_core.books.corrections import maps
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Level
 from lorelake_core.books.corrections.finding import (
+    check_page,
     cut_entry,
     find_area,
     find_dungeon,
@@ -47,7 +49,7 @@ class _Slot(NamedTuple):
 
 
 def add_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
-    _check_page(draft, ref.page)
+    check_page(draft, ref.page)
     area = Area(ref.key, ref.name or "", "other", (ref.page,) if ref.page else (), is_added=True)
     slot = _slot(draft, area, correction)
     pages = area.pages or _pages_around(draft, slot)
@@ -84,7 +86,7 @@ def rename_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
 
 def move_area(draft: Draft, ref: AreaRef, correction: Correction) -> Area:
     area = find_area(draft, ref)
-    _check_page(draft, correction.page)
+    check_page(draft, correction.page)
     dungeon, level = draft.home_of(area)
     slot = _slot(draft, area, correction) if correction.given(*DESTINATIONS) else None
     if correction.page and (correction.page != area.page or area.at is None):
@@ -106,11 +108,6 @@ def drop_area(draft: Draft, ref: AreaRef, _: Correction) -> Area:
     level.areas.remove(area)
     draft.prune(dungeon)
     return area
-
-
-def _check_page(draft: Draft, page: int | None) -> None:
-    if page and page > (count := len(draft.book.document.pages)):
-        raise StaleError(f"The book has no page {page}: its last is {count}.")
 
 
 def _slot(draft: Draft, area: Area, correction: Correction) -> _Slot:
@@ -219,7 +216,9 @@ def apply(draft: Draft, correction: Correction) -> Area | None:
     action, area, dungeon, name = correction.action, correction.area, correction.dungeon, correction.name or ""
     if area and action in _AREA_ACTIONS:
         return _AREA_ACTIONS[action](draft, area, correction)
-    if correction.passage:
+    if action in maps.ACTIONS:
+        maps.edit_map(draft, correction)
+    elif correction.passage:
         edit_passage(draft, correction.passage, correction)
     elif area and action == "set-text":
         find_area(draft, area).text = correction.text

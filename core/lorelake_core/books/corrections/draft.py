@@ -8,7 +8,7 @@ from lorelake_core.books.layout.entries import Entry
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.survey.index import SurveyArea, SurveyDungeon, SurveyIndex, SurveyLevel
 from lorelake_core.books.survey.slugs import unique_slugs
-from lorelake_core.corrections.model import PassageKind
+from lorelake_core.corrections.model import Correction, PassageKind
 
 
 @dataclass(eq=False)
@@ -85,6 +85,7 @@ class Draft:
         self.book = book
         self.fields: dict[str, Any] = {}  # columns of `modules` that were set
         self.passage_edits: list[PassageEdit] = []
+        self.map_edits: list[tuple[Correction, Area | None]] = []
         self.as_read: dict[Place, Area] = {}  # also those since dropped
         self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}
         self.dungeons = [

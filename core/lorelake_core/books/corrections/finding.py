@@ -37,6 +37,11 @@ def dungeon_ref(draft: Draft, dungeon: Dungeon) -> DungeonRef:
     return DungeonRef(name=dungeon.name, areas=len(areas), first=first, last=last)
 
 
+def check_page(draft: Draft, page: int | None) -> None:
+    if page and page > (count := len(draft.book.document.pages)):
+        raise StaleError(f"The book has no page {page}: its last is {count}.")
+
+
 def find_area(draft: Draft, ref: AreaRef) -> Area:
     found = fitting_areas(draft, ref)
     if not found:

@@ -9,6 +9,7 @@ from lorelake_core.books.survey.slugs import canonical_slug
 
 Row = Mapping[str, Any]  # of `disputes`
 
+_FALSE_AREAS = (("key_range", "overturned"), ("entry_not_on_map", "undecided"))
 _LISTS_IN_DOUBT = ("list_unconfirmed", "list_rejected")
 
 
@@ -28,6 +29,8 @@ def missing_keys(dispute: Row) -> list[str]:
     if kind in ("key_gap", "key_without_entry"):
         first, last = parse_keys(second.split(" to ")[end] for end in (0, -1))
         return [str(first.step(step)) for step in range(last.number - first.number + 1)] if first and last else []
+    if kind == "map_key_without_entry":
+        return [second] if dispute["verdict"] == "overturned" else []
     if kind == "entry_missing":
         label = second.partition(" ")[0]
         return [label if canonical_slug(label) == key else key]
@@ -39,7 +42,7 @@ def suggested_fix(dispute: Row) -> Fix | None:
     kind, key = dispute["kind"], dispute["key"]
     if keys := missing_keys(dispute):
         return Fix("add-area", f"Add area{'s' * (len(keys) > 1)} {', '.join(keys)}")
-    if kind == "entry_not_printed" or (kind, dispute["verdict"]) == ("key_range", "overturned"):
+    if kind == "entry_not_printed" or (kind, dispute["verdict"]) in _FALSE_AREAS:
         return Fix("drop-area", f"Drop area {key}")
     if kind == "wrong_page":
         return Fix("move-area", f"Move area {key} to page {dispute['page']}")

@@ -8,6 +8,7 @@ from lorelake_core.books.disputes.census_verdicts import census_verdicts
 from lorelake_core.books.disputes.entries import entry_disputes
 from lorelake_core.books.disputes.layout_comparison import layout_comparison
 from lorelake_core.books.disputes.layout_doubts import doubtful_sites, layout_doubts, upheld_if_ruled_out
+from lorelake_core.books.disputes.map_against_key import Mismatch, map_disputes
 from lorelake_core.books.disputes.missing_keys import missing_key_disputes
 from lorelake_core.books.disputes.placing import PlacedIndex, PrintedBook, place_index
 from lorelake_core.books.documents.model import Document
@@ -46,8 +47,9 @@ def book_disputes(
     census: dict[str, Any],
     answers: Sequence[WindowAnswer],
     layout_answers: Sequence[WindowAnswer] = (),
+    map_mismatches: Sequence[Mismatch] = (),
 ) -> list[Dispute]:
-    """Check an index against the pages, its census and the layout reading. `index` is None if no site is keyed.
+    """Check an index against its pages, maps, census and layout reading. `index` is None if no site is keyed.
 
     `answers` are those of the reader that made the index. Their censuses are judged window by window; the merged
     `census` stands in for them when there are none. `layout_answers` matter only if another reader made the index.
@@ -60,6 +62,8 @@ def book_disputes(
         layout = place_index(book, layout_index)
         doubts = _own_disputes(layout, layout_census, layout_answers)
         disputes.extend(layout_comparison(placed, layout, doubts, weighed_lists(layout_answers)))
+    doubtful = {dispute.dungeon_id for dispute in disputes if dispute.kind == "doubtful_site"}
+    disputes.extend(one for one in map_disputes(placed, map_mismatches) if one.dungeon_id not in doubtful)
     return _without_repeats(disputes)
 
 
