@@ -17,9 +17,11 @@ STROKE_PX = 7  # a line must run this far to stand out from texture
 STRONGEST_LINE = 12  # grey levels; a wall counts for no more than a faint line does
 BAND_PX = 48
 MULTIPLES = np.arange(1, 5)
-LEAST_REGULARITY = 0.05
+# An illustration can be a little regular by chance, so a faint grid must also keep in step across the whole picture.
+LEAST_REGULARITY, PLAIN_REGULARITY = 0.035, 0.12
+LEAST_STEADINESS = 2.9  # in standard errors
 # Twice a square's side repeats as well as the side does, so the smaller wins if it does nearly as well.
-NEARLY = 0.6
+NEARLY = 0.75
 
 
 def find_grid(picture: Image.Image, pixels_per_pt: float, own_pixels_per_pt: float | None = None) -> Grid | None:
@@ -38,7 +40,11 @@ def find_grid(picture: Image.Image, pixels_per_pt: float, own_pixels_per_pt: flo
         return None
     fractions = (np.flatnonzero(abs(sides * parts / sides[best] - 1) < 0.015) for parts in (5, 4, 3, 2, 1))
     near = next(near for near in fractions if len(near) and regularity[near].max() >= NEARLY * regularity[best])
-    side, (x, y) = _fitted(sides[near[regularity[near].argmax()]], [profiles.sum(axis=0) for profiles in bands])
+    across, down = (profiles.sum(axis=0) for profiles in bands)
+    side, (x, y) = _fitted(sides[near[regularity[near].argmax()]], [across, down])
+    steadiness = min(_steadiness(across, side, x), _steadiness(down, side, y))
+    if regularity[best] < PLAIN_REGULARITY and steadiness < LEAST_STEADINESS:
+        return None
     return Grid(side / scale, (x / scale, y / scale))
 
 
@@ -62,6 +68,12 @@ def _regularity(profiles: Floats, sides: NDArray[np.float64]) -> NDArray[np.floa
     shifted = np.interp(np.outer(sides, MULTIPLES), np.arange(width), likeness, right=0)
     # One pair of parallel walls repeats once, so the first two shifts must both agree.
     return np.asarray(np.minimum(shifted.mean(axis=1), 2 * shifted[:, :2].min(axis=1)))
+
+
+def _steadiness(profile: Floats, side: float, offset: float) -> float:
+    """How surely there is a line at each step of the grid: their mean strength over its standard error."""
+    strengths = np.interp(np.arange(offset, len(profile), side), np.arange(len(profile)) + 0.5, profile)
+    return float(strengths.mean() / max(strengths.std(), 1e-6) * np.sqrt(len(strengths)))
 
 
 def _fitted(rough: float, profiles: list[Floats]) -> tuple[float, list[float]]:

@@ -56,7 +56,7 @@ class PageInk:
             if total < LEAST_WORTH:
                 return
             worth[top:bottom, left:right] = -worth.size
-            for x0, y0, x1, y1 in _between_gutters(inked, left, top, right, bottom):
+            for x0, y0, x1, y1 in _between_gutters(inked & solid, left, top, right, bottom):
                 yield common(backdrop, grown(self._box(x0 * CELL_PX, y0 * CELL_PX, x1 * CELL_PX, y1 * CELL_PX), 3))
 
     def _mask(self, boxes: Sequence[Box], margin: float = 0) -> Mask:
@@ -97,7 +97,7 @@ def _between_gutters(inked: Mask, left: int, top: int, right: int, bottom: int) 
     """Cut a rectangle wherever a blank band crosses it."""
     part = inked[top:bottom, left:right]
     for axis in (1, 0):
-        filled = np.flatnonzero(part.any(axis=axis))
+        filled = np.flatnonzero(part.sum(axis=axis) > 1)
         runs = np.split(filled, np.flatnonzero(np.diff(filled) > GUTTER_CELLS) + 1)
         if len(runs) > 1:
             for first, end in ((int(run[0]), int(run[-1]) + 1) for run in runs):

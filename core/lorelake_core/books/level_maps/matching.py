@@ -12,6 +12,7 @@ from lorelake_core.books.level_maps.shown_keys import Shown, evidence, floors, s
 SURE = 0.75
 # How many keys make a drawing a map, each counted by its confidence: anywhere, and beside their own entries.
 LEAST_EVIDENCE, LEAST_EVIDENCE_BESIDE = 2.2, 1.4
+FEWEST_REPEATED_KEYS = 3  # on a further map of a level
 NEARLY_ALL = 0.95
 NEAR_PAGES = 1
 SHORT_BOOK_PAGES = 2
@@ -112,7 +113,8 @@ def _is_wanted(match: _Match, pinned: Collection[str], maps: Collection[LevelMap
     is_detail = 2 * sum(match.page in one.pages for one in areas) > len(areas)
     is_copy = len(areas) >= NEARLY_ALL * max(len(match.keyed.areas), len({one.key for one in match.shown}))
     is_inset = any(one.level == match.keyed.level.id and one.drawing.page == match.page for one in maps)
-    return is_new or is_detail or is_copy or is_inset
+    is_sure = evidence(match.shown, match.keyed.areas) >= FEWEST_REPEATED_KEYS
+    return is_new or (is_sure and (is_detail or is_copy or is_inset))
 
 
 def _pinned_map(drawing: Drawing, best: _Match, matches: Sequence[_Match], pinned: Collection[str]) -> LevelMap:
@@ -123,15 +125,10 @@ def _pinned_map(drawing: Drawing, best: _Match, matches: Sequence[_Match], pinne
         same_site = (match._replace(shown=floor) for match in matches if match.shown is best.shown)
         served.append(max(same_site, key=lambda match: match.worth(taken)).keyed)
         pins |= {one: served[-1].areas[one.key] for one in floor if one.key in served[-1].areas}
-    # Another level shares the drawing only if its keys are its own: else a key that the index lacks would go to it.
     for match in sorted(matches, key=lambda match: -match.worth(pinned)):
-        used = {key for one in served for key in one.areas}
-        is_kin = (
-            match.shown is best.shown or match.keyed.distance(drawing.page) <= best.keyed.distance(drawing.page) + 1
-        )
-        if is_kin and 2 * len(used & match.keyed.areas.keys()) < min(len(used), len(match.keyed.areas)):
-            places = {one.label.box for one in pins}
-            own = (one for one in match.shown if one.key in match.keyed.areas.keys() - used)
+        used, places = {key for one in served for key in one.areas}, {one.label.box for one in pins}
+        if _shares_drawing(match, best, used, pinned):
+            own = (one for one in match.shown if one.key in match.keyed.areas and one.key not in used)
             pins |= {one: match.keyed.areas[one.key] for one in own if one.label.box not in places}
             served.append(match.keyed)
     level_of = {one.area_id: own.level.id for own in served for one in own.level.areas}
@@ -143,6 +140,19 @@ def _pinned_map(drawing: Drawing, best: _Match, matches: Sequence[_Match], pinne
         tuple(Pin(one.area_id, centre(label.box), label.origin, label.box) for (_, label, _), one in pins.items()),
         tuple({one.label.box: one.label for one in (*best.shown, *pins) if one.confidence >= SURE}.values()),
     )
+
+
+def _shares_drawing(match: _Match, best: _Match, used: set[Key], pinned: Collection[str]) -> bool:
+    """Whether a further level is on the drawing. With the same keys it would get those that the index lacks."""
+    areas = match.keyed.areas
+    if 2 * len(used & areas.keys()) >= min(len(used), len(areas)):
+        return False
+    is_mostly_shown = 2 * evidence(match.shown, areas) > len(areas)
+    is_unpinned = not any(one.area_id in pinned for one in areas.values())
+    if match.shown is best.shown:  # of the same dungeon
+        return is_mostly_shown or is_unpinned
+    is_as_near = match.keyed.distance(match.page) <= best.keyed.distance(best.page) + NEAR_PAGES
+    return is_unpinned and (is_mostly_shown or is_as_near)
 
 
 def _keyless_map(free: Mapping[int, Drawing], keyed: _KeyedLevel, is_trusted: bool, is_only_map: bool) -> int | None:

@@ -17,12 +17,14 @@ from lorelake_core.books.level_maps.grid import find_grid
 from lorelake_core.books.level_maps.ink import PAGE_SIDE_PX, PageInk
 from lorelake_core.books.level_maps.model import Drawing, Grid, Label
 from lorelake_core.books.level_maps.pixel_keys import Mark, read_marks
-from lorelake_core.books.level_maps.regions import MOST_PROSE_SHARE, Regions, is_large_enough
+from lorelake_core.books.level_maps.regions import Regions, is_large_enough
 from lorelake_core.books.level_maps.text_labels import FEWEST_LABELS, line_box
 
 VECTOR_PIXELS_PER_PT = 3.0
 PIXELS_PER_PT = 2.0, 4.2  # the least and most that a picture is drawn at; keys may be vector art over a coarse one
 MOST_PIXELS = 5_000_000
+MOST_PROSE_SHARE = 0.2  # of a drawing's box, where text runs round its outline
+ORNAMENT_SHARE = 0.025  # of the page; a smaller drawing is read only if it has labels
 
 
 class PagePixels:
@@ -45,7 +47,8 @@ class PagePixels:
 
     def read(self, drawing: Drawing, cache: OcrCache | None, reader_version: str) -> Drawing:
         """The drawing with its grid, and with its marks unless the text layer gives its keys."""
-        if drawing.kind in ("characters", "labels"):
+        is_ornament = area(drawing.box) < ORNAMENT_SHARE * self._page.width_pt * self._page.height_pt
+        if drawing.kind == "labels" or (is_ornament and not drawing.labels):
             return drawing
         wanted = min(max(drawing.pixels_per_pt or VECTOR_PIXELS_PER_PT, PIXELS_PER_PT[0]), PIXELS_PER_PT[1])
         scale = min(wanted, sqrt(MOST_PIXELS / area(drawing.box)))

@@ -7,13 +7,12 @@ from lorelake_core.books.documents.model import Box, Page
 from lorelake_core.books.level_maps.artwork import Artwork, Picture
 from lorelake_core.books.level_maps.boxes import area, centre, common, gap, gather, grown, hull, share_under, size
 from lorelake_core.books.level_maps.model import Drawing, Label
-from lorelake_core.books.level_maps.text_labels import FEWEST_LABELS, is_lined_up
+from lorelake_core.books.level_maps.text_labels import FEWEST_LABELS, is_full_of_words, is_lined_up
 
 SHORTEST_SIDE_PT = 36
 SMALLEST_SHARE = 0.012  # of the page; anything less is an ornament
 SEAM_PT = 1.5  # strips of one picture overlap or part by no more
 BACKDROP_PROSE_SHARE = 0.1
-MOST_PROSE_SHARE = 0.2  # of a drawing's box, where text runs round its outline
 MOST_OF_A_PAGE = 0.8
 SHAPE_GAP_PT = 8
 FEWEST_SHAPES = 10
@@ -63,7 +62,7 @@ def with_labels(page: Page, drawings: Sequence[Drawing], labels: Sequence[Label]
     for box, group in gather(strays, lambda label: label.box, lambda one, other: gap(one, other) < reach):
         margin = size(group[0].box)[1]
         is_spread = min(size(box)) > 2 * margin and not is_lined_up([label.box for label in group])
-        if is_spread and len({label.text for label in group}) > FEWEST_LABELS:
+        if is_spread and len({label.text for label in group}) > FEWEST_LABELS and not is_full_of_words(page, box):
             labelled.append(Drawing(page.page, "labels", grown(box, margin / 2), labels=tuple(group)))
     return labelled
 
@@ -119,5 +118,5 @@ def _vector_art(page: Page, shapes: Sequence[Box], prose: Sequence[Box]) -> list
     return [
         Drawing(page.page, "vector", box)
         for box, members in groups
-        if len(members) >= FEWEST_SHAPES and is_large_enough(page, box) and share_under(box, prose) < MOST_PROSE_SHARE
+        if len(members) >= FEWEST_SHAPES and is_large_enough(page, box) and not is_full_of_words(page, box)
     ]

@@ -10,7 +10,7 @@ from lorelake_core.books.documents.model import Box, Line, Page
 from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import parse_key
 from lorelake_core.books.keys.printed import is_lone_key
-from lorelake_core.books.level_maps.boxes import centre, common, gap, gather, holds, rounded, size
+from lorelake_core.books.level_maps.boxes import centre, common, gap, gather, holds, rounded, share_under, size
 from lorelake_core.books.level_maps.model import Label
 
 FEWEST_LABELS = 3
@@ -19,6 +19,7 @@ PROSE_WORDS = 4
 # In heights of the label: how near a word makes it part of a phrase, and how far a list's text may stand from it.
 PHRASE_REACH, LIST_REACH = 1.2, 8
 SHORTEST_LIST = 3
+MOST_WORDS_SHARE = 0.18
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DRAWN = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}|^[^a-z|]*\|[^a-z]*$")
@@ -99,6 +100,11 @@ def is_lined_up(boxes: Sequence[Box]) -> bool:
     columns = Counter(place for own in places for place in own)
     aligned = sum(max(columns[place] for place in own) >= SHORTEST_LIST for own in places)
     return 4 * aligned > 3 * len(boxes)
+
+
+def is_full_of_words(page: Page, box: Box) -> bool:
+    """Whether words cover more of the box than a map's names do, as in a table."""
+    return share_under(box, (line_box(line) for line in page.lines if _is_wordy(line.text))) > MOST_WORDS_SHARE
 
 
 def _are_apart(word: Word, following: Word) -> bool:
