@@ -99,6 +99,15 @@ def test_the_numbers_of_a_table_on_a_map_are_no_labels(tmp_path):
     assert (len(drawing.labels), spots(drawing)) == (len(SPOTS), SPOTS)
 
 
+def test_a_labels_shadow_is_not_a_second_label(tmp_path):
+    def shadowed(page):
+        labelled_picture(page)
+        write_keys(page, {key: (x + 1.5, y + 1.5) for key, (x, y) in SPOTS.items()})
+
+    [drawing] = drawings_of(tmp_path, shadowed, reads_pixels=False)
+    assert len(drawing.labels) == len(SPOTS)
+
+
 def test_a_picture_that_many_pages_repeat_is_an_ornament(tmp_path):
     assert drawings_of(tmp_path, paste_plan, paste_plan, paste_plan) == []
 

@@ -7,6 +7,7 @@ from lorelake_core.books.documents.model import Box
 from lorelake_core.books.level_maps.model import Point
 
 _Item = TypeVar("_Item")
+_GROUPS_TRIED = 200  # the latest ones; a page of many thousand specks would otherwise take minutes
 
 
 def size(box: Box) -> tuple[float, float]:
@@ -60,7 +61,7 @@ def gather(
     groups: list[tuple[Box, list[_Item]]] = []
     for item in items:
         box, members = box_of(item), [item]
-        while near := next((group for group in reversed(groups) if belong(group[0], box)), None):
+        while near := next((group for group in reversed(groups[-_GROUPS_TRIED:]) if belong(group[0], box)), None):
             groups = [group for group in groups if group is not near]
             near[1].extend(members)
             box, members = hull((near[0], box)), near[1]

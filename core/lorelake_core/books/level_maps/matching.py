@@ -132,10 +132,10 @@ def _pinned_map(drawing: Drawing, best: _Match, matches: Sequence[_Match], pinne
             pins |= {one: match.keyed.areas[one.key] for one in own if one.label.box not in places}
             served.append(match.keyed)
     level_of = {one.area_id: own.level.id for own in served for one in own.level.areas}
-    [(level, _)] = Counter(level_of[one.area_id] for one in dict.fromkeys(pins.values())).most_common(1)
+    counts = Counter(level_of[one.area_id] for one in dict.fromkeys(pins.values()))
     return LevelMap(
         "",
-        level,
+        max(counts, key=counts.__getitem__, default=best.keyed.level.id),
         drawing,
         tuple(Pin(one.area_id, centre(label.box), label.origin, label.box) for (_, label, _), one in pins.items()),
         tuple({one.label.box: one.label for one in (*best.shown, *pins) if one.confidence >= SURE}.values()),

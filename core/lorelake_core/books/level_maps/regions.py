@@ -49,7 +49,7 @@ def fills_page(page: Page, box: Box) -> bool:
 def with_labels(page: Page, drawings: Sequence[Drawing], labels: Sequence[Label]) -> list[Drawing]:
     """Give each label to the drawing that it stands on or beside. Scattered ones that have none make their own."""
     owned: list[list[Label]] = [[] for _ in drawings]
-    strays = []
+    strays: list[Label] = []
     for label in labels:
         distances = [(max(gap(one.box, label.box), 0), area(one.box), at) for at, one in enumerate(drawings)]
         distance, _, nearest = min(distances, default=(LABEL_REACH_PT, 0, 0))

@@ -25,7 +25,7 @@ def shown_keys(drawing: Drawing, expected: Collection[Key], headings: Sequence[B
     """The expected keys on it, and other labels in their style. An entry's own heading is no label."""
 
     def is_clear(box: Box) -> bool:
-        return not any(holds(heading, centre(box)) for heading in headings)
+        return holds(drawing.box, centre(box)) and not any(holds(heading, centre(box)) for heading in headings)
 
     clear = drawing._replace(
         labels=tuple(label for label in drawing.labels if is_clear(label.box)),

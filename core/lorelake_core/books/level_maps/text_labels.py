@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lorelake_core.books.documents.model import Box, Line, Page
@@ -78,7 +78,7 @@ def loose_labels(page: Page, words: Sequence[Sequence[Word]]) -> list[Label]:
     """The keys that stand alone: in no phrase, paragraph, list or running head."""
     phrases = (phrase for line in words for phrase in split_between(line, _are_apart))
     bare = [phrase for phrase in phrases if not any(_is_wordy(word.text) for word in phrase)]
-    found = {label: None for phrase in bare for word in phrase for label in _keys_in(word, _TOKEN)}
+    found = _printed_once(label for phrase in bare for word in phrase for label in _keys_in(word, _TOKEN))
     if not found:
         return []
     wordy = [word.box for line in words for word in line if _is_wordy(word.text)]
@@ -124,6 +124,15 @@ def _keys_in(word: Word, token: re.Pattern[str]) -> Iterator[Label]:
         text = unicodedata.normalize("NFKC", found[0]) if value is None else f"{value:g}"
         if is_lone_key(text):
             yield Label(text, rounded((x0 + step * found.start(), y0, x0 + step * found.end(), y1)))
+
+
+def _printed_once(labels: Iterable[Label]) -> list[Label]:
+    """Without the copies that give a label its outline or shadow."""
+    kept: defaultdict[str, list[Label]] = defaultdict(list)
+    for label in labels:
+        if not any(holds(other.box, centre(label.box)) for other in kept[label.text]):
+            kept[label.text].append(label)
+    return [label for alike in kept.values() for label in alike]
 
 
 def _distance_to_words(box: Box, words: Sequence[Box]) -> float:
