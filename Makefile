@@ -33,6 +33,13 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(call install,.venv/datasets,datasets==5.2.0 pillow)
 	touch $@
 
+# Foundry's command-line tool, which a slow test unpacks an export with. Without npm that test is skipped.
+FOUNDRY_CLI := $(if $(shell command -v npm),.venv/foundry-cli/installed)
+
+.venv/foundry-cli/installed:
+	npm install --prefix .venv/foundry-cli --no-save --no-package-lock --no-audit --no-fund --ignore-scripts @foundryvtt/foundryvtt-cli@3.0.3
+	touch $@
+
 demo: .venv/installed
 	$(BIN)/lorelake run examples --lake lake
 	@echo; echo "The dungeons found:"
@@ -48,7 +55,7 @@ test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"
 
 # The tests that start Dagster's commands or UI, Dask, S3 or a browser, that kill runs, or that take seconds, as OCR does.
-test-slow: $(INSTALLED) .venv/datasets/installed
+test-slow: $(INSTALLED) .venv/datasets/installed $(FOUNDRY_CLI)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
 
 lint: $(INSTALLED)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,6 +38,7 @@ class MapView(NamedTuple):
     box: Box
     width: int
     height: int
+    erased: tuple[Box, ...] = ()  # labels whose text is left out, of this view and of later ones of the page
 
     def pixel(self, x_pt: float, y_pt: float) -> tuple[float, float]:
         """Where a point of the page lies in the picture."""
@@ -93,12 +94,25 @@ def draw_maps(file: LibraryFile | None, views: Iterable[MapView]) -> Iterator["I
     with unchanged_pdf(file) as pdf:
         for view in views:
             page, box = pdf[view.page - 1], pymupdf.Rect(view.box)
+            _erase_text(page, view.erased)
             picture = Image.new("RGB", (view.width, view.height), "white")
             if box.intersects(page.rect):
                 matrix = box.torect(pymupdf.Rect(0, 0, view.width, view.height))
                 drawn = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csRGB, clip=box & page.rect, annots=False)
                 picture.paste(Image.frombytes("RGB", (drawn.width, drawn.height), drawn.samples), (drawn.x, drawn.y))
             yield picture
+
+
+def _erase_text(page: "pymupdf.Page", boxes: Sequence[Box]) -> None:
+    import pymupdf
+
+    for left, top, right, bottom in boxes:
+        # Every character that touches the box goes, so it is drawn in from the label's neighbours.
+        across, down = min(right - left, bottom - top) / 4, (bottom - top) * 0.45
+        middle = pymupdf.Rect(left + across, top + down, right - across, bottom - down)
+        page.add_redact_annot(middle * page.derotation_matrix, fill=())
+    if boxes:
+        page.apply_redactions(images=0, graphics=0)  # pictures and lines stay
 
 
 @contextmanager

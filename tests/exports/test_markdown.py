@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -63,15 +64,30 @@ def test_books_of_one_title_and_forbidden_names_each_get_a_note(vault):
     }
 
 
-def test_a_dungeon_has_its_map_and_its_key_with_monsters_and_references(vault):
+def test_a_dungeon_has_its_key_with_monsters_and_references(vault):
     name = "Dungeons/The Sunken Keep (twin)/The Sunken Keep"
     text = notes(vault)[name]
 
     assert yaml.safe_load(text.split("---\n")[1])["areas"] == 5
     assert "### 3. Cellar\n\n*Page 1* · [[Monsters/Goblin|Goblin]] ×2\n\nThe floor of this chamber" in text
     assert f"A stair leads to [[{name}#5. Vault|area 5]]." in text
-    assert Image.open(vault / re.search(r"!\[\[(.*?)\]\]", text)[1]).size == (850, 1100)
     assert f"    - [[{name}#3. Cellar|3. Cellar]] ×2" in notes(vault)["Monsters/Goblin"]
+
+
+def test_a_map_is_cropped_and_its_pins_lead_to_their_areas(mapped, tmp_path):
+    export(Store(mapped), "markdown", tmp_path)
+    name = "Dungeons/The Sunken Keep/The Sunken Keep"
+    path, links, plug_in = re.search(r"!\[\[(.*?)\]\]\n\n(.*)\n\n((?:>.*\n)+)", notes(tmp_path)[name]).groups()
+    markers = json.loads((tmp_path / f"{path}.markers.json").read_bytes())["markers"]
+    picture = Image.open(tmp_path / path)
+
+    assert picture.size == (800, 640)
+    assert f"> image: {path}\n" in plug_in
+    assert ["#".join(link) for link in LINK.findall(links)] == [marker["link"] for marker in markers]
+    assert markers[1]["link"] == f"{name}#2. Guard Room"
+    assert (markers[1]["x"], markers[1]["y"]) == pytest.approx((0.5, 0.25), abs=0.01)
+    assert any(red > 150 > 2 * green for red, green, _ in (picture.getpixel((400, y)) for y in range(120, 160)))
+    assert broken_links(tmp_path) == []
 
 
 def test_a_book_opens_its_pdf(vault, awkward):
@@ -116,7 +132,9 @@ def test_a_book_that_has_changed_gives_its_notes_without_maps(library, lake, tmp
     write_awkward_book(book, "Another Book Altogether", "")
     exported = export(Store(lake), "markdown", tmp_path / "vault")
 
-    assert exported.skipped == [f"the maps of {book}: it has moved or changed; use `lorelake run`, then export again."]
+    assert [line.partition(", or has changed")[0] for line in exported.skipped] == [
+        f"the maps of {book}: The file is away"
+    ]
     assert "Books/The Keep" in notes(tmp_path / "vault")
     assert broken_links(tmp_path / "vault") == []
 

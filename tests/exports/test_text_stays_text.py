@@ -25,7 +25,7 @@ PRINTING_ROWS = {
     "estimate": ["estimate", "--workers", "1"],
 }
 WRITING = {
-    **{kind: ["export", "--to", kind] for kind in ("markdown", "csv", "osr-forge", "extracted")},
+    **{kind: ["export", "--to", kind] for kind in ("markdown", "csv", "foundry", "vtt", "osr-forge", "extracted")},
     "extract": ["extract", MAP],
     "report": ["report", "--workers", "1", "--only", ODD_STEM],
 }

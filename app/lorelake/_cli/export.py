@@ -32,6 +32,12 @@ def export(
     decimal_comma: Annotated[
         bool, typer.Option("--decimal-comma", help="For csv: write 1,5 and separate cells with semicolons.")
     ] = False,
+    foundry_version: Annotated[
+        int | None,
+        typer.Option(
+            min=12, max=14, help=f"For foundry: the version that you run. Default: {_exports.DEFAULT_FOUNDRY_VERSION}."
+        ),
+    ] = None,
     annotation: Annotated[
         Annotation | None, typer.Option(help="For trace: what marks each counted object. Default: boxes.")
     ] = None,
@@ -49,13 +55,19 @@ def export(
     \b
     Examples:
       lorelake export --to markdown --out ~/vault/Adventures
+      lorelake export --to foundry --foundry-version 13 --out build/modules
+      lorelake export --to vtt --out build/battle-maps
       lorelake export --to csv --out build/tables
       lorelake export --to osr-forge --only "salt stair" --out build/forge
       lorelake export --to extracted --out build/maps
       lorelake export --to trace --out build/questions --coordinates 0-1000
     """
     options = given(
-        annotation=annotation, coordinates=coordinates, shard_size=shard_size, decimal_comma=decimal_comma or None
+        annotation=annotation,
+        coordinates=coordinates,
+        shard_size=shard_size,
+        decimal_comma=decimal_comma or None,
+        foundry_version=foundry_version,
     )
     exported = _exports.export(Store(lake), kind, out, only or (), **options)
     for line in exported.skipped[:_MAX_SKIPPED_LINES]:

@@ -11,6 +11,7 @@ from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.store import Store
 
 DEFAULT_SHARD_SIZE = 1000
+DEFAULT_FOUNDRY_VERSION = 14
 
 
 class Kind(NamedTuple):
@@ -21,6 +22,8 @@ class Kind(NamedTuple):
 KINDS = {
     "markdown": Kind(("module",)),
     "csv": Kind(("module", "scene"), ("decimal_comma",)),
+    "foundry": Kind(("module",), ("foundry_version",)),
+    "vtt": Kind(("module",)),
     "osr-forge": Kind(("module",)),
     "extracted": Kind(("scene",)),
     "trace": Kind(("scene",), ("annotation", "coordinates", "shard_size")),

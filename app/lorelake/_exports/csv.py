@@ -21,7 +21,10 @@ MAX_ROWS = 1_048_575
 MAX_CELL_UNITS = 32_767
 
 _TABLES_BY_KIND = {
-    "module": ("modules", "dungeons", "levels", "areas", "passages", "monsters", "area_monsters", "pages"),
+    "module": (
+        *("modules", "dungeons", "levels", "areas", "passages", "monsters", "area_monsters", "pages"),
+        *("level_maps", "area_pins"),
+    ),
     "scene": (
         *("scenes", "scene_classes", "instances", "terrain_boxes", "off_palette_colours", "side_counts"),
         *("placements", "road_nodes", "road_links", "water_levels", "questions"),

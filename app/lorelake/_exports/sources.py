@@ -6,13 +6,17 @@ from operator import itemgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
+import lorelake_sql
+from lorelake._level_maps import LevelMap, book_maps
+from lorelake._passages.book import BookText
 from lorelake._source_lookup import chosen_sources
 from lorelake._values import Row
+from lorelake._wording import ocr_note
 from lorelake_assets.library.scan import Kind
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.saving.names import distinct_names, safe_name
 from lorelake_warehouse.arrow import split_by_source
-from lorelake_warehouse.connection import Connection, connect
+from lorelake_warehouse.connection import Connection, connect, fetch
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.audit import DISPUTES
@@ -64,6 +68,12 @@ class Selection:
     def unfinished(self) -> list[str]:
         return [f"{row['path']}: {unfinished_cause(row)}" for row in self.sources if row["status"] not in FINISHED]
 
+    def ocr_notes(self) -> dict[str, str]:
+        """Map source ids to the note that says whether OCR read the book."""
+        with self.connect() as connection:
+            shares = fetch(connection, lorelake_sql.load("views", "ocr_shares").text).values
+        return {source_id: ocr_note(share) for source_id, share in shares}
+
     def keep_unchosen(self, folder: OutputFolder, written_folders: Iterable[str]) -> None:
         """Keep the folders of sources outside a partial export, which would otherwise be removed as outdated."""
         written = {name.casefold() for name in written_folders}
@@ -92,8 +102,22 @@ class BookRows(NamedTuple):
     open_disputes: list[Row]
 
     @property
-    def passages(self) -> list[Row]:
-        return sorted(self.source.rows[PASSAGES], key=itemgetter("position"))
+    def title(self) -> str:
+        return str(self.module["title"].strip() or PurePath(self.source.path).stem)
+
+    @property
+    def areas(self) -> list[Row]:
+        return [area for dungeon in self.dungeons for level in dungeon["levels"] for area in level["areas"]]
+
+    def text(self) -> BookText:
+        """The book must have been read with its passages."""
+        return BookText(self.dungeons, self.areas, sorted(self.source.rows[PASSAGES], key=itemgetter("position")))
+
+    def level_name(self, dungeon_id: str, level: int) -> str:
+        """The dungeon's name, with the level's number if it has several."""
+        dungeon = next((row for row in self.dungeons if row["dungeon_id"] == dungeon_id), None)
+        name = (dungeon and dungeon["name"].strip()) or self.title
+        return f"{name}, level {level}" if dungeon and len(dungeon["levels"]) > 1 else name
 
 
 def read_books(selection: Selection, with_passages: bool = False) -> Iterator[BookRows]:
@@ -102,6 +126,14 @@ def read_books(selection: Selection, with_passages: bool = False) -> Iterator[Bo
         for module in source.rows[MODULES]:  # none if a run under way has found the book gone
             disputes = [row for row in source.rows[DISPUTES] if row["status"] == "open"]
             yield BookRows(source, module, _dungeons(source), source.rows[MONSTERS], disputes)
+
+
+def read_books_with_maps(
+    selection: Selection, with_passages: bool = False
+) -> Iterator[tuple[BookRows, list[LevelMap]]]:
+    with selection.connect() as connection:
+        for book in read_books(selection, with_passages):
+            yield book, book_maps(connection, book.source.source_id) if book.dungeons else []
 
 
 def _dungeons(source: Source) -> list[Row]:

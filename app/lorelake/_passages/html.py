@@ -16,26 +16,37 @@ def to_html(
     blocks: Iterable[Block], top_heading: int = 3, address: Callable[[str], str] = lambda area_id: f"#{quote(area_id)}"
 ) -> Markup:
     """`top_heading` is the level of the outermost headings, and `address` gives the link to an area."""
-    blocks = list(blocks)
-    top = min((block.depth for block in blocks if block.kind == "heading"), default=0)
-    writer = _Writer(address)
-    return Markup("\n").join(
-        writer.block(block, min(top_heading + block.depth - top, _LOWEST_HEADING)) for block in blocks
-    )
+    return HtmlWriter(address).write(blocks, top_heading)
 
 
-class _Writer:
+class HtmlWriter:
+    """A subclass may override `text` and `link`, for a program that has markup of its own."""
+
     def __init__(self, address: Callable[[str], str]) -> None:
-        self._address = address
+        self.address = address
 
-    def block(self, block: Block, heading_level: int) -> Markup:
+    def write(self, blocks: Iterable[Block], top_heading: int) -> Markup:
+        blocks = list(blocks)
+        top = min((block.depth for block in blocks if block.kind == "heading"), default=0)
+        return Markup("\n").join(
+            self._block(block, min(top_heading + block.depth - top, _LOWEST_HEADING)) for block in blocks
+        )
+
+    def text(self, words: str) -> str:
+        """The words to show, which are then escaped."""
+        return printable(words)
+
+    def link(self, area_id: str, runs: Runs) -> Markup:
+        return Markup('<a href="{}">{}</a>').format(self.address(area_id), self._styled(runs))
+
+    def _block(self, block: Block, heading_level: int) -> Markup:
         first = block.paragraphs[0]
         if block.table:
             return _element("div", self._table(block.table), "table", first.position, block.page)
         if block.kind == "heading":
-            return _element(f"h{heading_level}", printable(block.text), "heading", first.position, block.page)
+            return _element(f"h{heading_level}", self.text(block.text), "heading", first.position, block.page)
         if block.kind == "label":
-            return _element("p", printable(block.text), "label", first.position, block.page)
+            return _element("p", self.text(block.text), "label", first.position, block.page)
         if block.kind == "list_item":
             return _element("ul", [self._item(item, block.page) for item in block.paragraphs])
         paragraphs = [_element("p", self._inline(one.runs), "", one.position, block.page) for one in block.paragraphs]
@@ -57,16 +68,15 @@ class _Writer:
         return _element("table", [*head, body], "rolled" if table.is_rolled else "")
 
     def _inline(self, runs: Runs) -> list[Markup]:
+        groups = groupby(runs, key=lambda run: run.area_id)
+        return [self.link(area_id, list(group)) if area_id else self._styled(group) for area_id, group in groups]
+
+    def _styled(self, runs: Iterable[Run]) -> Markup:
         parts = []
-        for area_id, group in groupby(runs, key=lambda run: run.area_id):
-            words = Markup().join(map(_styled, group))
-            parts.append(Markup('<a href="{}">{}</a>').format(self._address(area_id), words) if area_id else words)
-        return parts
-
-
-def _styled(run: Run) -> str:
-    text = _element("em", printable(run.text)) if run.is_italic else printable(run.text)
-    return _element("strong", text) if run.is_bold else text
+        for run in runs:
+            text = _element("em", self.text(run.text)) if run.is_italic else self.text(run.text)
+            parts.append(_element("strong", text) if run.is_bold else text)
+        return Markup().join(parts)
 
 
 def _element(

@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-import lorelake_sql
 from lorelake._exports import Exported
+from lorelake._exports.map_pictures import undrawn_line
 from lorelake._exports.markdown.bestiary import Bestiary
 from lorelake._exports.markdown.blocks import BlockWriter, paragraphs
 from lorelake._exports.markdown.dungeons import BookContext, DungeonNote
+from lorelake._exports.markdown.maps import BookMaps
 from lorelake._exports.markdown.text import Note, bullets, escaped, label, note_names, note_text, section
-from lorelake._exports.sources import BookRows, Selection, read_books
-from lorelake._passages.book import BookText, without_title
+from lorelake._exports.sources import BookRows, Selection, read_books_with_maps
+from lorelake._level_maps import LevelMap
+from lorelake._passages.book import without_title
 from lorelake._values import Row
-from lorelake._wording import ocr_note, plural
+from lorelake._wording import plural
 from lorelake_assets.library.files import files_by_source
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_core.books.survey.pictures import render_pages
 from lorelake_core.errors import InputError
 from lorelake_core.saving.folder import OutputFolder
-from lorelake_warehouse.connection import fetch
 from lorelake_warehouse.tables.books import MODULES, MONSTERS
 
 
 def write(selection: Selection, folder: OutputFolder) -> Exported:
     vault = _Vault(selection, folder)
-    shelf = sorted(vault.add(book) for book in read_books(selection, with_passages=True))
+    shelf = sorted(vault.add(book, maps) for book, maps in read_books_with_maps(selection, with_passages=True))
     for name, text in vault.bestiary.files():
         folder.write(name, text)
     opening = f"{plural(len(shelf), 'book')}. Their creatures are in the [[Bestiary]]."
@@ -38,13 +38,11 @@ class _Vault:
         self._folder = folder
         self._files = files_by_source(selection.snapshot)
         self._notes = _book_notes(selection.snapshot.read(MODULES).to_pylist(), self._files)
-        with selection.connect() as connection:
-            shares = fetch(connection, lorelake_sql.load("views", "ocr_shares").text).values
-        self._ocr_notes = {source_id: ocr_note(share) for source_id, share in shares}
+        self._ocr_notes = selection.ocr_notes()
         self.bestiary = Bestiary(selection.snapshot.read(MONSTERS).to_pylist())
         self.skipped: list[str] = []
 
-    def add(self, book: BookRows) -> tuple[str, str]:
+    def add(self, book: BookRows, level_maps: list[LevelMap]) -> tuple[str, str]:
         """Write a book's notes. Return its sort key and its entry in the library's list."""
         note, system = self._notes[book.source.source_id], book.module["system"] or ""
         origin = self._ocr_notes.get(book.source.source_id, "")
@@ -56,13 +54,19 @@ class _Vault:
         creatures = self.bestiary.add(book.monsters, note)
         by_note = {creature.note: creature for creature in creatures.values()}
         homes = {area["area_id"]: dungeon for dungeon in dungeons for area in dungeon.areas}
+        maps = BookMaps(book, level_maps)
+        try:
+            maps.write_pictures(self._folder, self._files.get(book.source.source_id))
+        except InputError as error:
+            self.skipped.append(undrawn_line(book, error))
+        maps.write_markers(self._folder, lambda area_id: homes[area_id].area_target(area_id))
         context = BookContext(
             note,
             system,
             origin,
-            BookText(book.dungeons, [area for dungeon in dungeons for area in dungeon.areas], book.passages),
+            book.text(),
             {slug: creature.note for slug, creature in creatures.items()},
-            self._write_maps(book),
+            maps,
             lambda area_id, words: homes[area_id].area_link(area_id, words),
         )
         placed = set()
@@ -106,25 +110,6 @@ class _Vault:
             blocks.append(section("Before the keys" if book.dungeons else "Text", *opening))
             blocks.append(section("After the keys", *writer.write(context.text.closing(), top_heading=3)))
         return note_text(properties, blocks)
-
-    def _write_maps(self, book: BookRows) -> dict[int, str]:
-        """Write the book's map pictures and return their paths by page. Those from an earlier export are kept."""
-        source_id, file = book.source.source_id, self._files.get(book.source.source_id)
-        pages = {page for dungeon in book.dungeons for level in dungeon["levels"] for page in level["map_pages"]}
-        paths = {page: f"Maps/{source_id}-{page}.jpg" for page in sorted(pages)}
-        missing = [page for page, path in paths.items() if not self._folder.keep(path)]
-        if not missing:
-            return paths
-        try:
-            if file is None or not file.is_as_scanned():
-                raise InputError("it has moved or changed; use `lorelake run`, then export again")
-            pictures = render_pages(Path(file.exact["path"]), missing)
-        except InputError as error:
-            self.skipped.append(f"the maps of {book.source.path}: {error}.")
-            return {page: path for page, path in paths.items() if page not in missing}
-        for page, picture in zip(missing, pictures, strict=True):
-            self._folder.write(paths[page], picture.data)
-        return paths
 
 
 def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, Note]:

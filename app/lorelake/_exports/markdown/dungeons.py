@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from lorelake._exports.markdown.blocks import BlockWriter
+from lorelake._exports.markdown.maps import BookMaps
 from lorelake._exports.markdown.text import Note, bullets, heading_key, label, note_text, section
 from lorelake._passages.book import BookText, without_title
 from lorelake._values import Row
@@ -20,7 +21,7 @@ class BookContext(NamedTuple):
     origin: str  # the note on OCR
     text: BookText
     monsters: Mapping[str, Note]  # by slug
-    maps: Mapping[int, str]  # the pictures' paths, by page
+    maps: BookMaps
     link: Callable[[str, str], str]  # from an area's id and the words to show
 
 
@@ -38,6 +39,9 @@ class DungeonNote:
 
     def area_link(self, area_id: str, shown: str | None = None) -> str:
         return self.note.link_to(self._headings[area_id], shown)
+
+    def area_target(self, area_id: str) -> str:
+        return f"{self.note.path}#{self._headings[area_id]}"
 
     def places(self, monsters: Mapping[str, Note]) -> dict[Note, list[str]]:
         """Map each monster's note to links to the areas that it is in."""
@@ -67,7 +71,7 @@ class DungeonNote:
             blocks.append(f"## Level {level['level']}" if len(self.dungeon["levels"]) > 1 else "## Key")
             if level["map_pages"]:
                 blocks.append(f"*Map on {page_range(level['map_pages'])}*")
-            blocks += [f"![[{book.maps[page]}]]" for page in level["map_pages"] if page in book.maps]
+            blocks += book.maps.blocks(level, book.link)
             blocks += [block for area in level["areas"] for block in self._area_blocks(area, book, writer)]
         blocks.append(section("After the key", *writer.write(after, top_heading=3)))
         roster = sorted(f"{note.link()}: {', '.join(links)}" for note, links in self.places(book.monsters).items())
