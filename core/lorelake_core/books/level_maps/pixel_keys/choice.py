@@ -12,6 +12,12 @@ from lorelake_core.books.level_maps.pixel_keys.marks import Mark
 LEAST_CONFIDENCE = 0.3
 # For a key's second mark, and for a key that the text does not expect.
 SURE_CONFIDENCE = 0.75
+# A reading weighs this much against the others if the text has no such key, or another mark shows it better.
+UNLIKELY = 0.3
+# Marks are as good as one another if their confidences are within this ratio.
+CLOSE = 0.85
+# What is printed more often than this is a symbol.
+MOST_REPEATS = 4
 # Many typefaces draw these alike.
 LOOKALIKES = str.maketrans("OI", "01")
 
@@ -32,21 +38,25 @@ def choose_keys(marks: Sequence[Mark], expected: Collection[str]) -> ChosenKeys:
     spellings = {key: _spelling(key) for key in sorted(expected)}
     wanted = set(spellings.values())
     marks = without_furniture([mark for mark in marks if mark.readings])
-    matches = [match for mark in marks if (match := _match(mark, wanted))]
+    readings = {mark: _expected_readings(mark, wanted) for mark in marks}
+    matches = [KeyMark(key, mark, probability) for mark in marks for key, probability in readings[mark].items()]
     if not matches:
         return ChosenKeys({}, [])
-    model = max((match.mark for match in matches), key=lambda mark: _support(mark, matches))
-    rivals = defaultdict(list)
-    for key, mark, probability in matches:
-        rivals[key].append(KeyMark(key, mark, round(probability * _likeness(mark, model), 3)))
+    model = max((mark for mark in marks if readings[mark]), key=lambda mark: _support(mark, matches))
+    best = _best_confidences(model, matches)
+    rivals, unmatched = defaultdict(list), []
+    for mark in marks:
+        if match := _match(mark, readings[mark], _likeness(mark, model), best):
+            rivals[match.key].append(match)
+        else:
+            unmatched.append(mark)
     chosen = {spelling: _settle(candidates) for spelling, candidates in rivals.items()}
     found = {
         key: [match._replace(key=key) for match in chosen[spelling]]
         for key, spelling in spellings.items()
         if chosen.get(spelling)
     }
-    matched = {match.mark for match in matches}
-    return ChosenKeys(found, _strays([mark for mark in marks if mark not in matched], model, found))
+    return ChosenKeys(found, _strays(unmatched, model, found))
 
 
 def _spelling(key: str) -> str:
@@ -56,17 +66,28 @@ def _spelling(key: str) -> str:
     return re.sub(r"(?<!\d)\.|\.(?!\d)", "", spelling)
 
 
-def _match(mark: Mark, wanted: set[str]) -> KeyMark | None:
-    """The expected key that a mark likeliest reads as, unless it clearly reads as something else."""
+def _expected_readings(mark: Mark, wanted: set[str]) -> dict[str, float]:
     probabilities: dict[str, float] = defaultdict(float)
     for text, probability in mark.readings:
         forms = (_spelling(text), _spelling(text.translate(LOOKALIKES)), text.replace("0", "O").replace("1", "I"))
         if key := next((form for form in forms if form in wanted), None):
             probabilities[key] += probability
-    key = max(probabilities, key=probabilities.__getitem__, default=None)
-    if key is None or probabilities[key] < mark.readings[0][1] / 3:
+    return probabilities
+
+
+def _match(mark: Mark, readings: dict[str, float], likeness: float, best: dict[str, float]) -> KeyMark | None:
+    """The expected key that a mark likeliest is, unless it likelier reads as something else."""
+    weights = {
+        key: probability * (1 if probability * likeness >= CLOSE * best[key] else UNLIKELY)
+        for key, probability in readings.items()
+    }
+    legible = sum(probability for _, probability in mark.readings)
+    unexpected = UNLIKELY * (legible - sum(readings.values()))
+    key = max(weights, key=weights.__getitem__, default=None)
+    if key is None or weights[key] <= unexpected:
         return None
-    return KeyMark(key, mark, min(1, probabilities[key]))
+    probability = weights[key] / (sum(weights.values()) + unexpected + max(0, 1 - legible))
+    return KeyMark(key, mark, round(probability * likeness, 3))
 
 
 def _likeness(mark: Mark, model: Mark) -> float:
@@ -81,19 +102,25 @@ def _likeness(mark: Mark, model: Mark) -> float:
     return exp(-sum((max(0, abs(difference) - free) / unit) ** 2 for difference, free, unit in differences))
 
 
-def _support(model: Mark, matches: list[KeyMark]) -> float:
-    """How many different keys are in a mark's style. A legend lists them all too, so lines of text count less."""
+def _best_confidences(model: Mark, matches: list[KeyMark]) -> dict[str, float]:
+    """How well each key is shown in one mark's style."""
     best: dict[str, float] = defaultdict(float)
     for key, mark, probability in matches:
         best[key] = max(best[key], probability * _likeness(mark, model))
-    return sum(confidence**2 for confidence in best.values()) * (1 - model.among_words / 2)
+    return best
+
+
+def _support(model: Mark, matches: list[KeyMark]) -> float:
+    """About how many different keys are in a mark's style. Those in lines of text count less."""
+    keys = sum(confidence**2 for confidence in _best_confidences(model, matches).values())
+    return keys * (1 - model.among_words / 2)
 
 
 def _settle(candidates: list[KeyMark]) -> list[KeyMark]:
     """Of the marks that read as one key, those to trust."""
     best, *others = sorted(candidates, key=lambda match: -match.confidence)
-    close = [match for match in others if match.confidence >= 0.85 * best.confidence]
-    if best.confidence < LEAST_CONFIDENCE:
+    close = [match for match in others if match.confidence >= CLOSE * best.confidence]
+    if best.confidence < LEAST_CONFIDENCE or len(close) >= MOST_REPEATS:
         return []
     if close and (best.key in SYMBOLS or best.confidence < SURE_CONFIDENCE):
         return []

@@ -9,24 +9,27 @@ from lorelake_core.books.level_maps.pixel_keys.network import Floats, run, sigmo
 CELL_PX = 8
 # The heights that it knows. They span more than a doubling, so halving the picture again and again misses none.
 HEIGHTS_PX = (7.5, 20.0)
-MOST_PIXELS = 1_700_000
+MOST_PIXELS = 1_400_000
+# A picture of fewer pixels is enlarged towards this many, since its keys may be tiny.
+LEAST_PIXELS = 400_000
 MOST_ENLARGEMENT = 1.4
 SHORTEST_SIDE_PX = 32
-LEAST_PROBABILITY = 0.1
+LEAST_PROBABILITY = 0.17
 
 
 def find_boxes(picture: Image.Image, most: int) -> Floats:
     """Boxes as rows of centre x, centre y, width and height in the picture's pixels, the likeliest first."""
-    scale = min(MOST_ENLARGEMENT, (MOST_PIXELS / (picture.width * picture.height)) ** 0.5)
+    pixels = picture.width * picture.height
+    scale = min(MOST_ENLARGEMENT, (min(max(pixels, LEAST_PIXELS), MOST_PIXELS) / pixels) ** 0.5)
     found, level = [np.empty((0, 5), np.float32)], picture
     while min(picture.size) * scale >= SHORTEST_SIDE_PX:
-        level = level.resize((round(picture.width * scale), round(picture.height * scale)), Image.Resampling.BICUBIC)
+        level = level.resize((round(picture.width * scale), round(picture.height * scale)), Image.Resampling.HAMMING)
         rows = decode(run("finder", np.asarray(level)[None])[0])
         rows[:, :4] *= np.tile(np.divide(picture.size, level.size), 2)
         found.append(rows)
         scale /= 2
     rows = np.concatenate(found)
-    boxes = rows[np.argsort(-rows[:, 4], kind="stable")[: 8 * most], :4]
+    boxes = rows[np.argsort(-rows[:, 4], kind="stable")[: 4 * most], :4]
     return boxes[distinct(boxes, most_overlap=0.55)[:most]]
 
 
@@ -42,18 +45,22 @@ def decode(cells: Floats) -> Floats:
 
 def overlaps(boxes: Floats, others: Floats) -> Floats:
     """For each pair, the part of the larger box that the two share."""
-    a, b = boxes[:, None], others[None]
-    starts = np.maximum(a[..., :2] - a[..., 2:] / 2, b[..., :2] - b[..., 2:] / 2)
-    ends = np.minimum(a[..., :2] + a[..., 2:] / 2, b[..., :2] + b[..., 2:] / 2)
-    sides = (ends - starts).clip(0)
-    return np.asarray(sides[..., 0] * sides[..., 1] / np.maximum(a[..., 2] * a[..., 3], b[..., 2] * b[..., 3]))
+
+    def shared(axis: int) -> Floats:
+        sides, other_sides = boxes[:, None, axis + 2], others[:, axis + 2]
+        reach = (sides + other_sides) / 2 - abs(boxes[:, None, axis] - others[:, axis])
+        return np.asarray(np.minimum(reach.clip(0), np.minimum(sides, other_sides)))
+
+    return np.asarray(shared(0) * shared(1) / np.maximum.outer(boxes[:, 2:].prod(axis=1), others[:, 2:].prod(axis=1)))
 
 
-def distinct(boxes: Floats, most_overlap: float) -> list[int]:
-    """The indexes of the boxes that no kept box before them overlaps."""
+def distinct(boxes: Floats, most_overlap: float, most_height_ratio: float = np.inf) -> list[int]:
+    """The indexes of the boxes that no kept box before them, of a height within the ratio, overlaps."""
+    ratios = np.divide.outer(boxes[:, 3], boxes[:, 3])
+    covers = (overlaps(boxes, boxes) > most_overlap) & (ratios < most_height_ratio) & (ratios > 1 / most_height_ratio)
     kept, is_covered = [], np.zeros(len(boxes), bool)
     for index in range(len(boxes)):
         if not is_covered[index]:
             kept.append(index)
-            is_covered |= overlaps(boxes[index : index + 1], boxes)[0] > most_overlap
+            is_covered |= covers[index]
     return kept

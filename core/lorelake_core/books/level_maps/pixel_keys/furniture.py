@@ -1,4 +1,4 @@
-"""Tells the marks that are a map's furniture: its scale bar, its compass and its symbols."""
+"""Tells the marks that are a map's furniture: its scale bar, its compass, its legend and its symbols."""
 
 from collections.abc import Sequence
 from math import dist
@@ -8,12 +8,14 @@ from lorelake_core.books.level_maps.pixel_keys.marks import Mark
 # Secret doors, traps, north, pillars and crosses. One of these is a key only if the text expects it and it is alone.
 SYMBOLS = frozenset("STNOX0")
 COMPASS_POINTS = frozenset("NESWO")
-COMPASS_REACH = 9  # in heights of its letters
+# In heights of their characters.
+COMPASS_REACH = 9
+LEGEND_REACH = 8
 
 
 def without_furniture(marks: Sequence[Mark]) -> list[Mark]:
     legible = [mark for mark in marks if mark.readings[0][1] >= 0.5]
-    furniture = {part for mark in legible for part in (*_scale_bar(mark, legible), *_compass(mark, legible))}
+    furniture = {part for find in (_scale_bar, _compass, _legend) for mark in legible for part in find(mark, legible)}
     return [mark for mark in marks if mark not in furniture]
 
 
@@ -45,6 +47,21 @@ def _compass(north: Mark, marks: list[Mark]) -> list[Mark]:
     ]
     letters = {_text(mark) for mark in points}
     return points if "S" in letters and len(letters) >= 3 else []
+
+
+def _legend(entry: Mark, marks: list[Mark]) -> list[Mark]:
+    """The marks that start lines of words in one column with this one, if there are three or more."""
+    if entry.among_words < 0.5:
+        return []
+    along, across = (1, 0) if entry.turns % 2 else (0, 1)
+    column = [
+        mark
+        for mark in marks
+        if mark.among_words >= 0.5
+        and abs(mark.centre[along] - entry.centre[along]) < entry.height / 2
+        and abs(mark.centre[across] - entry.centre[across]) < LEGEND_REACH * entry.height
+    ]
+    return column if len(column) >= 3 else []
 
 
 def _text(mark: Mark) -> str:

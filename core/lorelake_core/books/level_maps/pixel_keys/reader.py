@@ -1,5 +1,7 @@
 """Reads every short label on a map: finds places, settles which way up the map is, and spells each."""
 
+from functools import cache
+
 import numpy as np
 from PIL import Image
 
@@ -9,12 +11,13 @@ from lorelake_core.books.level_maps.pixel_keys.network import Floats
 from lorelake_core.books.level_maps.pixel_keys.speller import spell
 
 MOST_PIXELS = 6_000_000
-MOST_BOXES = 300
-PIXELS_PER_BOX = 3_000
+MOST_BOXES = 250
+PIXELS_PER_BOX = 6_000
 BOXES_TO_TELL_TURNS = 24
 # A map is seldom printed on its side, so it must read this much better that way.
 SIDEWAYS_ADVANTAGE = 1.5
 LEAST_PROBABILITY = 0.05
+SURELY_UPRIGHT = 8  # the legibility of about five clear keys
 
 
 def read_marks(picture: Image.Image) -> list[Mark]:
@@ -23,14 +26,14 @@ def read_marks(picture: Image.Image) -> list[Mark]:
         return []
     reduction = int(np.ceil((picture.width * picture.height / MOST_PIXELS) ** 0.5))
     picture = _on_white(picture).reduce(reduction)
-    most = min(MOST_BOXES, max(60, picture.width * picture.height // PIXELS_PER_BOX))
+    most = min(MOST_BOXES, max(80, picture.width * picture.height // PIXELS_PER_BOX))
     boxes = find_boxes(picture, most)
     if not len(boxes):
         return []
     turns = _turns_to_upright(picture, boxes[:BOXES_TO_TELL_TURNS])
     upright = picture.rotate(90 * turns, expand=True)
     first = spell(upright, _turned(boxes, picture.size, turns))
-    boxes = first.boxes[first.is_label >= LEAST_PROBABILITY]
+    boxes = first.boxes[first.confidences >= LEAST_PROBABILITY]
     if not len(boxes):
         return []
     # A second look, through the corrected boxes, reads better and measures better.
@@ -38,7 +41,8 @@ def read_marks(picture: Image.Image) -> list[Mark]:
     boxes = _turned(second.boxes, upright.size, -turns) * reduction
     order = np.argsort(-second.confidences, kind="stable")
     marks = []
-    for row in order[distinct(boxes[order], most_overlap=0.25)]:
+    # Rivals of unlike heights both stay, such as an O and the hole in it: the keys' common height will decide.
+    for row in order[distinct(second.boxes[order], most_overlap=0.25, most_height_ratio=1.3)]:
         readings = second.readings(row)
         if readings and readings[0][1] >= LEAST_PROBABILITY:
             x, y, width, height = boxes[row].tolist()
@@ -57,6 +61,7 @@ def _on_white(picture: Image.Image) -> Image.Image:
 
 
 def _turns_to_upright(picture: Image.Image, boxes: Floats) -> int:
+    @cache
     def legibility(turns: int) -> float:
         spellings = spell(picture.rotate(90 * turns, expand=True), _turned(boxes, picture.size, turns))
         # Only different readings count, since a row of like symbols may pass for one character.
@@ -66,7 +71,7 @@ def _turns_to_upright(picture: Image.Image, boxes: Floats) -> int:
         total = sum(confidence**2 for confidence in best.values())
         return total if turns else SIDEWAYS_ADVANTAGE * total + 1
 
-    return max((0, 1, 3), key=legibility)
+    return 0 if legibility(0) >= SURELY_UPRIGHT else max((0, 1, 3), key=legibility)
 
 
 def _turned(boxes: Floats, size: tuple[int, int], turns: int) -> Floats:

@@ -32,7 +32,10 @@ class Spellings(NamedTuple):
         return np.asarray(self.is_label * self.characters.max(axis=2).prod(axis=1))
 
     def readings(self, row: int) -> tuple[tuple[str, float], ...]:
-        choices = [[(ALPHABET[i], float(slot[i])) for i in np.argsort(-slot)[:3]] for slot in self.characters[row]]
+        choices = [
+            [(ALPHABET[index], float(slot[index])) for index in np.flatnonzero(slot >= 2 * LEAST_PROBABILITY)]
+            for slot in self.characters[row]
+        ]
         found: dict[str, float] = {}
         for choice in product(*choices):
             text = "".join(character for character, _ in choice).replace(" ", "")
