@@ -54,10 +54,9 @@ def overlaps(boxes: Floats, others: Floats) -> Floats:
     return np.asarray(shared(0) * shared(1) / np.maximum.outer(boxes[:, 2:].prod(axis=1), others[:, 2:].prod(axis=1)))
 
 
-def distinct(boxes: Floats, most_overlap: float, most_height_ratio: float = np.inf) -> list[int]:
-    """The indexes of the boxes that no kept box before them, of a height within the ratio, overlaps."""
-    ratios = np.divide.outer(boxes[:, 3], boxes[:, 3])
-    covers = (overlaps(boxes, boxes) > most_overlap) & (ratios < most_height_ratio) & (ratios > 1 / most_height_ratio)
+def distinct(boxes: Floats, most_overlap: float) -> list[int]:
+    """The indexes of the boxes that no kept box before them overlaps."""
+    covers = overlaps(boxes, boxes) > most_overlap
     kept, is_covered = [], np.zeros(len(boxes), bool)
     for index in range(len(boxes)):
         if not is_covered[index]:

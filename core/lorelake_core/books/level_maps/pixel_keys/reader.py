@@ -17,11 +17,12 @@ BOXES_TO_TELL_TURNS = 24
 # A map is seldom printed on its side, so it must read this much better that way.
 SIDEWAYS_ADVANTAGE = 1.5
 LEAST_PROBABILITY = 0.05
+LENGTH_ADVANTAGE = 0.5  # for each character after the first
 SURELY_UPRIGHT = 8  # the legibility of about five clear keys
 
 
 def read_marks(picture: Image.Image) -> list[Mark]:
-    """The marks on a map of any size, the most legible first. They depend on nothing but its pixels."""
+    """The marks on a map of any size, the best first. They depend on nothing but its pixels."""
     if not picture.width or not picture.height:
         return []
     reduction = int(np.ceil((picture.width * picture.height / MOST_PIXELS) ** 0.5))
@@ -39,10 +40,8 @@ def read_marks(picture: Image.Image) -> list[Mark]:
     # A second look, through the corrected boxes, reads better and measures better.
     second = spell(upright, boxes[distinct(boxes, most_overlap=0.8)])
     boxes = _turned(second.boxes, upright.size, -turns) * reduction
-    order = np.argsort(-second.confidences, kind="stable")
     marks = []
-    # Rivals of unlike heights both stay, such as an O and the hole in it: the keys' common height will decide.
-    for row in order[distinct(second.boxes[order], most_overlap=0.25, most_height_ratio=1.3)]:
+    for row in range(len(boxes)):
         readings = second.readings(row)
         if readings and readings[0][1] >= LEAST_PROBABILITY:
             x, y, width, height = boxes[row].tolist()
@@ -51,7 +50,32 @@ def read_marks(picture: Image.Image) -> list[Mark]:
             )
             style = (round(value, 2) for value in second.styles[row].tolist())
             marks.append(Mark((left, top, right, bottom), readings, turns, *style))
-    return marks
+    return _without_rivals(marks)
+
+
+def _without_rivals(marks: list[Mark]) -> list[Mark]:
+    """One mark for each label. A whole label is preferred to a piece of it, which is often the easier to read."""
+
+    def merit(mark: Mark) -> float:
+        text, probability = mark.readings[0]
+        return probability * (1 + LENGTH_ADVANTAGE * (len(text) - 1))
+
+    kept: list[Mark] = []
+    for mark in sorted(marks, key=merit, reverse=True):
+        if not any(_are_rivals(mark, other) for other in kept):
+            kept.append(mark)
+    return kept
+
+
+def _are_rivals(a: Mark, b: Mark) -> bool:
+    """Whether they share much of the smaller box. An O and its hole differ in height, and are left to `choose_keys`."""
+    shared = 1.0
+    for start, end in ((0, 2), (1, 3)):
+        length = min(a.box[end], b.box[end]) - max(a.box[start], b.box[start])
+        if length <= 0:
+            return False
+        shared *= length / min(a.box[end] - a.box[start], b.box[end] - b.box[start])
+    return shared > 0.4 and max(a.height, b.height) < 1.3 * min(a.height, b.height)
 
 
 def _on_white(picture: Image.Image) -> Image.Image:
