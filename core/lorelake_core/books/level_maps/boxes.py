@@ -51,7 +51,9 @@ def holds(box: Box, point: Point) -> bool:
 
 def share_under(box: Box, covers: Iterable[Box]) -> float:
     """How much of the box lies under others, which must not overlap each other much."""
-    return sum(area(common(box, cover)) for cover in covers) / max(area(box), 1e-6)
+    x0, y0, x1, y1 = box
+    touching = [one for one in covers if one[1] < y1 and y0 < one[3] and one[0] < x1 and x0 < one[2]]
+    return sum(area(common(box, cover)) for cover in touching) / max(area(box), 1e-6)
 
 
 def gather(

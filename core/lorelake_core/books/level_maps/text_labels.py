@@ -22,6 +22,8 @@ SHORTEST_LIST = 3
 MOST_WORDS_SHARE = 0.18
 
 _WORD = re.compile(r"[^\W\d_]{2}")
+_PLAIN_WORD = re.compile(r"([a-z])(?!\1)[a-z]")
+_LETTERS = re.compile(r"[^\W\d_]{2,}(?!\d)")
 _DRAWN = re.compile(r"[\u2500-\u259f].*[\u2500-\u259f]|[#+]-{3}|#{5}|^[^a-z|]*\|[^a-z]*$")
 _TOKEN = re.compile(r"(?<![\w'’/+-])\w+(?:[.-]\w+)?(?![\w'’′\"”%/°])")
 _DRAWN_TOKEN = re.compile(r"[^\W_]+")
@@ -113,7 +115,9 @@ def _are_apart(word: Word, following: Word) -> bool:
 
 def _is_wordy(text: str) -> bool:
     """Whether it holds a word. `XIV` is a key, and `TTT` a drawn forest."""
-    return any(len(set(run)) > 1 and not is_lone_key(run) for run in re.findall(r"[^\W\d_]{2,}(?!\d)", text))
+    return bool(_PLAIN_WORD.search(text)) or any(
+        len(set(run)) > 1 and not is_lone_key(run) for run in _LETTERS.findall(text)
+    )
 
 
 def _keys_in(word: Word, token: re.Pattern[str]) -> Iterator[Label]:
@@ -138,7 +142,8 @@ def _printed_once(labels: Iterable[Label]) -> list[Label]:
 def _distance_to_words(box: Box, words: Sequence[Box]) -> float:
     """In its own heights, to the nearest word on its row. A number opens its text, so words before it seem farther."""
     height = max(size(box)[1], 1)
-    row = (word for word in words if word[1] < box[3] and size(common(word, box))[1] > height / 2)
+    level = [word for word in words if word[1] < box[3] and box[1] < word[3]]
+    row = (word for word in level if size(common(word, box))[1] > height / 2)
     return min((max(word[0] - box[2], 3 * (box[0] - word[2])) / height for word in row), default=LIST_REACH)
 
 
