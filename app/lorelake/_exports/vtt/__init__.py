@@ -25,7 +25,7 @@ def write(selection: Selection, folder: OutputFolder) -> Exported:
         book_folder, maps = book.source.output_name, battlemaps(book, level_maps)
         book_folders.append(book_folder)
         if book.dungeons and not maps:
-            skipped.append(f"{book.source.path}: No map was found in it.")
+            skipped.append(f"{book.source.path}: No map was found in it. `lorelake correct place-pin` makes one.")
         try:
             for path, picture in _pictures(files.get(book.source.source_id), maps):
                 _write_picture(folder, f"{book_folder}/{path}", picture)
