@@ -29,7 +29,12 @@ SUMMARIES_FILE = "code.json"
 _MACHINERY = re.compile(
     r"(lorelake_assets\.(incremental|library)|lorelake_core\.(errors|workers)|lorelake_(io|warehouse)|pyarrow)\b"
 )
-_DISTRIBUTIONS = {"PIL": ["pillow"], "pymupdf": ["pymupdf-lite", "pymupdf"], "skimage": ["scikit-image"]}
+_DISTRIBUTIONS = {
+    "PIL": ["pillow"],
+    "pymupdf": ["pymupdf-lite", "pymupdf"],
+    "skimage": ["scikit-image"],
+    "Stemmer": ["pystemmer"],
+}
 _DATA_FILE = re.compile(r"[\w.-]*\.(json|npz|toml|txt)")  # a name, or the fixed end of one
 _SQL_TOKEN = re.compile(r"'[^']*'|\"[^\"]*\"|--.*|\w+|\S")
 

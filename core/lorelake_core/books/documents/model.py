@@ -8,6 +8,8 @@ TextOrigin = Literal["layer", "ocr", "none"]
 LineRole = Literal["body", "running_head", "watermark"]
 
 MAX_PAGES = 10_000  # the default limit; kept here so that naming it does not load MuPDF
+PROSE_LINE_CHARS = 24  # table cells and map labels are shorter
+SENTENCE_ENDS = tuple('.!?:"”’»)')
 
 
 class Line(NamedTuple):

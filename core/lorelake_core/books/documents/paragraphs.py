@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from lorelake_core.books.documents.baselines import is_marker, on_one_baseline
 from lorelake_core.books.documents.fragments import Fragment
+from lorelake_core.books.documents.model import PROSE_LINE_CHARS, SENTENCE_ENDS
 from lorelake_core.books.documents.styles import is_bold_span
 
 # Pitch is the distance from one baseline to the next, in ems.
 TIGHTEST_PITCH, LOOSEST_PITCH, DEFAULT_PITCH = 0.7, 2.1, 1.3
 PARAGRAPH_SPACE_EM = 0.17  # more than this on top of the usual pitch is space between paragraphs
 SIZE_CHANGE = 0.12
-PROSE_LINE_CHARS = 24  # table cells and map labels are shorter
-SENTENCE_ENDS = tuple('.!?:"”’»)')
 # Font boxes overlap from line to line, so gaps are sought between the bands that the letters really fill.
 LETTER_HEIGHT_EM = 0.65
 

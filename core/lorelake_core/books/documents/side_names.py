@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from lorelake_core.books.documents.paragraphs import PROSE_LINE_CHARS, Paragraph
+from lorelake_core.books.documents.model import PROSE_LINE_CHARS
+from lorelake_core.books.documents.paragraphs import Paragraph
 from lorelake_core.books.documents.styles import is_bold_span
 
 LONGEST_NAME = 40

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from lorelake_core.books.documents.paragraphs import SENTENCE_ENDS
+from lorelake_core.books.documents.model import SENTENCE_ENDS
 from lorelake_core.books.keys.printed import parse_line
 from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.layout.names import wraps

@@ -2,7 +2,7 @@
 
 import re
 
-from lorelake_core.books.documents.paragraphs import SENTENCE_ENDS
+from lorelake_core.books.documents.model import SENTENCE_ENDS
 from lorelake_core.books.layout.lines import BookLines
 
 _LONGEST_TITLE_CHARS = 110

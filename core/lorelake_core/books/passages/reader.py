@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from lorelake_core.books.documents.paragraphs import PROSE_LINE_CHARS, SENTENCE_ENDS
+from lorelake_core.books.documents.model import PROSE_LINE_CHARS, SENTENCE_ENDS
 from lorelake_core.books.documents.prose import Prose
 from lorelake_core.books.layout.entries import Entry
 from lorelake_core.books.layout.lines import BookLines
