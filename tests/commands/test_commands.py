@@ -34,6 +34,7 @@ def test_a_stock_duckdb_and_polars_read_current(example_lake):
     assert pl.read_parquet(files).sort("source_id", "area_id").equals(lorelake.open(example_lake).table("areas"))
 
 
+@pytest.mark.slow
 def test_run_lists_failures_and_still_exits_0(library, tmp_path):
     write_book(library / "keep.pdf")
     (library / "empty.pdf").touch()

@@ -120,7 +120,9 @@ def test_they_survive_a_moved_and_highlighted_book_and_a_change_of_reader(tmp_pa
 def test_an_edit_by_hand_redoes_one_source_and_a_run_reports_what_is_stale(lake, uncorrected):
     entry = '[[correction]]\naction = "drop-area"\nfile = "{}"\narea = {}\nreason = "Not a room"\n'
     (lake / "corrections.toml").write_text("".join(entry.format(*one) for one in (("keep.pdf", 6), ("keep.pdf", 1))))
-    assert run_steps(lake).read == {"modules": 1, "search_entries": 1, "level_maps": 1, "disputes": 1}
+    assert run_steps(lake).read == dict.fromkeys(
+        ["modules", "search_entries", "level_maps", "map_mismatches", "disputes"], 1
+    )
     assert "the-keep/1/6" not in areas(lake)
     assert {"the-keep/1/1", "the-mine/1/1"} <= areas(lake).keys()
 

@@ -75,12 +75,15 @@ def test_a_key_on_another_level_is_no_gap(printed):
 
 
 @pytest.mark.parametrize(
-    "page",
-    [Sheet([entries(1, 2, 3)], placed=map_labels(1, 2, 3, 4, 30)), [*entries(1, 2, 3), "See room 4, and room 30."]],
+    ("page", "verdict"),
+    [
+        (Sheet([entries(1, 2, 3)], placed=map_labels(1, 2, 3, 4, 30)), "upheld"),
+        ([*entries(1, 2, 3), "See room 4, and room 30."], "undecided"),
+    ],
 )
-def test_a_key_after_the_last_entry_is_believed_and_a_stray_number_is_not(printed, page):
+def test_a_key_after_the_last_entry_is_believed_and_a_stray_number_is_not(printed, page, verdict):
     disputes = dispute_reading(printed(page), keep(*areas_on(1, 1, 2, 3)))
-    assert brief(disputes) == [("key_without_entry", "4", 1, "undecided")]
+    assert brief(disputes) == [("key_without_entry", "4", 1, verdict)]
 
 
 def test_a_longer_table_in_the_same_style_is_not_more_rooms(printed):

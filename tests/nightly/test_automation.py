@@ -45,6 +45,7 @@ def daemon(lake, library):
         yield Daemon(lake, instance)
 
 
+@pytest.mark.slow
 def test_the_sensor_asks_once_for_files_that_have_stopped_changing(daemon, library, lake):
     assert not daemon.sense() and not daemon.sense()
     (library / "keep.pdf").write_bytes(b"%PDF-1.7 half")
@@ -100,6 +101,7 @@ def test_automation_starts_on_alone_and_off_in_a_host(lake):
         assert [each.default_status.name for each in (*definitions.schedules, *definitions.sensors)] == [status] * 4
 
 
+@pytest.mark.slow
 def test_two_lakes_merge_into_a_host_with_its_own_executor_and_io_manager(daemon, library, lake, tmp_path):
     write_book(library / "keep.pdf")
     stored = {}

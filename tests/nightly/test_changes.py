@@ -19,6 +19,7 @@ def end_a_run(lake, run_id, backfill_id=None):
     run_steps(lake, steps=[CHANGES_STEP], run_fields={"run_id": run_id, "backfill_id": backfill_id})
 
 
+@pytest.mark.slow
 def test_a_night_of_every_kind_of_change(library, lake, monkeypatch):
     for name in ("broken", "deleted", "edited", "moved"):
         write_book(library / f"{name}.pdf", name.title())

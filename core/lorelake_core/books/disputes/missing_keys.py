@@ -11,7 +11,7 @@ from lorelake_core.books.disputes.placing import PlacedArea, PlacedIndex, page_s
 from lorelake_core.books.grouping import split_between
 from lorelake_core.books.keys.key import Key
 from lorelake_core.books.survey.slugs import canonical_slug
-from lorelake_core.dispute import Dispute
+from lorelake_core.dispute import Dispute, Verdict
 
 # A longer jump is the author's own numbering: 12 to 20 for a new wing, 118 to 201 for a new floor.
 MAX_GAP_KEYS = 5
@@ -21,6 +21,7 @@ MAX_GAP_SHARE = 0.4
 SKIPPED_LETTERS = frozenset({"I", "O"})
 QUOTED_CHARS = 40
 MAX_MENTIONS_QUOTED = 2
+_MAP_CLAUSE = "the map on page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,7 @@ def _gaps(level: _Level) -> list[tuple[Key, tuple[PlacedArea, PlacedArea]]]:
 def _other_mentions(level: _Level, suspects: set[Key]) -> dict[Key, list[tuple[int, str]]]:
     """Where a map or a cross-reference names a key with no entry: the page, and a clause that says so."""
     sightings = [
-        (label.key.whole, label.position.page, f"the map on page {label.position.page} shows {label.key}")
+        (label.key.whole, label.position.page, f"{_MAP_CLAUSE} {label.position.page} shows {label.key}")
         for label in _map_labels(level)
     ] + [
         (mention.key.whole, mention.page, f'page {mention.page} refers to "{mention.text}"')
@@ -187,7 +188,10 @@ def _no_entry(
     if gap is None:
         readings = "no area", named
         message = f"{level.areas[0].site}: {lacking}."
-        return level.areas[0].dispute("key_without_entry", "page", readings, message, key=slug, page=mentions[0][0])
+        # Maps often key an empty room, so it takes a cross-reference to suggest that an entry was missed.
+        verdict: Verdict = "upheld" if all(clause.startswith(_MAP_CLAUSE) for _, clause in mentions) else "undecided"
+        page = mentions[0][0]
+        return level.areas[0].dispute("key_without_entry", "page", readings, message, verdict, key=slug, page=page)
     before, after = gap
     where = page_span(*sorted((before.page or 0, after.page or 0)))
     message = f"{before.site}: the keys jump from {before.label} to {after.label} on {where}; {lacking}."
