@@ -9,8 +9,9 @@ from lorelake_assets.launch.correcting import CorrectedSource, apply_corrections
 from lorelake_assets.library.corrections_file import editing
 from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_assets.steps.matching import Matcher
+from lorelake_core.books.corrections.fixes import fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
-from lorelake_core.books.corrections.resolving import Request, fix_requests
+from lorelake_core.books.corrections.resolving import Request
 from lorelake_core.corrections.accepting import dispute_ref
 from lorelake_core.corrections.file import Entry, with_added, without
 from lorelake_core.errors import InputError

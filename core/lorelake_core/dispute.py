@@ -25,6 +25,7 @@ class Dispute:
     page: int | None = None
     class_name: str | None = None
     instance_id: str | None = None
+    line: int | None = None
 
     @property
     def status(self) -> str:

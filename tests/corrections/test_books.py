@@ -42,7 +42,7 @@ def test_a_disputes_own_command_fixes_it_in_every_table_and_undo_restores_them(l
     assert areas(lake)["the-keep/1/3"]["text"].endswith("frame.")
     assert ("the-keep/1/4", "skeleton", 3) in column(lake, "area_monsters", "area_id", "slug", "count")
     assert lorelake.open(lake).search("altar")["key"].to_list() == ["4"]
-    assert gap(lake) == dispute | {"status": "corrected"}
+    assert gap(lake) == dispute | {"status": "corrected", "fix": None}
     assert column(lake, "corrections", "status", "reason") == [("applied", dispute["message"])]
     assert all(table(lake, name) == before[name] for name in RAW)
     assert published_contents(lake) == contents(lake)

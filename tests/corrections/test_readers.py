@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lorelake_core.books.corrections.books import correct_book
-from lorelake_core.books.corrections.resolving import fix_requests, resolve_request
+from lorelake_core.books.corrections.fixes import fix_requests
+from lorelake_core.books.corrections.resolving import resolve_request
 from lorelake_core.books.corrections.settling import settle_book
 from lorelake_core.books.documents.pdf import read_pdf
 from support.answers import area, dungeon, level, survey_of

@@ -96,6 +96,22 @@ def add_area(
 
 
 @app.command()
+def add_list(
+    book: Book,
+    page: Annotated[int, typer.Option(min=1, help="The PDF page on which the list starts.")],
+    reason: Reason,
+    heading: Annotated[str | None, typer.Option(help="Some words of its first entry's heading.")] = None,
+    dungeon: InDungeon = None,
+    new_dungeon: NewDungeon = None,
+    level: Level = None,
+    lake: LakeOption = None,
+) -> None:
+    """Add a whole list of areas, keyed or only named. By default it is a new dungeon."""
+    place = given(dungeon=dungeon, new_dungeon=new_dungeon, level=level)
+    _make(lake, book, "add-list", reason, list=given(page=page, heading=heading), **place)
+
+
+@app.command()
 def rename_area(
     book: Book,
     area: Area,

@@ -15,7 +15,7 @@ _COLUMNS = (*(field.name for field in fields(Dispute)), "status")
 def dispute_rows(job: Job, disputes: Iterable[Dispute]) -> list[Row]:
     by_id = {dispute.identify(job.source_id): dispute for dispute in disputes}
     return [
-        {name: getattr(dispute, name) for name in _COLUMNS} | {"dispute_id": dispute_id, "fix": None}
+        {name: getattr(dispute, name) for name in _COLUMNS} | {"dispute_id": dispute_id, "fix": None, "other_fix": None}
         for dispute_id, dispute in by_id.items()
     ]
 

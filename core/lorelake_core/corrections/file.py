@@ -138,6 +138,8 @@ def with_added(text: str, correction: Correction) -> str:
 def _written(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{key} = {_written(part)}' for key, part in value.items())} }}"
+    if isinstance(value, tuple) and value and isinstance(value[0], dict):
+        return "[\n{}]".format("".join(f"    {_written(part)},\n" for part in value))
     if isinstance(value, tuple):
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, str):

@@ -26,6 +26,8 @@ ACTIONS = {
     "rename-area": Action("index", ("area",), ("name", "key")),
     "move-area": Action("index", ("area",), (*DESTINATIONS, "page")),
     "drop-area": Action("index", ("area",)),
+    "add-list": Action("index", ("areas",), ("dungeon", "new_dungeon"), allows=("level",)),
+    "drop-list": Action("index", ("areas",)),
     "split-dungeon": Action("index", ("area", "name")),
     "merge-dungeon": Action("index", ("dungeon", "into"), allows=("level",)),
     "rename-dungeon": Action("index", ("dungeon", "name")),
@@ -139,6 +141,7 @@ class Correction(_Written):
     fingerprint: Word | None = None
     dispute: DisputeRef | None = None
     area: AreaRef | None = None
+    areas: Annotated[tuple[AreaRef, ...], Field(min_length=1)] | None = None
     passage: PassageRef | None = None
     object: ObjectRef | None = None
     dungeon: DungeonRef | None = None
@@ -179,7 +182,8 @@ class Correction(_Written):
     def summary(self) -> str:
         """A one-line description of what the correction does."""
         verb = self.action.partition("-")[0]
-        subject = self.dispute or self.passage or self.area or self.object or self.dungeon
+        listed = self.areas and f"{len(self.areas)} areas, from {self.areas[0]} to {self.areas[-1]}"
+        subject = listed or self.dispute or self.passage or self.area or self.object or self.dungeon
         rest = self.given(*_OUTCOME_WORDS, *TEXT_FIELDS, *LIST_FIELDS)
         if subject is self.dungeon:
             rest.pop("dungeon", None)

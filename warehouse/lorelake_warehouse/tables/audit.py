@@ -24,7 +24,9 @@ DISPUTES = Table(
         Column(
             "status", "varchar", "`open`; `explained` if the reading is upheld; `corrected` or `accepted` by the user."
         ),
-        Column("fix", "varchar", "What `lorelake correct fix` does about it; null if it suggests nothing."),
+        Column("fix", "varchar", "The edit that the page calls for, which `lorelake correct fix` makes; or null."),
+        Column("other_fix", "varchar", "The edit that it makes if the evidence leaves the choice to you; or null."),
+        Column("line", "integer", "The disputed line on `page`, as `page_lines.position`; null if it is no one line."),
     ),
 )
 

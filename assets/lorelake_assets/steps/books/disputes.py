@@ -5,7 +5,7 @@ from lorelake_assets.steps.books.answer_rows import Reading, load_readings
 from lorelake_assets.steps.books.document_rows import load_document
 from lorelake_assets.steps.dispute_rows import dispute_rows, disputes_output
 from lorelake_core.books.corrections.books import correct_book
-from lorelake_core.books.corrections.remedies import suggested_fix
+from lorelake_core.books.corrections.fixes import offered_fix
 from lorelake_core.books.corrections.settling import settle_book
 from lorelake_core.books.disputes.books import book_disputes
 from lorelake_core.books.disputes.entry_texts import entry_text_disputes
@@ -38,7 +38,9 @@ def find_disputes(job: Job) -> Output:
     if is_corrected:
         draft, outcomes = correct_book(document, index, reading.answers, corrections)
         rows = settle_book(as_read, draft, texts)
-    rows = [row | {"fix": fix.label} if (fix := suggested_fix(row)) else row for row in rows]
+    rows = [
+        row | offered_fix(row, lambda: correct_book(document, index, reading.answers, corrections)[0]) for row in rows
+    ]
     return disputes_output(rows, as_read, corrections, outcomes)
 
 

@@ -110,6 +110,25 @@ def drop_area(draft: Draft, ref: AreaRef, _: Correction) -> Area:
     return area
 
 
+def _add_list(draft: Draft, refs: Sequence[AreaRef], correction: Correction) -> None:
+    """Add those of the areas that the index lacks. The last goes first, so that each entry ends at the next."""
+    faults = []
+    for ref in reversed(refs):
+        try:
+            add_area(draft, ref, correction)
+        except StaleError as error:
+            faults.append(error)
+    if len(faults) == len(refs):
+        raise faults[-1]
+
+
+def _drop_list(draft: Draft, refs: Sequence[AreaRef], correction: Correction) -> None:
+    """Drop those of the areas that the index still has."""
+    found = [ref for ref in refs if len(fitting_areas(draft, ref)) == 1]
+    for ref in found or refs[:1]:
+        drop_area(draft, ref, correction)
+
+
 def _slot(draft: Draft, area: Area, correction: Correction) -> _Slot:
     """Where the correction puts the area: beside a named neighbour, else in key order in its dungeon and level."""
     neighbours = correction.given("after", "before")
@@ -216,7 +235,9 @@ def apply(draft: Draft, correction: Correction) -> Area | None:
     action, area, dungeon, name = correction.action, correction.area, correction.dungeon, correction.name or ""
     if area and action in _AREA_ACTIONS:
         return _AREA_ACTIONS[action](draft, area, correction)
-    if action in maps.ACTIONS:
+    if correction.areas:
+        (_add_list if action == "add-list" else _drop_list)(draft, correction.areas, correction)
+    elif action in maps.ACTIONS:
         maps.edit_map(draft, correction)
     elif correction.passage:
         edit_passage(draft, correction.passage, correction)

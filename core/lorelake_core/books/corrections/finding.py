@@ -22,12 +22,19 @@ _MAX_LINES_QUOTED = 3
 
 def area_ref(draft: Draft, area: Area) -> AreaRef:
     """Describe an area by what is printed, so that it can be found in another reader's index."""
-    heading, occurrence = "", 1
-    if area.at is not None:
-        heading = draft.book.lines[area.at].text
-        occurrence = lines_reading(draft.book, draft.book.page_of[area.at], heading).index(area.at) + 1
+    heading = "" if area.at is None else draft.book.lines[area.at].text
     name = area.first_name if fold_phrase(area.first_name) not in fold_phrase(heading) or area.is_added else None
-    return AreaRef(key=area.first_label, page=area.page, name=name or None, heading=heading, occurrence=occurrence)
+    if area.at is None:
+        return AreaRef(key=area.first_label, page=area.page, name=name or None, heading="")
+    return line_ref(draft.book, area.at, area.first_label, name or None)
+
+
+def line_ref(book: BookLines, at: int, key: str, name: str | None = None) -> AreaRef:
+    """Describe the area whose entry opens at this line."""
+    page, heading = book.page_of[at], book.lines[at].text
+    return AreaRef(
+        key=key, page=page, name=name, heading=heading, occurrence=lines_reading(book, page, heading).index(at) + 1
+    )
 
 
 def dungeon_ref(draft: Draft, dungeon: Dungeon) -> DungeonRef:

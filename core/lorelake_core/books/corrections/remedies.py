@@ -4,17 +4,18 @@ import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from lorelake_core.books.disputes import entry_texts
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.survey.slugs import canonical_slug
 
 Row = Mapping[str, Any]  # of `disputes`
 
 _FALSE_AREAS = (("key_range", "overturned"), ("entry_not_on_map", "undecided"))
-_LISTS_IN_DOUBT = ("list_unconfirmed", "list_rejected")
+_LISTS_IN_DOUBT = ("list_unconfirmed", "list_rejected", "close_call", "level_not_printed")
 
 
 class Fix(NamedTuple):
-    action: str  # of a correction, or `drop-level` for each of a level's areas
+    action: str  # of a correction
     label: str
 
 
@@ -38,7 +39,7 @@ def missing_keys(dispute: Row) -> list[str]:
 
 
 def suggested_fix(dispute: Row) -> Fix | None:
-    """The edit that would settle the dispute, if there is one."""
+    """The kind of edit that would settle the dispute for its second reading. It may still need the user's help."""
     kind, key = dispute["kind"], dispute["key"]
     if keys := missing_keys(dispute):
         return Fix("add-area", f"Add area{'s' * (len(keys) > 1)} {', '.join(keys)}")
@@ -50,18 +51,32 @@ def suggested_fix(dispute: Row) -> Fix | None:
         return Fix("split-dungeon", f"Start a new dungeon at area {key}")
     if kind == "site_split":
         return Fix("merge-dungeon", "Merge the two dungeons")
-    if kind == "doubtful_site":
+    if kind in ("rooms_without_areas", "site_missing") or (kind == "close_call" and not key):
+        return Fix("add-list", "Take the list as areas")
+    if kind in ("doubtful_site", "unkeyed_site", "site_not_in_census"):
         return Fix("drop-dungeon", "Drop this dungeon")
     if kind in _LISTS_IN_DOUBT:
-        return Fix("drop-level", "Drop the areas of this list")
+        return Fix("drop-list", "Drop the areas of this list")
     return None
 
 
 def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
-    """The commands for an open dispute: its fix, if any, then its acceptance. They hold no text from the book."""
+    """The commands for an open dispute, the recommended one first. They hold no text from the book."""
     if dispute["status"] != "open":
         return []
-    target = shlex.quote(dispute["dispute_id"]) + (f" --lake {shlex.quote(lake)}" if lake else "")
+    in_lake = f" --lake {shlex.quote(lake)}" if lake else ""
+    target = shlex.quote(dispute["dispute_id"]) + in_lake
     accept = Remedy("Accept the reading as it is", f'lorelake correct accept {target} --reason "I checked it"')
-    fix = suggested_fix(dispute)
-    return [Remedy(fix.label, f"lorelake correct fix {target}"), accept] if fix else [accept]
+    command, fix = f"lorelake correct fix {target}", suggested_fix(dispute)
+    if dispute["fix"]:
+        return [Remedy(dispute["fix"], command), accept]
+    if dispute.get("other_fix"):
+        return [accept, Remedy(dispute["other_fix"], command)]
+    if fix and fix.action in ("add-area", "add-list"):
+        label = f"{fix.label}, given the page and the first words of the entry"
+        return [accept, Remedy(label, f'{command} --page PAGE --heading "WORDS"')]
+    if dispute["kind"] in entry_texts.KINDS:
+        area = shlex.quote(f"{dispute['dungeon_id']}/{dispute['level']}/{dispute['key']}")
+        command = f'lorelake correct move-passage {shlex.quote(dispute["source_id"])} "WORDS" --to {area}{in_lake}'
+        return [accept, Remedy("Give it the passage that has these words", f'{command} --reason "It belongs there"')]
+    return [accept]

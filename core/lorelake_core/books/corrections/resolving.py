@@ -1,13 +1,13 @@
 """Turns a user's request, given by today's ids and names, into a correction that names what is printed."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lorelake_core.books.corrections.books import apply
-from lorelake_core.books.corrections.draft import Area, Draft, Dungeon, Place
+from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.corrections.finding import area_ref, dungeon_ref, line_with
-from lorelake_core.books.corrections.remedies import Row, missing_keys, suggested_fix
+from lorelake_core.books.corrections.lists import new_site_name, printed_list
 from lorelake_core.books.keys.key import is_same_key
+from lorelake_core.books.keys.printed import parse_line
 from lorelake_core.corrections.file import validated
 from lorelake_core.corrections.model import DESTINATIONS, AreaRef, Correction
 from lorelake_core.errors import InputError
@@ -21,11 +21,13 @@ _MAX_CHOICES_LISTED = 8
 def resolve_request(draft: Draft, request: Request) -> Correction:
     """Make a correction of the request, and apply it to the draft. Raises InputError if it does not fit."""
     is_new = request["action"] == "add-area"
+    if "list" in request:
+        request = _with_list(draft, request)
     refs: dict[str, Any] = {}
     for name in {"area", "after", "before"} & request.keys() - ({"area"} if is_new else set()):
         refs[name] = area_ref(draft, _area_called(draft, request[name]))
     for name in {"dungeon", "into"} & request.keys():
-        refs[name] = dungeon_ref(draft, _dungeon_called(draft, request[name]))
+        refs[name] = dungeon_ref(draft, dungeon_called(draft, request[name]))
     correction = validated(request | {name: ref.model_dump() for name, ref in refs.items()})
     if len(correction.given("after", "before")) + bool(correction.given("dungeon", "new_dungeon", "level")) > 1 or (
         correction.dungeon and correction.new_dungeon
@@ -47,6 +49,20 @@ def resolve_request(draft: Draft, request: Request) -> Correction:
     return correction
 
 
+def _with_list(draft: Draft, request: Request) -> Request:
+    """The request with the entries of the list that it points at, and a dungeon for them."""
+    areas = printed_list(draft, **request["list"])
+    home = {} if request.keys() & {"dungeon", "new_dungeon"} else {"new_dungeon": new_site_name(draft, areas[0])}
+    others = {name: value for name, value in request.items() if name != "list"}
+    return others | home | {"areas": [area.model_dump() for area in areas]}
+
+
+def _is_bare_key(draft: Draft, area: Area) -> bool:
+    """Whether the entry holds nothing after its key, as a number in a table's column does."""
+    text = area.entry.opening(draft.book) if area.entry else ""
+    return not any(map(str.isalpha, keyed.rest if text and (keyed := parse_line(text)) else text))
+
+
 def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
     where = f"page {asked.page}" if asked.page else "the pages round it"
     if asked.heading and (area.page is None or line_with(draft.book, area.page, asked.heading) is None):
@@ -55,6 +71,11 @@ def _check_found(draft: Draft, area: Area, asked: AreaRef) -> None:
         raise InputError(
             f"No entry for {asked.key} was found on {where}. Give --page and --heading, some words of its first "
             "line; or --page and --name, to add it with no text. If the book has no such area, accept its dispute."
+        )
+    if _is_bare_key(draft, area) and not (asked.name and asked.page):
+        raise InputError(
+            f"The line found for {asked.key} on page {area.page} has no name or text. Give --heading, some words of "
+            "the right line; or --page and --name, if its entry is part of a picture."
         )
 
 
@@ -76,7 +97,7 @@ def _area_called(draft: Draft, text: str) -> Area:
         or [area for area in places if fold_phrase(text) == fold_phrase(area.name) != ""]
     )
     if not found and site and not site.rpartition("/")[2].isdigit():
-        areas = _dungeon_called(draft, site).areas
+        areas = dungeon_called(draft, site).areas
         found = [area for area in areas if key == places[area].key or is_same_key(key, area.label)]
     if not found:
         raise InputError(f"The book has no area {text!r}. Give its key, its name or its area_id; `show` lists them.")
@@ -85,7 +106,7 @@ def _area_called(draft: Draft, text: str) -> Area:
     return found[0]
 
 
-def _dungeon_called(draft: Draft, text: str) -> Dungeon:
+def dungeon_called(draft: Draft, text: str) -> Dungeon:
     ids = draft.dungeon_ids()
     found = (
         [dungeon for dungeon in ids if text == ids[dungeon]]
@@ -101,36 +122,3 @@ def _dungeon_called(draft: Draft, text: str) -> Dungeon:
 
 def _listed(choices: list[Any]) -> str:
     return ", ".join(map(str, choices[:_MAX_CHOICES_LISTED])) + (", …" if len(choices) > _MAX_CHOICES_LISTED else ".")
-
-
-def fix_requests(draft: Draft, dispute: Row, hints: Mapping[str, Any]) -> Iterator[Request]:
-    """The requests that carry out a dispute's fix. Apply each before taking the next.
-
-    `hints` are the `name`, `page` and `heading` that the user gave.
-    """
-    if not (fix := suggested_fix(dispute)):
-        return
-    site, level = dispute["dungeon_id"], dispute["level"]
-    area = str(Place(site, level, dispute["key"]))
-    if fix.action == "add-area":
-        page = {"page": dispute["page"]} if dispute["verdict"] == "overturned" else {}
-        held = [one.label for one, place in draft.places().items() if place[:2] == (site, level)]
-        keys = [key for key in missing_keys(dispute) if not any(is_same_key(key, label) for label in held)]
-        for key in keys[:1] if hints.keys() - {"page"} else keys:
-            yield {"action": fix.action, "area": {"key": key, **page, **hints}, "dungeon": site, "level": level}
-    elif fix.action == "drop-level":
-        for one in [one for one, place in draft.places().items() if place[:2] == (site, level)]:
-            yield {"action": "drop-area", "area": str(draft.places()[one])}
-    elif fix.action == "drop-dungeon":
-        yield {"action": fix.action, "dungeon": site}
-    elif fix.action == "merge-dungeon":
-        ids = list(draft.dungeon_ids().values())
-        yield {"action": fix.action, "dungeon": site, "into": ids[ids.index(site) - 1]}
-    elif fix.action == "split-dungeon":
-        is_named = dispute["checked_against"] != "page"
-        name = dispute["second_reading"] if is_named else f"{_dungeon_called(draft, site).name} 2".strip()
-        yield {"action": fix.action, "area": area, "name": hints.get("name", name)}
-    elif fix.action == "move-area":
-        yield {"action": fix.action, "area": area, "page": hints.get("page", dispute["page"])}
-    else:
-        yield {"action": fix.action, "area": area}

@@ -8,7 +8,7 @@ from lorelake_core.books.corrections.remedies import Row, missing_keys
 from lorelake_core.books.disputes import entry_texts
 from lorelake_core.books.keys.key import is_same_key
 
-_AREA_DOUBTS = ("entry_not_printed", "wrong_page", "key_range")
+_AREA_DOUBTS = ("entry_not_printed", "entry_not_on_map", "wrong_page", "key_range")
 _PLACE_COLUMNS = ("dungeon_id", "level", "key")
 
 
@@ -69,6 +69,8 @@ class _CorrectedBook:
             return all(any(is_same_key(one.label, key) for one in new) for key in keys)
         if area and kind in _AREA_DOUBTS:
             return area not in self.places or _is_changed(area)
+        if area and kind == "close_call":
+            return area not in self.places
         if area and kind in entry_texts.KINDS:
             text = self.texts.get(str(self.places.get(area)), "")
             return area not in self.places or area.text is not None or not entry_texts.text_fault(area.first_name, text)
@@ -82,7 +84,9 @@ class _CorrectedBook:
             own = {one for place, one in self.draft.as_read.items() if place.dungeon_id == dispute["dungeon_id"]}
             return len(homes) == 1 and any(one not in own and not one.is_added for one in held)
         if not read and kind in ("site_missing", "rooms_without_areas", "close_call"):
-            return any(one.is_added and dispute["page"] in one.pages for one in self.places)
+            return any(
+                one.is_added and (kind == "rooms_without_areas" or dispute["page"] in one.pages) for one in self.places
+            )
         return False
 
     def _opens_a_list(self, area: Area) -> bool:

@@ -91,7 +91,11 @@ def _close_calls(placed: PlacedIndex, answers: Sequence[WindowAnswer]) -> Iterat
             + ("The census's evidence agrees." if is_settled else "Check whether it keys a place.")
         )
         dispute = area.dispute if area else partial(page_dispute, page)
-        yield dispute("close_call", "census", readings, message, "upheld" if is_settled else "undecided")
+        lines = enumerate(placed.book.document.pages[page - 1].lines, 1)
+        line = next((number for number, line in lines if line.text.startswith(weighed.opening)), None)
+        yield replace(
+            dispute("close_call", "census", readings, message, "upheld" if is_settled else "undecided"), line=line
+        )
 
 
 def _census_agrees(placed: PlacedIndex, weighed: WeighedList) -> bool:

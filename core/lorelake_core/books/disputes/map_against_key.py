@@ -17,7 +17,7 @@ def map_disputes(placed: PlacedIndex, mismatches: Iterable[Mismatch]) -> Iterato
         level = levels.get((mismatch["dungeon_id"], mismatch["level"]), [])
         area = next((area for area in level if area.area.key == mismatch["key"]), None)
         key, shown = area.label if area else mismatch["key"].upper(), f"the map on page {mismatch['page']}"
-        page = mismatch["page"]
+        page, line = mismatch["page"], None
         verdict: Verdict = "upheld"
         if mismatch["kind"] == "key_twice_on_map":
             readings, finding = ("one area", "two labels"), f"{shown} prints {key} more than once, as for one wide area"
@@ -30,6 +30,7 @@ def map_disputes(placed: PlacedIndex, mismatches: Iterable[Mismatch]) -> Iterato
             readings, finding = ("no area", key), f"{shown} shows {key}, for which no entry is printed"
             if opening := _unclaimed_entry(placed, level, key):
                 key, page, verdict = opening.key.label, opening.position.page, "overturned"
+                line = opening.position.line + 1
                 readings, finding = ("no area", key), f"{shown} shows {key}, and page {page} prints an entry for it"
         yield Dispute(
             kind=mismatch["kind"],
@@ -42,6 +43,7 @@ def map_disputes(placed: PlacedIndex, mismatches: Iterable[Mismatch]) -> Iterato
             level=mismatch["level"],
             key=mismatch["key"],
             page=page,
+            line=line,
         )
 
 

@@ -101,9 +101,16 @@ def _next_heading(level: _Level, start: Opening, direction: int, known: set[Key]
         )
         for option in level.placed.book.openings(neighbour, pages):
             is_alike = option.is_set_like(start) if is_inside and start.line.is_bold else option.is_written_like(start)
-            if is_alike and level.placed.is_unclaimed(option) and not _is_in_another_list(level, option, start):
+            if is_alike and level.placed.is_unclaimed(option) and not _is_elsewhere(level, option, start):
                 return option
     return None
+
+
+def _is_elsewhere(level: _Level, option: Opening, start: Opening) -> bool:
+    """Whether the option is another list's, or has another site's entries between it and this one's."""
+    low, high = sorted((start.position, option.position))
+    others = (area.heading for area in level.placed.areas if area.dungeon is not level.areas[0].dungeon)
+    return any(one and low < one.position < high for one in others) or _is_in_another_list(level, option, start)
 
 
 def _is_in_another_list(level: _Level, option: Opening, start: Opening) -> bool:
@@ -173,9 +180,8 @@ def _entry_missing(level: _Level, heading: Opening) -> Dispute:
     title = textwrap.shorten(heading.title, QUOTED_CHARS, placeholder="...")
     readings = "no area", f"{heading.key} {title}"
     message = f'{first.site}: page {page} prints an entry for {heading.key} ("{title}"), but the index lacks it.'
-    return first.dispute(
-        "entry_missing", "page", readings, message, "overturned", key=canonical_slug(str(heading.key)), page=page
-    )
+    place = {"key": canonical_slug(str(heading.key)), "page": page, "line": heading.position.line + 1}
+    return first.dispute("entry_missing", "page", readings, message, "overturned", **place)
 
 
 def _no_entry(

@@ -98,6 +98,8 @@ class PlacedArea:
     ) -> Dispute:
         """A dispute about this area. `place` overrides its `level`, `key` or `page`."""
         own: dict[str, Any] = {"dungeon_id": self.dungeon.id, "level": self.level.number, "key": self.area.key}
+        if self.heading and self.heading.position.page == self.page and "page" not in place and not place.get("key"):
+            own["line"] = self.heading.position.line + 1
         return replace(page_dispute(self.page, kind, against, readings, message, verdict), **own | place)
 
 
