@@ -1,4 +1,4 @@
-"""Fits the two networks that read a map's keys, on maps that it makes. It needs PyTorch, and docs/map-keys.md's fonts.
+"""Fits the two networks that read a map's keys, on maps that it makes. It needs PyTorch and Debian's fonts.
 
     python training/fit_map_keys.py build/map_keys
 
@@ -25,6 +25,7 @@ FINDER_LAYERS = [(16, 4, 2, 1), (24, 3, 2, 1), (24, 3, 1, 1), (48, 3, 2, 1), (48
 SPELLER_LAYERS = [(24, 4, 2, 1), (48, 3, 2, 1), (48, 3, 1, 1), (96, 3, 2, 1), (96, 3, 1, 1), (256, (4, 6), 1, 0)]
 FINDER_BATCH = 8
 SPELLER_BATCH = 96
+MISTAKE_TILES = 1000  # few, since the finder is slow to run on whole tiles
 
 
 class WholeWindow(nn.Conv2d):
@@ -151,7 +152,7 @@ def main() -> None:
     saved = options.folder / "finder.pt"
     finding = build(FINDER_LAYERS, 5, saved)
     fit(finding, lambda: finder_loss(finding, tiles, random), options.finder_steps, 8e-3, saved)
-    mistakes = finder_mistakes(finding, tiles[-1500:])
+    mistakes = finder_mistakes(finding, tiles[-MISTAKE_TILES:])
 
     saved = options.folder / "speller.pt"
     spelling = build(SPELLER_LAYERS, speller.CHARACTERS.stop, saved)

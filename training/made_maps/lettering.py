@@ -60,14 +60,13 @@ def choose_lettering(height_px: float, random: Random) -> Lettering:
             mask = _with_tail(mask, ".", 4, face, random)
         frame = random.choices([None, "circle", "box", "diamond"], [70, 22, 6, 2])[0]
     scale = height_px / mask.height
-    stretch = random.uniform(0.5, 0.8) if random.random() < 0.18 else random.uniform(0.85, 1.15)
-    size = max(2, round(mask.width * scale * stretch)), round(height_px)
+    size = max(2, round(mask.width * scale * face.stretch)), round(height_px)
     mask = mask.resize(size, Image.Resampling.BILINEAR)
-    if len(text) in (1, 2) and key_width * scale * stretch >= mask.width - 1 and random.random() < 0.2:
+    if len(text) in (1, 2) and key_width * scale * face.stretch >= mask.width - 1 and random.random() < 0.2:
         mask = mask.rotate(random.gauss(0, 6), Image.Resampling.BILINEAR, expand=True)
         mask = mask.crop(mask.getbbox())
         return Lettering(text, mask, mask.width, frame)
-    return Lettering(text, mask, key_width and max(2, round(key_width * scale * stretch)), frame)
+    return Lettering(text, mask, key_width and max(2, round(key_width * scale * face.stretch)), frame)
 
 
 def extent(lettering: Lettering, x: int, y: int) -> Corners:
@@ -85,9 +84,9 @@ def print_lettering(picture: Image.Image, lettering: Lettering, x: int, y: int, 
     mask, corners = ImageOps.expand(lettering.mask, MARGIN_PX), extent(lettering, x, y)
     under = ImageStat.Stat(picture.crop(corners).convert("L"))
     ground, is_busy = under.mean[0], under.stddev[0] > 62
-    is_outlined = not lettering.frame and random.random() < (0.85 if is_busy else 0.27)
+    is_outlined = not lettering.frame and random.random() < (0.85 if is_busy else 0.4)
     is_filled = lettering.frame and (is_busy or random.random() < 0.75)
-    is_light = random.random() < 0.5 if is_outlined or is_filled else ground < random.uniform(90, 160)
+    is_light = random.random() < 0.6 if is_outlined or is_filled else ground < random.uniform(90, 160)
     ink = colour(random, random.uniform(225, 275) if is_light else random.uniform(-25, 55), 0)
     if random.random() < 0.2:
         coloured = random.choice([(255, 230, 40), (150, 255, 255)] if is_light else [(220, 20, 20), (30, 70, 190)])
@@ -97,7 +96,7 @@ def print_lettering(picture: Image.Image, lettering: Lettering, x: int, y: int, 
         _frame(picture, lettering, corners, backing if is_filled else None, ink, random)
     elif is_outlined:
         spread = random.uniform(0.04, 0.11) * lettering.mask.height
-        gain, shift = random.choice([2, 5, 10, 10]), random.choice([0, 0, 0, round(spread)])
+        gain, shift = random.choice([2, 5, 10, 10]), random.choice([0, 0, 1, round(spread)])
         halo = mask.filter(ImageFilter.GaussianBlur(spread)).point([min(255, value * gain) for value in range(256)])
         picture.paste(backing, (x - MARGIN_PX + shift, y - MARGIN_PX + shift), halo)
     elif random.random() < 0.3:

@@ -49,6 +49,13 @@ FONTS = [
     ("fonts-kaushanscript", "KaushanScript-*", 0.5),
     ("fonts-leckerli-one", "LeckerliOne-*", 0.5),
 ]
+POSTER_FONTS = [
+    "Play-Bold.ttf",
+    "OpenSans-*Bold.ttf",
+    "YanoneKaffeesatz-Bold.otf",
+    "NimbusSans*-Bold.otf",
+    "Jura-Bold.otf",
+]
 CAPITAL_PX = 40
 BASELINE_PX = 64
 LINE_PX = 96
@@ -61,7 +68,7 @@ PEN_DIGITS = {
     "4": ["10 05,05 65,50 59", "40 06,06 66,40 49", "00 05 65,60 69", "30 06,06 66,44 49"],
     "5": ["60 10,10 04,04 63 69 19 08", "60 00,00 04,04 64 69 09 07"],
     "6": ["50 10 05 09 69 64 04", "62 60 00 09 69 64 04", "40 05 09 69 64 15"],
-    "7": ["00 60,60 29", "00 60,60 29,15 65", "02 00,00 60,60 34 39"],
+    "7": ["00 60,60 29", "00 60,60 29,15 65", "02 00,00 60,60 34 39", "00 50,50 52 19"],
     "8": ["34 04 00 60 64 34 04 09 69 64 34", "30 00 03 66 69 09 06 63 60 30"],
     "9": ["62 50 00 05 55 61,61 59", "65 05 00 60 69 09 07", "64 05 00 60 65 29"],
 }
@@ -72,6 +79,7 @@ class Face(NamedTuple):
     boldness_px: int
     spacing_px: int
     pen_px: int  # 0 to take the digits from the font too
+    stretch: float  # of its width
 
 
 def choose_face(random: Random) -> Face:
@@ -81,7 +89,12 @@ def choose_face(random: Random) -> Face:
     font = random.choice(_files(pattern))
     boldness_px = random.choice([0, 0, 0, 1, 1, 2])
     pen_px = random.choice([3, 4, 5, 6, 8, 10]) if random.random() < 0.13 else 0
-    return Face(font, boldness_px, random.randint(-2, 3) + 2 * boldness_px, pen_px)
+    stretch = random.uniform(0.5, 0.8) if random.random() < 0.12 else random.uniform(0.85, 1.15)
+    if random.random() < 0.22:
+        # Poster type: heavy, narrow and squarish.
+        font = random.choice(_files(random.choice(POSTER_FONTS)))
+        boldness_px, pen_px, stretch = random.randint(0, 2), random.choice([0, 0, 9, 11]), random.uniform(0.4, 0.8)
+    return Face(font, boldness_px, random.randint(-2, 3) + 2 * boldness_px, pen_px, stretch)
 
 
 def set_text(text: str, face: Face, random: Random) -> Image.Image:
@@ -127,4 +140,4 @@ def _penned(digit: str, pen_px: int, random: Random) -> tuple[Image.Image, int]:
             cut = [a + (b - a) * part for a, b in pairwise(points) for part in (corner, 1 - corner)]
             points = [points[0], *cut, points[-1]]
         draw.line([(point.real, point.imag) for point in points], 255, pen_px, "curve")
-    return glyph, glyph.getbbox()[2] - 6
+    return glyph, glyph.getbbox()[2] - 10 + pen_px // 2

@@ -96,7 +96,7 @@ def _likeness(mark: Mark, model: Mark) -> float:
     differences = (
         (log(mark.height / model.height), 0.1, 0.2),
         (mark.lightness - model.lightness, 0.2, 0.7),
-        (mark.framed - model.framed, 0.3, 0.7),
+        (mark.framed - model.framed, 0.4, 1.0),  # a roomy frame may lie outside what the speller sees
         (max(0, mark.among_words - model.among_words), 0.2, 0.7),
     )
     return exp(-sum((max(0, abs(difference) - free) / unit) ** 2 for difference, free, unit in differences))
