@@ -168,6 +168,11 @@ def test_a_scale_bar_is_no_key():
     assert (list(chosen.found), chosen.strays) == (["1", "2", "3"], [])
 
 
+def test_a_ring_in_line_with_keys_does_not_make_them_a_scale_bar():
+    marks = [mark("O", -10, -10, height=40), mark("1", 100), mark("2", 200), mark("3", 300)]
+    assert lefts(marks, list("123")) == PINS
+
+
 def test_a_compass_and_secret_doors_are_no_keys():
     rooms = [mark("A", 100, 400), mark("E", 200, 600)]
     compass = [mark("N", 800, 0), mark("S", 800, 100), mark("E", 850, 50), mark("W", 750, 50)]

@@ -20,7 +20,7 @@ def without_furniture(marks: Sequence[Mark]) -> list[Mark]:
 
 
 def _scale_bar(zero: Mark, marks: list[Mark]) -> list[Mark]:
-    """The numbers in line with a zero, if two or more lie as far from it as their values say."""
+    """The numbers in line with a zero and of its height, if two or more lie as far from it as their values say."""
     if _text(zero) not in ("0", "O"):
         return []
     along, across = (1, 0) if zero.turns % 2 else (0, 1)
@@ -29,6 +29,7 @@ def _scale_bar(zero: Mark, marks: list[Mark]) -> list[Mark]:
         for mark in marks
         if _text(mark).isdigit()
         and int(_text(mark))
+        and abs(mark.height - zero.height) < zero.height / 4
         and abs(mark.centre[across] - zero.centre[across]) < zero.height / 3
     }
     bars = ([mark for mark in steps if abs(steps[mark] - step) <= 0.15 * abs(step)] for step in steps.values())
