@@ -12,6 +12,8 @@ from lorelake_core.books.keys.key import is_same_key
 from lorelake_core.errors import InputError
 
 _FIRST_KEY = re.compile(r"\(keys (\S+) to ")
+# The page cannot say whether a list is a place, or whether keys that restart open a site or a level.
+_CHOICES = ("add-list", "split-dungeon")
 _LEAST_TEXT_CHARS = 20
 _LAST_KEY = re.compile(r"^\S+ to (\S+) are ")
 
@@ -31,7 +33,7 @@ def offered_fix(dispute: Row, new_draft: Callable[[], Draft]) -> dict[str, str]:
         return {}
     if fix.action == "add-area" and not all(_is_in_series(draft, one) for one in draft.areas if one not in before):
         return {}
-    is_decided = fix.action == "add-area" or (dispute["verdict"] == "overturned" and fix.action != "add-list")
+    is_decided = fix.action == "add-area" or (dispute["verdict"] == "overturned" and fix.action not in _CHOICES)
     return {"fix" if is_decided else "other_fix": fix.label} if count else {}
 
 
