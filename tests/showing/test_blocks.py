@@ -5,6 +5,7 @@ import re
 import pytest
 
 from lorelake._exports.markdown.blocks import BlockWriter
+from lorelake._passages.book import shown, without_title
 from lorelake._passages.html import to_html
 from lorelake._passages.terminal import Terminal
 from support.whole_book import area, book_of, passage
@@ -76,6 +77,23 @@ def test_a_terminal_has_bold_and_italics(capsys, monkeypatch):
     Terminal().blocks(ENTRY)
 
     assert "\x1b[1mTrap:\x1b[0m a \x1b[3mthin\x1b[0m wire" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("bullets", "nested"),
+    [("▸–▸", [1]), ("–▸–▸", [2]), ("•▸●", [1]), ("◦•◦", [2]), (["1.", "•", "2."], [1])],
+)
+def test_the_greater_bullet_is_the_outer_one_even_if_it_comes_second(bullets, nested):
+    [block] = book_of([], *(passage("list_item", f"{bullet} A rake") for bullet in bullets)).opening()
+
+    assert [at for at, item in enumerate(block.paragraphs) if item.is_nested] == nested
+
+
+def test_a_title_over_two_headings_is_not_repeated():
+    opening = book_of([], *(passage("heading", words) for words in ("The Weeping", "MILL", "Background"))).opening()
+
+    assert texts(shown(without_title(opening, "The Weeping Mill"))) == ["Background"]
+    assert without_title(opening, "The Mill") == opening
 
 
 def test_a_dice_list_has_no_head():

@@ -15,7 +15,7 @@ _BULLET = re.compile(r"([^\w\s(\[\"'“‘«„¿¡#$+<]|o(?=\s))\s*(?=\S)")
 _ITEM_NUMBER = re.compile(r"(\(?(?:\d{1,3}|[a-z])[.)])\s+(?=\S)")
 _PRINTED_ITEM = re.compile(r"[•◦▪●■‣–*-]\s")
 _ROLL = re.compile(r"\d+(?:\s?[-–,]\s?\d+)*\+?[.:)]?")
-_MAIN_BULLETS = "•●"
+_MAIN_BULLETS, _LESSER_BULLETS = "•●", "◦○o–—-"
 _JOINED_KINDS = ("read_aloud", "list_item")
 
 
@@ -118,20 +118,25 @@ def _without_start(runs: Runs, count: int) -> Runs:
 
 
 def _items(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
-    """Take each item's bullet or number off its text. An item with a lesser bullet than the first is nested."""
-    first_bullet = None
+    """Take each item's bullet or number off its text. One with another bullet than the outer list's is nested."""
+    outer = None
     for paragraph in paragraphs:
         text = plain(paragraph.runs)
         if number := _ITEM_NUMBER.match(text):
-            first_bullet = first_bullet or "1"
+            outer = outer or "1"
             yield paragraph._replace(runs=_without_start(paragraph.runs, number.end()), number=number[1])
         elif bullet := _BULLET.match(text):
-            first_bullet = first_bullet or bullet[1]
+            # A list that goes on after a paragraph may start among its nested items.
+            if outer is None or _outranks(bullet[1], outer):
+                outer = bullet[1]
             runs = _without_start(paragraph.runs, bullet.end())
-            is_nested = bullet[1] != first_bullet and (bullet[1] not in _MAIN_BULLETS or first_bullet == "1")
-            yield paragraph._replace(runs=runs, is_nested=is_nested)
+            yield paragraph._replace(runs=runs, is_nested=bullet[1] != outer)
         else:
             yield paragraph
+
+
+def _outranks(bullet: str, other: str) -> bool:
+    return (bullet in _MAIN_BULLETS and other != "1") or (bullet not in _LESSER_BULLETS and other in _LESSER_BULLETS)
 
 
 def _table(passage: Row, find: FindReferences) -> Table:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import takewhile
 
 from lorelake._passages.blocks import Block, Paragraph, Run, passages_of, to_blocks
 from lorelake._values import Row
@@ -177,10 +178,12 @@ def _introduction_start(passages: list[Row], name: str) -> int | None:
 
 
 def without_title(blocks: list[Block], *titles: str) -> list[Block]:
-    """The blocks, with a first heading that only repeats one of the titles made a label, which is not shown."""
-    first = next((block for block in blocks if block.kind != "label"), None)
-    if first and first.kind == "heading" and fold_phrase(first.text) in map(fold_phrase, titles):
-        return [block._replace(kind="label") if block is first else block for block in blocks]
+    """The blocks, with the first headings made labels, which are not shown, if they only repeat one of the titles."""
+    headings = list(takewhile(lambda block: block.kind == "heading", shown(blocks)))
+    for count in range(len(headings), 0, -1):
+        if fold_phrase(" ".join(block.text for block in headings[:count])) in map(fold_phrase, titles):
+            end = blocks.index(headings[count - 1]) + 1
+            return [block._replace(kind="label") for block in blocks[:end]] + blocks[end:]
     return blocks
 
 
