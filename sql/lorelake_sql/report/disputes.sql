@@ -13,6 +13,8 @@ select
     disputes.reading,
     disputes.second_reading,
     disputes.message,
+    disputes.fix,
+    disputes.other_fix,
     disputes.verdict,
     disputes.status,
     dungeons.name as dungeon_name
