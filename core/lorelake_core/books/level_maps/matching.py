@@ -77,10 +77,16 @@ def map_pages(levels: Sequence[Level], maps: Sequence[LevelMap], trusts_map_page
         counts = Counter(level_of[area_id] for area_id in {pin.area_id for pin in one.pins})
         for level_id in {one.level, *(level_id for level_id, count in counts.items() if count > 1)}:
             found[level_id].add(one.drawing.page)
-    return {
-        level.id: sorted(found[level.id].union(level.map_pages if trusts_map_pages or not found[level.id] else ()))
-        for level in levels
-    }
+    pinned_pages = {one.drawing.page for one in maps if one.pins}
+
+    def pages_of(level: Level) -> set[int]:
+        if trusts_map_pages:
+            return found[level.id].union(level.map_pages)
+        # A guess is wrong if the map on that page turned out to be another level's, away from this one's entries.
+        own_pages = {page for one in level.areas for page in one.pages[:1]}
+        return found[level.id] or set(level.map_pages) - (pinned_pages - own_pages)
+
+    return {level.id: sorted(pages_of(level)) for level in levels}
 
 
 def _by_key(areas: Sequence[Area]) -> dict[Key, Area]:
