@@ -50,6 +50,8 @@ demo: .venv/installed
 	@echo; echo "Houses on each bank of the town's river:"
 	@$(BIN)/lorelake sql --lake lake "select name, side, answer, instance_ids[:3] as first_witnesses \
 		from side_counts join sources using (source_id) where target = 'house' order by all"
+	@echo; $(BIN)/lorelake report --lake lake --out report
+	@echo "For a key beside its pinned map, open report/books/the-salt-stair.html"
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"

@@ -27,6 +27,7 @@ def test_the_chosen_areas_heading_is_marked_on_its_page(tab, open_book, example_
     )
     open_book("the-salt-stair", area_id)
     assert tab.locator(".area.chosen .chip").all_text_contents() == ["Zombie ×4"]
+    tab.click(".sides :text('Page')")
     assert tab.get_attribute(".leaf img", "src").endswith(f"/{page}.jpg")
     picture, mark = (tab.locator(part).bounding_box() for part in (".leaf img", ".leaf .chosen"))
     scale = picture["width"] / width
@@ -42,11 +43,10 @@ def test_a_book_is_run_from_the_keyboard(tab, open_book):
     for keys, area in [("jjj", "3 Weighing Hall"), ("k", "2 The Stair"), ("/9\n", "9 Brine Lake")]:
         tab.keyboard.type(keys)
         assert chosen(tab) == area
-    own_page = tab.text_content("#page-number")
     tab.keyboard.type("m")
-    assert tab.text_content("#page-number") == tab.get_attribute(".area.chosen", "data-map") != own_page
+    assert tab.is_visible(".leaf .chosen") and tab.is_hidden("#level-map")
     tab.keyboard.type("m/potion")
-    assert tab.text_content("#page-number") == own_page
+    assert tab.text_content(".pin[aria-current]:visible text") == "9" and tab.is_hidden("#viewer")
     assert tab.locator("#outline a:visible").all_text_contents() == ["5Tool Store"]
 
 

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 
 import lorelake_sql
+from lorelake._level_maps import book_maps
 from lorelake._passages.book import BookText
 from lorelake._report.drawing import Drawing
+from lorelake._report.level_maps import ShownMap, map_drawing, shown_maps
 from lorelake._report.page_pictures import View, draw_pages, page_picture
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
@@ -43,7 +46,7 @@ class Area:
         return entry_body(self.text or "", self.key, self.name)
 
 
-def _nested_book(book: Row, areas: list[Area]) -> Row:
+def _nested_book(book: Row, areas: list[Area], maps: list[ShownMap]) -> Row:
     """Nest a book's rows for its page. Each open dispute goes to its area, else its dungeon, else the book."""
     dungeons = {row["dungeon_id"]: row | {"levels": [], "disputes": [], "area_count": 0} for row in book["dungeons"]}
     by_level = defaultdict(list)
@@ -51,7 +54,8 @@ def _nested_book(book: Row, areas: list[Area]) -> Row:
         by_level[area.dungeon_id, area.level].append(area)
     for level in book["levels"]:
         dungeon, own = dungeons[level["dungeon_id"]], by_level[level["dungeon_id"], level["level"]]
-        dungeon["levels"].append(level | {"areas": own})
+        own_maps = [one for one in maps if (level["dungeon_id"], level["level"]) in one.levels]
+        dungeon["levels"].append(level | {"areas": own, "maps": own_maps})
         dungeon["area_count"] += len(own)
     loose = []
     for dispute in book["disputes"]:
@@ -78,16 +82,19 @@ def write(site: SiteWriter) -> None:
     for source_id in sorted(pages):
         views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages[source_id]}
         drawings.append(Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views}))
-    failures = site.draw(drawings)
+    drawn_maps = {row["source_id"]: book_maps(site.connection, row["source_id"]) for row in site.rows("mapped_books")}
+    failures = site.draw(drawings) | site.draw(starmap(map_drawing, drawn_maps.items()))
     for book in site.each_row("books"):
         source_id = book["source_id"]
         areas = [Area(**row) for row in book["areas"]]
         file = site.files.get(source_id)
+        maps = shown_maps(book, drawn_maps.get(source_id, []), pages.get(source_id, []), site.has)
         site.page(
             site.sources[source_id].page,
             "book.html",
             source=site.sources[source_id],
-            book=_nested_book(book, areas),
+            book=_nested_book(book, areas, maps),
+            maps=[one._asdict() for one in maps],
             ocr_note=ocr_note(ocr_shares.get(source_id)),
             text=BookText(book["dungeons"], book["areas"], book["passages"]),
             pages=[page for page in pages.get(source_id, []) if site.has(page_picture(source_id, page["page"]))],

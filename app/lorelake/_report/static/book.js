@@ -1,8 +1,9 @@
-// The book page. The address names the chosen area, and the outline, the key and the page picture follow it.
+// The book page. The address names the chosen area, and the outline, the key, the map and the page picture follow it.
 "use strict";
 
 (() => {
-  const [book, key, goTo, noArea, pane] = ["book", "key", "go-to", "no-area", "viewer"].map((id) => document.getElementById(id));
+  const [book, key, goTo, noArea, pagePane, mapPane] =
+    ["book", "key", "go-to", "no-area", "viewer", "level-map"].map((id) => document.getElementById(id));
   const numbers = (text) => text.split(" ").filter(Boolean).map(Number);
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
   const links = book.querySelectorAll("#outline .to-area");
@@ -11,19 +12,24 @@
     entry,
     link: links[place],
     heading: entry.querySelector("h3").textContent.trim(),
+    key: entry.querySelector(".key").textContent,
     pages: numbers(entry.dataset.pages),
     box: numbers(entry.dataset.box),
-    mapPages: numbers(entry.dataset.map),
+    mapIds: entry.dataset.maps.split(" ").filter(Boolean),
   }));
-  const viewer = pane && lorelake.pageViewer(pane, areas);
+  const viewer = pagePane && lorelake.pageViewer(pagePane, areas);
+  const map = mapPane && lorelake.pinnedMap(mapPane, areas, (area) => (openPanel(""), moveTo(area, "start")));
+  const sides = { page: viewer, map };
   const areaOf = (node) => areas.find((area) => area.entry.contains(node));
   let chosen = null;
 
-  /** On a narrow screen the outline and the page each open over the key. */
+  /** On a narrow screen the outline, the map and the page each open over the key. On a wide one, the last two share a side. */
   function openPanel(name) {
     book.dataset.open = name;
     for (const button of book.querySelectorAll("[data-panel]")) button.ariaExpanded = button.dataset.panel === name;
-    if (name === "viewer") viewer?.reveal();
+    if (sides[name]) book.dataset.shown = name;
+    for (const button of book.querySelectorAll(".sides button")) button.ariaPressed = button.dataset.side === book.dataset.shown;
+    if (name === "page") viewer?.reveal();
     if (name === "outline") chosen?.link.scrollIntoView({ block: "nearest" });
   }
 
@@ -38,6 +44,7 @@
     area.link.ariaCurrent = "true";
     area.link.scrollIntoView({ block: "nearest" });
     viewer?.show(area.pages[0], area);
+    map?.show(area);
   }
 
   /** Chooses an area without a step in the browser's history. */
@@ -56,22 +63,38 @@
 
   function showPage(page) {
     viewer?.show(page);
-    if (viewer) openPanel("viewer");
+    if (viewer) openPanel("page");
   }
 
-  function switchMap() {
-    const { mapPages = [], pages = [] } = chosen ?? areas[0] ?? {};
-    if (viewer) showPage(mapPages[mapPages.indexOf(viewer.page()) + 1] ?? pages[0]);
+  function showMap(id) {
+    map?.open(id);
+    if (map) openPanel("map");
+  }
+
+  function switchSide() {
+    const name = mapPane?.offsetParent ? "page" : "map";
+    openPanel(sides[name] ? name : "");
+  }
+
+  function isInSight({ entry }) {
+    const { top, bottom } = entry.getBoundingClientRect();
+    return bottom > 0.2 * innerHeight && top < 0.85 * innerHeight;
+  }
+
+  /** Chooses the area that is being read, if the chosen one has been scrolled away. */
+  function catchUp() {
+    const seen = areas.filter(isInSight);
+    if (seen.length && !seen.includes(chosen)) moveTo(seen[0]);
   }
 
   function readAddress() {
     const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
     if (name.startsWith("page=")) return showPage(Number(name.slice("page=".length)));
+    if (name.startsWith("map=")) return showMap(name.slice("map=".length));
     const target = document.getElementById(name);
     const area = target?.matches(".dungeon") ? areaOf(target.querySelector(".area")) : areaOf(target);
     const page = Number(target?.dataset.page);
     if (area) choose(area);
-    else if (!chosen) viewer?.show(areas[0]?.mapPages[0] ?? areas[0]?.pages[0]);
     if (page) viewer?.show(page);
     if (area || page) target.scrollIntoView();
   }
@@ -113,10 +136,20 @@
     if (control?.matches("[href^='#page=']")) {
       event.preventDefault();
       showPage(Number(control.hash.split("=")[1]));
+    } else if (control?.matches("[href^='#map=']")) {
+      event.preventDefault();
+      showMap(decodeURIComponent(control.hash.split("=")[1]));
+    } else if (control?.matches(".caption a") && isInSight(chosen)) {
+      event.preventDefault(); // back to the very line that was being read
+      openPanel("");
+    } else if (control?.dataset.side) {
+      if (area) map.show(area);
+      openPanel(control.dataset.side);
     } else if (control?.matches("[href^='#']")) {
       openPanel("");
       if (control.hash === location.hash) readAddress();
     } else if (control?.dataset.panel) {
+      if (sides[control.dataset.panel] && !book.dataset.open) catchUp();
       openPanel(book.dataset.open === control.dataset.panel ? "" : control.dataset.panel);
     } else if (control?.dataset.step) {
       step(Number(control.dataset.step));
@@ -130,10 +163,11 @@
   lorelake.shortcuts({
     j: () => step(1),
     k: () => step(-1),
-    m: switchMap,
-    z: () => viewer?.switchZoom(),
-    "[": () => viewer?.turn(-1),
-    "]": () => viewer?.turn(1),
+    m: switchSide,
+    p: () => map && (openPanel("map"), map.focus()),
+    z: () => sides[book.dataset.shown]?.switchZoom(),
+    "[": () => sides[book.dataset.shown]?.turn(-1),
+    "]": () => sides[book.dataset.shown]?.turn(1),
     "/": () => (openPanel("outline"), goTo?.select()),
     Escape() {
       if (goTo?.value) (goTo.value = ""), narrow();
@@ -142,6 +176,9 @@
     },
   });
   addEventListener("hashchange", readAddress);
+  viewer?.show(areas[0]?.pages[0]);
+  map?.show(null);
+  openPanel("");
   readAddress();
   if (location.hash) document.fonts.ready.then(readAddress); // the typefaces move the text
 })();

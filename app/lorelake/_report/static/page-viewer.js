@@ -53,5 +53,5 @@ lorelake.pageViewer = (viewer, areas) => {
   back.addEventListener("click", () => turn(-1));
   forward.addEventListener("click", () => turn(1));
   zoom.addEventListener("click", switchZoom);
-  return { show, turn, reveal, switchZoom, page: () => shown.page };
+  return { show, turn, reveal, switchZoom };
 };
