@@ -183,3 +183,8 @@ def test_boxes_round_a_map_are_chained_in_the_order_of_their_keys(tmp_path):
         for item in (At(x, y, heading(f"#{key} - {NAMES[key]}")), At(x, y + 16, PROSE, 220))
     ]
     assert read_pages(tmp_path, Sheet(top=[TITLE], placed=placed)).keys == list("1234")
+
+
+def test_a_title_that_ends_in_a_number_is_not_the_first_key(tmp_path):
+    page = [part for key in range(1, 6) for part in (heading(f"{key}. {NAMES[key]}"), PROSE)]
+    assert read_pages(tmp_path, [heading("Keep 0", 22), *page]).keys == list("12345")

@@ -152,7 +152,7 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     monkeypatch.setattr(materialize, "KEPT_RUNS", 3)  # so the first run is about to leave the history
     (library / "shelf" / "tower.pdf").unlink()
     run(lake)
-    assert len(last_run(lake)[1]) == 39
+    assert len(last_run(lake)[1]) == len(TABLES) - 1
 
 
 def test_row_counts_follow_a_correction_and_a_forgotten_book(example_lake, lake):

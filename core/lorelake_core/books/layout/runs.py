@@ -17,6 +17,7 @@ _WIDEST_SKIP = 5
 _FARTHEST_PAGES = 8
 _NEAREST_OPTIONS = 3
 _LEAST_BID = 0.02
+_TITLE_SCALE = 1.5  # "Level 0" in type this much larger heads the list after it, and is no part of it
 
 
 @dataclass(eq=False)
@@ -139,7 +140,8 @@ class _LinkFinder:
             for other in sorted(self._options(index, last)):
                 later = self.candidates[other]
                 is_in_reach = -1 <= self.book.page_of[later.at] - page <= _FARTHEST_PAGES
-                if is_in_reach and last < later.keys[0] and later.position != candidate.position:
+                is_title = candidate.word != later.word and candidate.style.size > _TITLE_SCALE * later.style.size > 0
+                if is_in_reach and not is_title and last < later.keys[0] and later.position != candidate.position:
                     yield Link(index, other, self._signs(index, other))
 
     def _options(self, index: int, last: Key) -> set[int]:
