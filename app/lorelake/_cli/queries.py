@@ -1,6 +1,6 @@
 """The `sql` and `audit` commands."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
@@ -87,10 +87,22 @@ def audit(
                 if each == name or each not in own:
                     raise
                 errors.append(f"warning: {error}")
+        blocks = None
+        if row_format is Format.TABLE and "disputes" in results and "disputes" not in own_audits(store):
+            blocks = fetch(shared, lorelake_sql.load("views", "open_disputes").text).records()
+
+    def print_audit(each: str) -> None:
+        if each == "disputes" and blocks:
+            from lorelake._cli.disputes import print_disputes
+
+            print_disputes(blocks, lake)
+        else:
+            print_rows(*results[each], row_format)
+
     if name:
-        print_rows(*results[name], row_format)
+        print_audit(name)
     else:
-        _print_audits(results, descriptions, row_format)
+        _print_audits(results, descriptions, row_format, print_audit)
     for message in errors:
         say(message)
     failed_own = [each for each in own if each not in results or results[each].values]
@@ -100,7 +112,12 @@ def audit(
         raise typer.Exit(1)
 
 
-def _print_audits(results: Mapping[str, "Rows"], descriptions: Mapping[str, str], row_format: Format) -> None:
+def _print_audits(
+    results: Mapping[str, "Rows"],
+    descriptions: Mapping[str, str],
+    row_format: Format,
+    print_audit: Callable[[str], None],
+) -> None:
     if row_format is Format.JSON:
         print_json([{"audit": name, **row} for name, rows in results.items() for row in rows.records()])
         return
@@ -108,5 +125,5 @@ def _print_audits(results: Mapping[str, "Rows"], descriptions: Mapping[str, str]
         if rows.values or name in USUAL_AUDITS:
             print_lines([f"{name.upper()}: {descriptions[name]}" + ("" if rows.values else " None.")])
             if rows.values:
-                print_rows(*rows, row_format)
+                print_audit(name)
             print()

@@ -1,0 +1,8 @@
+-- Every column of each open dispute, with its file's name.
+select
+    disputes.*,
+    sources.name as file
+from disputes
+inner join sources using (source_id)
+where disputes.status = 'open'
+order by sources.name, disputes.page, disputes.dispute_id
