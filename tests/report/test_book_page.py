@@ -50,6 +50,52 @@ def test_a_book_is_run_from_the_keyboard(tab, open_book):
     assert tab.locator("#outline a:visible").all_text_contents() == ["5Tool Store"]
 
 
+def test_the_find_box_takes_a_key_however_it_is_typed_and_a_sites_name(tab, open_book):
+    open_book("the-salt-stair")
+    for typed, area in [("room 8", "8 Drowned Gallery"), ("#3", "3 Weighing Hall"), ("9.", "9 Brine Lake")]:
+        tab.keyboard.type(f"/{typed}\n")
+        assert chosen(tab) == area
+    open_book("trouble-at-wickerford")
+    last = tab.locator(".dungeon").last
+    tab.keyboard.type(f"/{last.locator('h2').text_content()}\n")
+    assert last.locator(".area.chosen").count() == 1
+
+
+def test_escape_goes_back_to_the_chosen_area_and_its_page(tab, open_book):
+    open_book("the-salt-stair")
+    tab.keyboard.type("jm]")
+    tab.evaluate("scrollTo(0, document.body.scrollHeight)")
+    tab.keyboard.press("Escape")
+    assert tab.is_visible(".leaf .chosen") and 0 < tab.locator(".area.chosen").bounding_box()["y"] < 400
+
+
+def test_a_page_with_no_picture_says_why(tab, open_book):
+    open_book("trouble-at-wickerford", "page=1")
+    seen = []
+    for _ in range(4):
+        tab.keyboard.type("]")
+        seen.append((tab.text_content("#page-number"), tab.inner_text(".leaf")))
+    assert [number for number, _ in seen] == ["2", "3", "4", "5"]
+    assert any("has no picture. The report draws only" in text for _, text in seen)
+
+
+def test_over_http_the_pdf_button_says_why_it_cannot_open_the_file(browser, example_report):
+    with browser.new_context(offline=True) as context:
+        context.route("**/*", lambda route: route.fulfill(path=example_report / route.request.url.split("/", 3)[3]))
+        tab = context.new_page()
+        tab.goto("http://127.0.0.1/books/the-salt-stair.html")
+        tab.click("text=Open the PDF")
+        assert "the-salt-stair.pdf" in tab.inner_text("dialog:visible")
+
+
+def test_on_a_phone_back_closes_the_page_and_the_title_stays_in_sight(tab, open_book):
+    tab.set_viewport_size(PHONE)
+    open_book("the-salt-stair")
+    tab.click("#dock [data-panel=page]")
+    tab.go_back()
+    assert tab.is_hidden("#side") and tab.is_visible(".masthead .place") and "the-salt-stair" in tab.url
+
+
 def test_references_to_areas_are_links_and_disputes_are_shown(tab, open_book):
     open_book("the-salt-stair")
     assert "the keys jump from 5 to 7" in tab.text_content(".dispute")

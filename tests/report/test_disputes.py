@@ -4,9 +4,10 @@ import pytest
 
 import lorelake
 from lorelake._report.build import build_report
-from lorelake._report.disputes import page_evidence
+from lorelake._report.evidence import page_evidence
 from lorelake_core.books.corrections.remedies import remedies
 from lorelake_warehouse.store import Store
+from support.corrections import correct
 from support.engine import run_steps
 from support.lakes import write_book, write_map
 from support.maps import catalog
@@ -47,7 +48,8 @@ def test_a_dispute_has_its_readings_evidence_and_commands(page, folder):
     assert card.locator("dd").all_inner_texts() == ["1, 3", "2"]
     assert card.locator(".badge:visible").all_inner_texts() == ["Undecided"]
     assert card.locator("img").evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 600
-    assert card.locator(".crop i").count() == 2
+    assert card.locator(".crop i").count() == 3  # both neighbours, and the name of the site
+    assert "keep.pdf" in card.locator("header").inner_text()
     commands = [remedy.command for remedy in remedies(row, str(folder / "the lake"))]
     assert card.locator(".command code").all_inner_texts() == commands
     card.get_by_role("button", name="Copy").first.press("Enter")
@@ -83,6 +85,31 @@ def test_the_charts_say_their_figures_and_lead_to_the_disputes(tab, folder):
     assert (longest.get_attribute("width"), short.get_attribute("width")) == ("100.0%", "3.23%")
     tab.get_by_role("link", name="Key gap").click()
     tab.get_by_text("1 of 33 disputes").wait_for()
+
+
+def test_a_cards_link_keeps_its_lines_marked_and_opens_its_dungeon(page):
+    page.locator(".dispute", has_text="Key gap").locator("header a").click()
+    page.wait_for_selector(".area.chosen")
+    assert page.locator(".leaf mark:visible").count() == 3
+
+
+def test_a_settled_card_says_what_was_done_and_how_to_undo_it(tab, folder, tmp_path):
+    lake = shutil.copytree(folder / "the lake", tmp_path / "lake")
+    [gap] = lorelake.open(lake).sql("from disputes where kind = 'key_gap'")["dispute_id"]
+    correct(lake, "accept", gap)
+    [made] = lorelake.open(lake).table("corrections")["correction_id"]
+    build_report(Store(lake), tmp_path / "out", names=["keep.pdf"], workers=1)
+    tab.goto((tmp_path / "out" / "disputes.html").as_uri())
+    assert "Done: accept the key_gap dispute on page 1" in tab.inner_text(".remedies")
+    assert tab.inner_text(".command code").startswith(f"lorelake correct undo {made} ")
+
+
+def test_rooms_without_areas_marks_the_lines_that_describe_rooms():
+    texts = ["The king was sad.", "A door in the wall opens on stairs.", "He had no heir."]
+    lines = [{"text": text, "box": [50, 100 * n, 250, 100 * n + 12]} for n, text in enumerate(texts, 1)]
+    page = {"page": 1, "width_pt": 600, "height_pt": 800, "lines": lines, "headings": []}
+    dispute = dict.fromkeys(["dungeon_id", "level", "key"]) | {"message": "", "second_reading": "page 1"}
+    assert page_evidence(dispute | {"kind": "rooms_without_areas"}, page).boxes == [(50, 200, 250, 212)]
 
 
 def test_a_second_build_renders_nothing(folder):

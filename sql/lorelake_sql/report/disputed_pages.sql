@@ -11,7 +11,10 @@ printed as (
     select
         source_id,
         page,
-        list({ 'text': text, 'box': [x0, y0, x1, y1], 'size': size, 'is_bold': is_bold } order by position) as lines
+        list(
+            { 'position': position, 'text': text, 'box': [x0, y0, x1, y1], 'size': size, 'is_bold': is_bold }
+            order by position
+        ) as lines
     from page_lines
     semi join disputed using (source_id, page)
     where role = 'body'

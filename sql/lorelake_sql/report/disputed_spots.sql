@@ -1,9 +1,20 @@
--- The place in its map of each dispute that has one: an object's box, or a pixel of a colour that the catalog lacks.
+-- Each place in its map that a dispute names: an object's box, and its rival's, or a pixel of a colour that the catalog lacks.
 select
     disputes.dispute_id,
     [instances.x0, instances.y0, instances.x1, instances.y1] as box
 from disputes
 inner join instances on disputes.source_id = instances.source_id and disputes.instance_id = instances.instance_id
+union all
+select
+    disputes.dispute_id,
+    [instances.x0, instances.y0, instances.x1, instances.y1] as box
+from disputes
+inner join placements
+    on
+        disputes.source_id = placements.source_id
+        and regexp_extract(disputes.message, ', into (\S+)\. ', 1) = placements.placement_id
+inner join instances on placements.source_id = instances.source_id and placements.instance_id = instances.instance_id
+where disputes.kind = 'placement_overlap'
 union all
 select
     disputes.dispute_id,

@@ -15,6 +15,7 @@ select
     disputes.message,
     disputes.fix,
     disputes.other_fix,
+    disputes.line,
     disputes.verdict,
     disputes.status,
     dungeons.name as dungeon_name

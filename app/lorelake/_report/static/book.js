@@ -21,10 +21,13 @@
   const map = mapPane && lorelake.pinnedMap(mapPane, areas, (area) => (openPanel(""), moveTo(area, "start")));
   const sides = { page: viewer, map };
   const areaOf = (node) => areas.find((area) => area.entry.contains(node));
+  const narrowScreen = matchMedia("(max-width: 54rem)");
   let chosen = null;
 
   /** On a narrow screen the outline, the map and the page each open over the key. On a wide one, the last two share a side. */
   function openPanel(name) {
+    // Back closes a panel that covers the key, so opening one is a step in the history.
+    if (name && narrowScreen.matches && !history.state?.hasPanel) history.pushState({ hasPanel: true }, "");
     book.dataset.open = name;
     for (const button of book.querySelectorAll("[data-panel]")) button.ariaExpanded = button.dataset.panel === name;
     if (sides[name]) book.dataset.shown = name;
@@ -49,7 +52,7 @@
 
   /** Chooses an area without a step in the browser's history. */
   function moveTo(area, block) {
-    history.replaceState(null, "", area.link.hash);
+    history.replaceState(history.state, "", area.link.hash);
     choose(area);
     if (!block) return;
     area.entry.scrollIntoView({ block });
@@ -64,6 +67,17 @@
   function showPage(page) {
     viewer?.show(page);
     if (viewer) openPanel("page");
+  }
+
+  /** Opens a page from a dispute's card: its dungeon in the key, and its lines marked on the picture. */
+  function showDisputed(page, address) {
+    const dungeon = document.getElementById(address.get("dungeon"));
+    const own = areas.filter((area) => dungeon?.contains(area.entry));
+    const nearest = own.find((area) => area.pages.at(-1) >= page) ?? own.at(-1);
+    if (nearest) choose(nearest), nearest.entry.scrollIntoView();
+    const boxes = (address.get("marks") ?? "").split(";").map((box) => box.split(",").map(Number));
+    viewer?.markDisputed(page, boxes.filter((box) => box.length === 4));
+    showPage(page);
   }
 
   function showMap(id) {
@@ -88,8 +102,8 @@
   }
 
   function readAddress() {
-    const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
-    if (name.startsWith("page=")) return showPage(Number(name.slice("page=".length)));
+    const address = new URLSearchParams(`name=${location.hash.slice(1)}`), name = address.get("name");
+    if (name.startsWith("page=")) return showDisputed(Number(name.slice("page=".length)), address);
     if (name.startsWith("map=")) return showMap(name.slice("map=".length));
     const target = document.getElementById(name);
     const area = target?.matches(".dungeon") ? areaOf(target.querySelector(".area")) : areaOf(target);
@@ -102,9 +116,13 @@
   /** Narrows the outline to the areas with this very key if there are any, else to the areas and headings with all the words. */
   function narrow() {
     const typed = plain(goTo.value), words = typed.split(/\s+/);
-    const keyed = typed ? areas.filter((area) => plain(area.link.firstChild.textContent) === typed) : [];
+    const withKey = (wanted) => areas.filter((area) => wanted && plain(area.link.firstChild.textContent) === wanted);
+    // "room 14", "#14", "(14)" and "14." all mean the key 14.
+    const bare = typed.replace(/^(?:\p{L}{3,}\.?\s+(?=[#(]?\p{L}?\d))?[#(\[\s]*|[.:)\]]+$/gu, "");
+    const keyed = withKey(typed).length ? withKey(typed) : withKey(bare);
+    const siteName = (area) => plain(area.entry.closest(".dungeon").querySelector("h2").textContent);
     const having = (text) => areas.filter((area) => words.every((word) => text(area).includes(word)));
-    const fitting = keyed.length ? keyed : having((area) => (area.text ??= plain(area.entry.textContent)));
+    const fitting = keyed.length ? keyed : having((area) => (area.text ??= `${siteName(area)} ${plain(area.entry.textContent)}`));
     const kept = new Set(fitting);
     for (const area of areas) area.link.hidden = !kept.has(area);
     for (const link of headingLinks) link.hidden = keyed.length > 0 || !words.every((word) => plain(link.textContent).includes(word));
@@ -114,7 +132,7 @@
     }
     noArea.hidden = kept.size > 0 || headingLinks.some((link) => !link.hidden);
     const named = keyed.length ? keyed : having((area) => plain(area.heading));
-    const best = named.length ? named : fitting;
+    const best = [named, having(siteName), fitting].find((found) => found.length) ?? [];
     return best.find((area) => area.entry.parentElement === chosen?.entry.parentElement) ?? best[0];
   }
 
@@ -133,7 +151,10 @@
   book.addEventListener("click", (event) => {
     const control = event.target.closest("a, button"), area = areaOf(event.target);
     if (area && area !== chosen) moveTo(area);
-    if (control?.matches("[href^='#page=']")) {
+    if (control?.matches("[href^='file:']") && location.protocol !== "file:") {
+      event.preventDefault();
+      document.getElementById("no-pdf").showModal();
+    } else if (control?.matches("[href^='#page=']")) {
       event.preventDefault();
       showPage(Number(control.hash.split("=")[1]));
     } else if (control?.matches("[href^='#map=']")) {
@@ -172,10 +193,12 @@
     Escape() {
       if (goTo?.value) (goTo.value = ""), narrow();
       openPanel("");
-      (chosen?.entry ?? key).focus({ preventScroll: true });
+      if (chosen) moveTo(chosen, isInSight(chosen) ? "nearest" : "start");
+      else key.focus({ preventScroll: true });
     },
   });
   addEventListener("hashchange", readAddress);
+  addEventListener("popstate", ({ state }) => state?.hasPanel || openPanel(""));
   viewer?.show(areas[0]?.pages[0]);
   map?.show(null);
   openPanel("");

@@ -64,7 +64,7 @@ def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
     """The commands for an open dispute, the recommended one first. They hold no text from the book."""
     if dispute["status"] != "open":
         return []
-    in_lake = f" --lake {shlex.quote(lake)}" if lake else ""
+    in_lake = _in_lake(lake)
     target = shlex.quote(dispute["dispute_id"]) + in_lake
     accept = Remedy("Accept the reading as it is", f'lorelake correct accept {target} --reason "I checked it"')
     command, fix = f"lorelake correct fix {target}", suggested_fix(dispute)
@@ -80,3 +80,12 @@ def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
         command = f'lorelake correct move-passage {shlex.quote(dispute["source_id"])} "WORDS" --to {area}{in_lake}'
         return [accept, Remedy("Give it the passage that has these words", f'{command} --reason "It belongs there"')]
     return [accept]
+
+
+def undoing(correction_id: str, summary: str, lake: str | None = None) -> Remedy:
+    """What a correction did, with the command that takes it back."""
+    return Remedy(f"Done: {summary}. To undo it", f"lorelake correct undo {shlex.quote(correction_id)}{_in_lake(lake)}")
+
+
+def _in_lake(lake: str | None) -> str:
+    return f" --lake {shlex.quote(lake)}" if lake else ""
