@@ -1,4 +1,4 @@
--- Each place in its map that a dispute names: an object's box, and its rival's, or a pixel of a colour that the catalog lacks.
+-- Each place in its map that a dispute names: the boxes of its objects, or a pixel of a colour that the catalog lacks.
 select
     disputes.dispute_id,
     [instances.x0, instances.y0, instances.x1, instances.y1] as box

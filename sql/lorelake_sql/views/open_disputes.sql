@@ -1,6 +1,6 @@
 -- Every column of each open dispute, with its file's name.
 select
-    disputes.*,
+    disputes.*, -- noqa: AM04
     sources.name as file
 from disputes
 inner join sources using (source_id)
