@@ -38,7 +38,8 @@ def page_evidence(dispute: Row, page: Row, labels: Sequence[Box] = ()) -> Eviden
     """`labels` are where a map on the page prints the disputed key."""
     size = page["width_pt"], page["height_pt"]
     boxes = [*(labels or _named_boxes(dispute, page))[:_MOST_MARKS], *_site_heading(dispute, page)]
-    window = _window(boxes, size, _LEAST_WIDTH_PT, _BEFORE_HEADING) if boxes else _opening_of(page)
+    least_width = max(_LEAST_WIDTH_PT, min(size) / 2)  # a poster's type is larger too
+    window = _window(boxes, size, least_width, _BEFORE_HEADING) if boxes else _opening_of(page)
     caption = ", ".join(filter(None, [f"Page {page['page']}", dispute.get("dungeon_name")]))
     return _evidence(View(page["page"], _SIDE_PX, window), window, boxes, caption)
 

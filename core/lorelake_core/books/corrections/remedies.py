@@ -71,7 +71,8 @@ def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
     if dispute["fix"]:
         return [Remedy(dispute["fix"], command), accept]
     if dispute.get("other_fix"):
-        return [accept, Remedy(dispute["other_fix"], command)]
+        other = Remedy(dispute["other_fix"], command)
+        return [other, accept] if dispute["verdict"] == "overturned" else [accept, other]
     if fix and fix.action in ("add-area", "add-list"):
         label = f"{fix.label}, given the page and the first words of the entry"
         return [accept, Remedy(label, f'{command} --page PAGE --heading "WORDS"')]
