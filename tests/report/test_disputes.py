@@ -71,6 +71,21 @@ def test_filters_survive_a_reload_and_names_stay_text(page):
     assert page.locator(".classes input:checked").get_attribute("data-class") == MARKUP
 
 
+def test_back_returns_to_the_same_place_and_no_filter_empties_the_list(page):
+    page.get_by_label("Kind").select_option("count_drift")
+    offered = page.get_by_label("Book or map").locator("option:enabled").all_text_contents()
+    assert "a.png" in offered and "b.png" not in offered
+    page.get_by_role("button", name="Show more").click()
+    link = page.locator(".dispute header a").nth(30)
+    link.scroll_into_view_if_needed()
+    before = link.bounding_box()
+    link.click()
+    page.wait_for_selector("#map-view")
+    page.go_back()
+    page.evaluate("document.fonts.ready")
+    assert link.bounding_box() == pytest.approx(before, abs=1)
+
+
 def test_the_charts_say_their_figures_and_lead_to_the_disputes(tab, folder):
     tab.goto((folder / "out" / "index.html").as_uri())
     assert tab.locator(".chart strong").all_text_contents() == [

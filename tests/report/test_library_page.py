@@ -1,5 +1,7 @@
+import json
 import re
-from urllib.parse import unquote
+import shutil
+from urllib.parse import unquote, urlencode
 
 import pytest
 
@@ -26,7 +28,14 @@ def results(tab, **fields):
     return tab.locator("#results .whole h2").all_text_contents()
 
 
-def test_every_book_has_its_cover(shelf):
+def results_at(tab, fragment):
+    tab.evaluate("fragment => new Promise(done => { onhashchange = done; location.hash = fragment })", fragment)
+    return results(tab)
+
+
+def test_every_book_has_its_cover_and_file_name(shelf, example_lake):
+    files = [name for (name,) in rows(example_lake, "select name from sources where kind = 'module'")]
+    assert sorted(shelf.locator("#shelf .file").all_text_contents()) == sorted(files)
     assert shelf.locator("#shelf .title").all_text_contents() == [
         "The Bell under Harrow Hill",
         "The Salt Stair",
@@ -70,8 +79,7 @@ def test_the_filters_agree_with_the_search_command(shelf, example_lake):
         ({"words": "flooded gallery "}, {"words": "flooded gallery"}),
     ]:
         expected = {row["dungeon"] or row["book"] for row in lake.search(**arguments, exact=True).to_dicts()}
-        blank = dict.fromkeys(("words", "monster", "size", "level", "system"), "")
-        assert set(results(shelf, **blank | fields)) == expected, fields
+        assert set(results_at(shelf, urlencode(fields))) == expected, fields
         sizes.add(len(expected))
     assert len(sizes) > 1
 
@@ -85,6 +93,51 @@ def test_words_find_what_the_search_command_finds_in_the_same_order(shelf, examp
     results(shelf, words=f"{words} ")
     script = "items => items.map(item => [item.querySelector('h2').textContent, item.className == 'whole'])"
     assert expected and list(map(tuple, shelf.eval_on_selector_all("#results > li", script))) == expected
+
+
+def test_a_title_leads_to_its_book(shelf):
+    for words in ("the salt sta", "The Salt Stair"):
+        results(shelf, words=words)
+        assert shelf.locator("#titles b").all_text_contents() == ["The Salt Stair"]
+    assert "the" not in map(str.lower, shelf.locator("mark").all_text_contents())
+    for _ in range(2):
+        shelf.keyboard.press("Enter")
+    shelf.wait_for_url(re.compile(r"/books/[^#]+$"))
+    assert "The Salt Stair" in shelf.title()
+
+
+def test_no_filter_on_offer_empties_the_list_and_an_unknown_one_is_dropped(shelf):
+    assert results_at(shelf, "words=zombies&size=1-7&level=99&system=none") == ["The Salt Mine"]
+    assert shelf.url.endswith("#words=zombies")
+    shelf.focus("[name=monster]")
+    script = """options => options.map(({ value, disabled, parentElement: { name } }) =>
+        [name ?? "monster", value, disabled])"""
+    choices = shelf.eval_on_selector_all("#finder option:not([value=''])", script)
+    assert {is_withheld for *_, is_withheld in choices} == {True, False}
+    for name, value, is_withheld in choices:
+        assert bool(results_at(shelf, urlencode({"words": "zombies", name: value}))) != is_withheld, (name, value)
+
+
+def test_back_returns_to_the_same_place_in_a_long_list(tab, example_report, tmp_path):
+    """The examples are too few for a second page of results, so the page is given each of them many times."""
+    index = shutil.copytree(example_report, tmp_path / "report") / "index.html"
+    page = index.read_text(encoding="utf-8")
+    catalogue = re.search(r'id="catalogue">(.*?)</script>', page)[1]
+    many = json.loads(catalogue)
+    many["books"] *= 15
+    index.write_text(page.replace(catalogue, json.dumps(many)), encoding="utf-8")
+    tab.goto(index.as_uri())
+    assert len(results(tab, size="1-40")) == 20
+    tab.click("#more")
+    link = tab.locator("#results h2 a").nth(33)
+    link.scroll_into_view_if_needed()
+    before = link.bounding_box()
+    link.click()
+    tab.wait_for_selector("#book")
+    tab.go_back()
+    assert len(results(tab)) == 40
+    assert link.bounding_box() == pytest.approx(before, abs=1)
+    assert link.evaluate("link => link === document.activeElement")
 
 
 def test_the_page_says_what_it_searched_for(shelf):

@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 import lorelake
 from lorelake._report.build import build_report
 from lorelake._report.class_pictures import ClassPicture
-from lorelake._report.maps import object_pixels
+from lorelake._report.object_shapes import ObjectShapes
 from lorelake.villages import generate
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.runs import run_starts, runs_from_starts
@@ -31,6 +31,8 @@ def folder(tmp_path_factory):
     grid = [(x, y, x + 5, y + 5) for x in range(0, 700, 7) for y in range(0, 357, 7)]
     write_map(folder / "in" / "city.png", size=(720, 357), river=[(705, 0, 715, 357)], house=grid)
     (write_map(folder / "in" / "torn.png")).write_bytes(b"no picture")
+    hooks = [(10, 10, 15, 90), (10, 43, 40, 47), (30, 30, 60, 35), (50, 30, 60, 60)]
+    write_map(folder / "in" / "hooks.png", house=[], tree=hooks)
     generate(folder / "in" / "villages", 1)
     run_steps(folder / "lake", folder / "in")
     build_report(Store(folder / "lake"), folder / "out", workers=1)
@@ -87,6 +89,7 @@ def test_a_side_count_shows_its_witnesses(ford):
     assert boxes(ford, ".map-witnesses") == HOUSES[:2]
     assert boxes(ford, "#map-river") == [(45, 0, 55, 100)]
     assert ford.locator("#map-labels text").all_text_contents() == ["1", "2"]
+    assert ford.is_hidden("#map-hint")
     ford.locator("#witness-list button").last.press("Enter")
     assert boxes(ford, ".map-chosen") == [HOUSES[1]]
     ford.keyboard.press("Escape")
@@ -95,7 +98,9 @@ def test_a_side_count_shows_its_witnesses(ford):
 
 def test_a_tap_picks_the_object_inside_a_ring_and_keys_move_the_map(ford):
     ford.mouse.click(*on_screen(ford, 77, 70))
-    assert ford.locator("#object-box").inner_text() == "[72, 65, 83, 76]"
+    ford.get_by_text("[72, 65, 83, 76]").wait_for()
+    ford.mouse.click(*on_screen(ford, 63.5, 70))  # the ring's own pixel
+    ford.get_by_text("[60, 50, 95, 90]").wait_for()
     whole = on_screen(ford, 60, 50)[0] - on_screen(ford, 50, 50)[0]
     ford.keyboard.press("+")
     before = on_screen(ford, 50, 50)
@@ -104,11 +109,32 @@ def test_a_tap_picks_the_object_inside_a_ring_and_keys_move_the_map(ford):
     assert on_screen(ford, 50, 50)[1] == pytest.approx(before[1] - 80, abs=1)
 
 
+def test_a_tap_picks_the_pixels_owner_though_a_smaller_box_covers_it(tab, folder):
+    tab.goto((folder / "out" / "maps" / "hooks.html").as_uri())
+    for pixel, box in [((35, 45), "[10, 10, 40, 90]"), ((55, 45), "[30, 30, 60, 60]")]:
+        tab.mouse.click(*on_screen(tab, *pixel))
+        tab.get_by_text(box).wait_for()
+
+
+def test_keys_work_after_a_tick_and_a_reload_keeps_what_was_chosen(ford):
+    ford.get_by_role("checkbox", name=MARKUP).click()
+    ford.keyboard.press("j")
+    assert len(boxes(ford, ".map-chosen")) == 1
+    ford.get_by_role("button", name="house, left of the river: 2").click()
+    ford.keyboard.press("k")
+    ford.reload()
+    assert (boxes(ford, ".map-witnesses"), boxes(ford, ".map-chosen")) == (HOUSES[:2], [HOUSES[1]])
+    assert not ford.get_by_role("checkbox", name=MARKUP).is_checked()
+    ford.evaluate("location.hash = 'class=moat&count=999&object=none'")
+    ford.get_by_text("Objects shown: 6").wait_for()
+
+
 def test_thousands_of_witnesses_need_few_elements(tab, folder):
     tab.goto((folder / "out" / "maps" / "city.html").as_uri())
     tab.get_by_role("button", name="house, left of the river: 5,100").click()
     assert len(boxes(tab, ".map-witnesses")) == 5100
     assert tab.locator("*").count() < 500
+    assert tab.inner_text("#map-hint") == "Zoom in for 5,100 numbers"
     listed = tab.locator("#witness-list li").count()
     tab.get_by_role("button", name="Show more").click()
     assert tab.locator("#witness-list li").count() == 2 * listed
@@ -118,7 +144,12 @@ def test_the_list_finds_a_village_whose_question_shows_its_witnesses(tab, folder
     [answer] = lorelake.open(folder / "lake").table("questions")["answer"]
     tab.goto((folder / "out" / "maps.html").as_uri())
     assert "torn.png" in tab.locator(".notice").text_content()
-    assert tab.locator("#listing li").count() == 3
+    assert tab.locator("#listing li").count() == 4
+    tab.get_by_role("searchbox").fill("houses")
+    names = tab.locator("#listing h2").all_text_contents()
+    assert {"city.png", "ford #1.png"} <= {*names} and "hooks.png" not in names
+    tab.get_by_role("searchbox").clear()
+    tab.get_by_role("searchbox").blur()
     tab.keyboard.press("/")
     tab.keyboard.type("villages/maps")
     tab.locator("#listing a").click()
@@ -126,10 +157,16 @@ def test_the_list_finds_a_village_whose_question_shows_its_witnesses(tab, folder
     assert len(boxes(tab, ".map-witnesses")) == answer > 0
 
 
-def test_on_a_phone_the_map_stays_in_sight(ford):
+def test_on_a_phone_the_map_and_a_tapped_objects_card_stay_in_sight(ford):
     ford.set_viewport_size({"width": 340, "height": 640})
     ford.locator(".sides button").last.click()
     assert 0 <= on_screen(ford, 50, 50)[1] < 320
+    ford.mouse.click(*on_screen(ford, 77, 70))
+    ford.get_by_text("[72, 65, 83, 76]").wait_for()
+    card, figure = (ford.locator(selector).bounding_box() for selector in (".object", ".map"))
+    assert figure["y"] + figure["height"] <= card["y"] <= 640 - card["height"]
+    ford.get_by_role("button", name="Close").click()
+    assert ford.is_hidden("#object-details")
     assert ford.evaluate("document.documentElement.scrollWidth") <= 340
 
 
@@ -153,7 +190,7 @@ def test_objects_joined_by_corners_or_cut_from_a_row_have_pixels_too():
     pixels = picture_of([[1, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0], [0] * 6, [1] * 6]).pixels
     shapes = [([0, 0, 2, 2], 2), ([0, 3, 3, 4], 3), ([3, 3, 6, 4], 3)]
     objects = [{"class_name": "c1", "box": box, "area_px": area} for box, area in shapes]
-    assert object_pixels(pixels, objects) == [(1, 1), (1, 3), (4, 3)]
+    assert ObjectShapes(pixels, objects).inner_pixels() == [(1, 1), (1, 3), (4, 3)]
 
 
 def test_the_largest_classes_of_a_huge_catalog_keep_their_colours():

@@ -56,6 +56,7 @@ def _book(site: SiteWriter, row: Row) -> Row:
     source, cover = site.sources[row["source_id"]], cover_picture(row["source_id"])
     return row | {
         "title": source.title,
+        "file": source.name,
         "status": source.status,
         "page": source.page,
         "ocr_note": ocr_note(row["ocr_share"]),

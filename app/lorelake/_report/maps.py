@@ -3,27 +3,20 @@
 import json
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 from urllib.parse import quote
 
-import numpy as np
-
 from lorelake._report.class_pictures import ClassPicture, MapCrop, draw_map_crops
 from lorelake._report.drawing import Drawing
+from lorelake._report.object_shapes import ObjectShapes
 from lorelake._report.site import SiteWriter, Source
 from lorelake._values import Row
-from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.components import number_components
 from lorelake_core.maps.scenes.count_words import what_was_counted
 from lorelake_core.maps.scenes.record import SIDES
-from lorelake_core.maps.scenes.runs import group_areas, group_boxes
 
 _THUMBNAIL_PX = 400
-
-Pixel = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -44,9 +37,7 @@ class MapView:
 
     @cached_property
     def objects(self) -> list[Row]:
-        objects = json.loads(self.row["objects"])
-        pixels = object_pixels(self.picture.pixels, objects)
-        return [each | {"pixel": pixel} for each, pixel in zip(objects, pixels, strict=True)]
+        return list(json.loads(self.row["objects"]))
 
     @cached_property
     def counts(self) -> list[Row]:
@@ -79,11 +70,15 @@ class MapView:
 
     @property
     def script_data(self) -> Row:
+        shapes = ObjectShapes(self.picture.pixels, self.objects)
         return {
             "width": self.picture.width,
             "height": self.picture.height,
             "slots": list(self.picture.slots.items()),
-            "objects": self.objects,
+            "objects": [
+                each | {"pixel": pixel} for each, pixel in zip(self.objects, shapes.inner_pixels(), strict=True)
+            ],
+            "shapes": shapes.packed(),
             "ground": [row["class_name"] for row in self.classes if row["instance_count"] is None],
             "counts": [{key: count[key] for key in ("ids", "classes", "river", "caption")} for count in self.counts],
             "commands": [self._correction("drop-object"), self._correction("reclassify-object", "CLASS")],
@@ -136,7 +131,7 @@ def write(site: SiteWriter) -> None:
             "size": f"{picture.width} \N{MULTIPLICATION SIGN} {picture.height} px",
             "objects": row["object_count"],
             "disputes": row["open_disputes"],
-            "classes": " ".join(picture.names),
+            "classes": row["present_classes"],
         }
     site.draw(drawings)
     thumbnails = {source.source_id: _thumbnail(source) for source in sources if site.has(_thumbnail(source))}
@@ -146,48 +141,3 @@ def write(site: SiteWriter) -> None:
 
 def _thumbnail(source: Source) -> str:
     return f"pictures/{source.source_id}.png"
-
-
-def object_pixels(pixels: ClassMap, objects: Sequence[Row]) -> list[Pixel | None]:
-    """Return a pixel inside each object, by which a correction can name it; None where none is certain."""
-    names = sorted({each["class_name"] for each in objects})
-    by_edges = _patches(pixels, names, by_corners=False)
-    found = [by_edges.get(_shape(each)) for each in objects]
-    if all(found):
-        return found
-    by_corners = _patches(pixels, names, by_corners=True)
-    return [
-        pixel or by_corners.get(_shape(each)) or _in_a_cut_piece(pixels, each, objects)
-        for each, pixel in zip(objects, found, strict=True)
-    ]
-
-
-def _shape(each: Row) -> tuple[object, ...]:
-    return each["class_name"], each["area_px"], *each["box"]
-
-
-def _patches(pixels: ClassMap, names: Sequence[str], by_corners: bool) -> dict[tuple[object, ...], Pixel]:
-    """Map each patch's class, area and box to the middle of its longest run near its middle row."""
-    runs = pixels.runs_of(*names)
-    if not len(runs):
-        return {}
-    patch, count = number_components(runs, range(len(pixels.names)) if by_corners else ())
-    areas, boxes = group_areas(runs, patch, count), group_boxes(runs, patch, count)
-    off_middle = np.abs(2 * runs.y - boxes[patch, 1] - boxes[patch, 3])
-    order = np.lexsort((-runs.length, off_middle, patch))
-    best = runs.take(order[np.searchsorted(patch[order], np.arange(count))])
-    columns = (best.label, areas, boxes, (best.x0 + best.x1) // 2, best.y)
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    return {(pixels.names[label], area, *box): (x, y) for label, area, box, x, y in rows}
-
-
-def _in_a_cut_piece(pixels: ClassMap, piece: Row, objects: Sequence[Row]) -> Pixel | None:
-    """Return the box centre of a piece of a split patch, if that is painted and in no other box of its class."""
-    x0, y0, x1, y1 = piece["box"]
-    x, y, name = (x0 + x1) // 2, (y0 + y1) // 2, piece["class_name"]
-    boxes = (each["box"] for each in objects if each["class_name"] == name and each is not piece)
-    is_shared = any(left <= x < right and top <= y < bottom for left, top, right, bottom in boxes)
-    runs = pixels.runs
-    row = slice(*np.searchsorted(runs.y, [y, y + 1]))
-    label = runs.label[row][np.searchsorted(runs.x0[row], x, side="right") - 1]
-    return (x, y) if label == pixels.names.index(name) and not is_shared else None

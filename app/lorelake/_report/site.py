@@ -27,6 +27,7 @@ from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.saving.names import safe_name
+from lorelake_core.text.search_words import folding_rules
 from lorelake_core.workers.dispatch import Workers
 from lorelake_core.workers.jobs import Failure
 from lorelake_warehouse.connection import Connection, fetch, plain_errors
@@ -40,7 +41,7 @@ _RECORD_NAME = ".lorelake-report.json"
 # Editing one of these renders every page again.
 _CODE = (
     *("lorelake._report", "lorelake._passages", "lorelake._values", "lorelake._wording"),
-    *("lorelake_core.books.keys", "lorelake_core.books.passages.markdown"),
+    *("lorelake_core.books.keys", "lorelake_core.books.passages.markdown", "lorelake_core.text.plurals"),
 )
 _ROWS_AT_ONCE = 64
 _REPLACED = "Its path now holds another file, which cannot be read. Put the first one back, and use `lorelake run`."
@@ -211,6 +212,7 @@ def environment() -> jinja2.Environment:
     )
     templates.filters.update(link=_link, plural=plural, page_range=page_range, party_levels=party_levels)
     templates.filters.update(html=to_html, without_title=without_title)
+    templates.globals.update(folding_rules=folding_rules)
     return templates
 
 

@@ -4,6 +4,9 @@ with classes as (
         source_id,
         to_json(list(scene_classes order by position)) as classes,
         list([class_name, hex] order by position) as class_colours,
+        string_agg(concat_ws(' ', class_name, family), ' ' order by position) filter (
+            where coalesce(instance_count, coverage_pct) > 0
+        ) as present_classes,
         coalesce(sum(instance_count), 0)::bigint as object_count
     from scene_classes
     semi join covered using (source_id)
@@ -72,6 +75,7 @@ select
     classes.class_colours,
     classes.classes,
     classes.object_count,
+    coalesce(classes.present_classes, '') as present_classes,
     coalesce(objects.objects, '[]') as objects,
     coalesce(sides.sides, '[]') as sides,
     coalesce(asked.questions, '[]') as questions,

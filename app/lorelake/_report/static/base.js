@@ -28,7 +28,7 @@ const lorelake = (() => {
   /** Runs an action for each of these keys, unless the user is typing. */
   function shortcuts(actions) {
     document.addEventListener("keydown", (event) => {
-      const isTyping = event.target.matches("input, select, textarea");
+      const isTyping = event.target.matches("input:not([type=checkbox], [type=radio]), select, textarea");
       const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
       if (!Object.hasOwn(actions, event.key) || isChord || (isTyping && event.key !== "Escape")) return;
       event.preventDefault();

@@ -10,11 +10,22 @@ function showListing({ noun, atATime, wordsOf, matches, fill }) {
   const fields = [...form.elements].filter((field) => field.name);
   const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
   const initial = new Map(fields.map((field) => [field, field.options?.[0].value ?? ""]));
+  const { fold: stems } = lorelake.termFinder({ folding: JSON.parse(byId("listing-folding").textContent) });
+  const place = lorelake.listPlace(list);
   let found = [];
 
-  function showMore() {
+  /** A word may be part of one of the item's, or another form of it: "houses" finds a house. */
+  function withWords(text) {
+    const words = fold(text).split(/\s+/).filter(Boolean).map((word) => [word, ` ${stems(word).join(" ")} `]);
+    const has = (item, [word, stem]) =>
+      (item.folded ??= fold(wordsOf(item))).includes(word) ||
+      (item.stems ??= ` ${stems(wordsOf(item)).join(" ")} `).includes(stem);
+    return items.filter((item) => words.every((word) => has(item, word)));
+  }
+
+  function showMore(howMany = atATime) {
     const start = list.childElementCount;
-    for (const item of found.slice(start, start + atATime)) {
+    for (const item of found.slice(start, start + howMany)) {
       const element = byId("listing-item").content.firstElementChild.cloneNode(true);
       fill((name) => element.querySelector(`[data-part="${name}"]`), item);
       list.append(element);
@@ -23,26 +34,27 @@ function showListing({ noun, atATime, wordsOf, matches, fill }) {
     return list.children[start];
   }
 
-  function refresh() {
+  function refresh(howMany) {
     const asked = Object.fromEntries(fields.map((field) => [field.name, field.value]));
-    const words = fold(asked.words).split(/\s+/).filter(Boolean);
-    const hasWords = (item) => words.every((word) => (item.folded ??= fold(wordsOf(item))).includes(word));
-    found = items.filter((item) => matches(item, asked) && hasWords(item));
+    const candidates = withWords(asked.words);
+    found = candidates.filter((item) => matches(item, asked));
+    lorelake.offerChoices(form, (change) => {
+      const other = { ...asked, ...change };
+      return candidates.some((item) => matches(item, other));
+    });
     const total = counted(items.length, noun);
     byId("listing-count").textContent =
       found.length === items.length ? total : `${found.length.toLocaleString("en")} of ${total}`;
     byId("listing-empty").hidden = found.length > 0;
     list.replaceChildren();
-    showMore();
+    showMore(howMany);
   }
 
   function followAddress() {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    for (const field of fields) {
-      field.value = asked.get(field.name) ?? initial.get(field);
-      if (field.selectedIndex < 0) field.value = initial.get(field);
-    }
-    refresh();
+    const before = history.state;
+    lorelake.fillFromAddress(form);
+    refresh(Math.max(before?.shown ?? 0, atATime));
+    place.restore(before);
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());

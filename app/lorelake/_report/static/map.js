@@ -17,6 +17,7 @@
   const switches = all("input[data-class]");
   const countButtons = all("button[data-count]");
   const palette = new MapPalette(byId("map-pixels"));
+  const shapes = new MapShapes(data.shapes, data.objects, data.width);
   const viewer = new MapViewer(byId("map-view"), data.width, data.height, { onMove: drawLabels, onTap: pickAt });
   let visible = [];
   let witnesses = [];
@@ -53,7 +54,8 @@
     const labels = [];
     for (const [[x0, y0, x1], text] of inSight.length > MOST_LABELS ? [] : inSight) {
       const half = text.length * size * 0.3;
-      const [x, y] = [Math.max(half, Math.min((x0 + x1) / 2, data.width - half)), Math.max(y0 - size / 3, size)];
+      const x = Math.max(Math.max(left, 0) + half, Math.min((x0 + x1) / 2, Math.min(right, data.width) - half));
+      const y = Math.max(y0 - size / 3, Math.max(top, 0) + size);
       if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < size)) continue;
       taken.push({ x, y, half });
       const label = document.createElementNS(viewer.svg.namespaceURI, "text");
@@ -62,15 +64,14 @@
       labels.push(label);
     }
     byId("map-labels").replaceChildren(...labels);
+    const missing = inSight.length - labels.length;
+    byId("map-hint").hidden = !missing;
+    byId("map-hint").textContent =
+      `Zoom in for ${missing.toLocaleString("en")} ${labels.length ? "more " : ""}${count ? "number" : "name"}${missing === 1 ? "" : "s"}`;
   }
 
-  function pickAt([x, y]) {
-    const distance = ({ box: [x0, y0, x1, y1] }) => Math.hypot(Math.max(x0 - x, 0, x - x1), Math.max(y0 - y, 0, y - y1));
-    const size = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
-    // A wall's box holds the whole town, so a small object nearby comes before a large one round the spot.
-    const cost = (object) => distance(object) + Math.sqrt(size(object)) / 10;
-    const near = visible.filter((object) => distance(object) * viewer.scale <= REACH_PX);
-    choose(near.sort((one, two) => cost(one) - cost(two))[0] ?? null);
+  async function pickAt(point) {
+    choose(await shapes.nearest(point, visible, REACH_PX / viewer.scale));
   }
 
   function choose(object) {
@@ -80,6 +81,7 @@
     byId("object-name").textContent = object?.id ?? "Pick an object on the map";
     const shown = `Objects shown: ${visible.length.toLocaleString("en")}`;
     byId("map-caption").textContent = count?.caption ?? object?.id ?? shown;
+    writeAddress();
     if (!object) return;
     const metres = (value, less, more) => `${Math.abs(value)} m ${value < 0 ? less : more}`;
     byId("object-box").textContent = `[${object.box.join(", ")}]`;
@@ -133,9 +135,22 @@
     showCount(null);
   }
 
+  function writeAddress() {
+    const on = switches.filter((box) => box.checked).map((box) => box.dataset.class);
+    const classes = on.length === switches.length ? [] : on.length ? on : [""];
+    const state = new URLSearchParams(classes.map((name) => ["class", name]));
+    if (count) state.set("count", data.counts.indexOf(count));
+    if (chosen) state.set("object", chosen.id);
+    const hash = state.size ? `#${state}` : "";
+    if (hash !== location.hash) history.replaceState(null, "", location.pathname + hash);
+  }
+
+  // What the map does not have is ignored. An empty class stands for none.
   function followAddress() {
     const asked = new URLSearchParams(location.hash.slice(1));
-    if (asked.has("class")) switchOn((name) => name === asked.get("class"));
+    const classes = asked.getAll("class").filter((name) => !name || switches.some((box) => box.dataset.class === name));
+    for (const box of switches) box.checked = !classes.length || classes.includes(box.dataset.class);
+    showCount(countButtons.find((button) => button.dataset.count === asked.get("count")));
     if (objectsById.has(asked.get("object"))) visit(objectsById.get(asked.get("object")));
   }
 
@@ -145,6 +160,7 @@
     whole: () => viewer.showWhole(),
     previous: () => step(-1),
     next: () => step(1),
+    close: () => choose(null),
     all: () => switchOn(() => true),
     none: () => switchOn(() => false),
     only: (button) => switchOn((name) => name === button.dataset.only),
@@ -159,8 +175,8 @@
   }
   for (const box of [...switches, byId("show-boxes")]) box.addEventListener("change", draw);
   lorelake.shortcuts({ j: actions.next, k: actions.previous, Escape: () => showCount(null) });
-  addEventListener("hashchange", followAddress);
+  // The skip link's fragment is a place on the page.
+  addEventListener("hashchange", () => (byId(location.hash.slice(1)) ? writeAddress() : followAddress()));
   byId("show-boxes").checked = data.objects.length > 0 && data.objects.length <= MOST_BOXES;
-  draw();
   followAddress();
 })();

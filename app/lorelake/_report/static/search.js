@@ -3,7 +3,7 @@
 
 lorelake.searcher = (catalogue) => {
   const { books } = catalogue, { runs, fold, terms: termsOf } = lorelake.termFinder(catalogue);
-  const USUAL_ENTRY_BYTES = 600, MOST_PHRASE_CHECKS = 300;
+  const USUAL_ENTRY_BYTES = 600, MOST_PHRASE_CHECKS = 300, MOST_TITLES = 6;
   const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
   const padded = (text) => ` ${fold(text).join(" ")} `;
   const bm25 = (rarity, frequency, size) => Math.log(1 + rarity) * frequency * 2.2 / (frequency + 1.2 * (0.25 + 0.75 * size));
@@ -80,7 +80,8 @@ lorelake.searcher = (catalogue) => {
   /** The groups that hold some term, each with its rows, best first. */
   async function matches(words, passes) {
     const index = await lorelake.load("search/index.js"), terms = termsOf(words, index);
-    const rows = scored(await Promise.all(terms.map(hitsOf)), index.sizes).filter((row) => passes(groupOf[row.entry]));
+    const everyRow = scored(await Promise.all(terms.map(hitsOf)), index.sizes);
+    const rows = everyRow.filter((row) => passes(groupOf[row.entry]));
     const isTogether = (row) => row.forms.size === terms.length;
     await weighPhrase(rows.filter(isTogether), padded(words));
     const found = new Map();
@@ -100,7 +101,19 @@ lorelake.searcher = (catalogue) => {
     const spellings = terms.map(({ typed }, term) => shown.find((row) => row.forms.has(term))?.forms.get(term).spelling ?? typed);
     const isAsTyped = runs(words).every((word) => spellings.includes(word));
     const marked = new Set(terms.flatMap((term) => term.forms.map(({ form }) => form)));
-    return { results, marked, searchedFor: isAsTyped ? null : spellings.join(" ") };
+    const unfiltered = [...new Set(everyRow.map((row) => groupOf[row.entry]))];
+    return { results, unfiltered, marked, searchedFor: isAsTyped ? null : spellings.join(" ") };
+  }
+
+  /** The books whose title or file name has every word, shortest title first. The last word may be half typed. */
+  function booksNamed(text) {
+    const words = fold(text), open = /\s$/.test(text) ? null : runs(text).at(-1);
+    const isNamed = (book) => {
+      const name = `${book.title} ${book.file}`, own = (book.names ??= { runs: runs(name), folded: fold(name) });
+      return words.every((word, at) => own.folded.includes(word)
+        || (open && at === words.length - 1 && own.runs.some((run) => run.startsWith(open))));
+    };
+    return words.length ? books.filter(isNamed).sort((a, b) => a.title.length - b.title.length) : [];
   }
 
   /** What to look for in `monster_words`: whole words if some dungeon has them, else their start. */
@@ -111,7 +124,7 @@ lorelake.searcher = (catalogue) => {
     return catalogue.monsters[name] ?? [isKnown ? name : name.trimEnd()];
   }
 
-  async function find({ words, monster, level, size, system }) {
+  function filterOf({ monster, level, size, system }) {
     const patterns = monsterPatterns(monster), [fewest, most] = size.split("-").map(Number);
     const hasMonster = (names) => patterns.some((pattern) => `${names} `.includes(pattern));
     const fits = (dungeon) => (!patterns.length || hasMonster(dungeon.monster_words))
@@ -119,9 +132,15 @@ lorelake.searcher = (catalogue) => {
       && (!level || ((dungeon.min_party_level ?? 0) <= +level && +level <= (dungeon.max_party_level ?? Infinity)));
     const passes = ({ book, dungeon }) => (!system || book.system === system)
       && (dungeon ? fits(dungeon) : !patterns.length && !level && !size);
+    return { patterns, hasMonster, passes };
+  }
+
+  async function find(query) {
+    const { words, level } = query, { patterns, hasMonster, passes } = filterOf(query);
+    const listed = groups.filter((group) => group.dungeon || !group.book.dungeons.length);
     const found = runs(words).length ? await matches(words, passes) : {
-      results: groups.filter((group) => (group.dungeon || !group.book.dungeons.length) && passes(group))
-        .map((group) => ({ ...group, isWhole: true })),
+      results: listed.filter(passes).map((group) => ({ ...group, isWhole: true })),
+      unfiltered: listed,
       marked: new Set(patterns.flatMap((pattern) => pattern.split(" "))),
     };
     for (const result of found.results) {
@@ -138,7 +157,9 @@ lorelake.searcher = (catalogue) => {
         : texts.filter((text) => hasMonster(text.monsters));
     }
 
-    return { ...found, textsOf };
+    const named = booksNamed(words).filter((book) => [null, ...book.dungeons].some((dungeon) => passes({ book, dungeon })));
+    const findsAny = (change) => found.unfiltered.some(filterOf({ ...query, ...change }).passes);
+    return { ...found, named: named.slice(0, MOST_TITLES), textsOf, findsAny };
   }
 
   return { fold, find };
