@@ -6,10 +6,9 @@ from itertools import starmap
 from pathlib import Path
 
 import lorelake_sql
-from lorelake._level_maps import book_maps
 from lorelake._passages.book import BookText
 from lorelake._report.drawing import Drawing
-from lorelake._report.level_maps import ShownMap, map_drawing, shown_maps
+from lorelake._report.level_maps import ShownMap, map_drawing, maps_by_book, shown_maps
 from lorelake._report.page_pictures import View, draw_pages, page_picture
 from lorelake._report.site import SiteWriter
 from lorelake._values import Row
@@ -82,7 +81,7 @@ def write(site: SiteWriter) -> None:
     for source_id in sorted(pages):
         views = {page_picture(source_id, page["page"]): View(page["page"]) for page in pages[source_id]}
         drawings.append(Drawing(source_id, draw_pages, {cover_picture(source_id): _COVER, **views}))
-    drawn_maps = {row["source_id"]: book_maps(site.connection, row["source_id"]) for row in site.rows("mapped_books")}
+    drawn_maps = maps_by_book(site.each_row("level_maps"))
     failures = site.draw(drawings) | site.draw(starmap(map_drawing, drawn_maps.items()))
     for book in site.each_row("books"):
         source_id = book["source_id"]

@@ -1,10 +1,10 @@
 """The maps that stand beside a book's key: their pictures, their pins, and the levels that each one shows."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from lorelake._level_maps import LevelMap, MapView, draw_maps
+from lorelake._level_maps import LevelMap, MapView, Pin, draw_maps
 from lorelake._report.drawing import Drawing
 from lorelake._report.page_pictures import page_picture
 from lorelake._values import Row
@@ -27,8 +27,19 @@ class ShownMap(NamedTuple):
     pins: list[tuple[str, float, float]]  # an area's id, and how far across and down, from 0 to 1
 
 
+def maps_by_book(rows: Iterable[Row]) -> dict[str, list[LevelMap]]:
+    """Group the maps by source id. Their own resolution is left out, since a coarse one would blur labels in type."""
+    maps: dict[str, list[LevelMap]] = {}
+    for row in rows:
+        place = (row["map_id"], row["dungeon_id"], row["level"], row["page"], tuple(row["box"]))
+        pins = [Pin(**pin, box=None) for pin in row["pins"]]
+        level_map = LevelMap(*place, grid_pt=None, grid_origin=None, pixels_per_pt=None, pins=pins)
+        maps.setdefault(row["source_id"], []).append(level_map)
+    return maps
+
+
 def map_drawing(source_id: str, maps: list[LevelMap]) -> Drawing:
-    return Drawing(source_id, draw_map_pictures, {_picture(source_id, one): _view(one) for one in maps})
+    return Drawing(source_id, draw_map_pictures, {_picture(source_id, one): one.view(_SIDE_PX) for one in maps})
 
 
 def draw_map_pictures(file: LibraryFile, views: list[MapView]) -> Iterator[bytes]:
@@ -43,7 +54,7 @@ def shown_maps(book: Row, maps: list[LevelMap], pages: list[Row], exists: Callab
     level_of = {area["area_id"]: (area["dungeon_id"], area["level"]) for area in book["areas"]}
     shown = []
     for one in maps:
-        view, picture = _view(one), _picture(book["source_id"], one)
+        view, picture = one.view(_SIDE_PX), _picture(book["source_id"], one)
         levels = sorted({(one.dungeon_id, one.level), *(level_of[pin.area_id] for pin in one.pins)})
         pins = [(pin.area_id, round(x, 4), round(y, 4)) for pin in one.pins for x, y in [view.fraction(pin)]]
         title = _title(book, levels)
@@ -73,8 +84,3 @@ def _title(book: Row, levels: list[Level]) -> str:
 
 def _picture(source_id: str, level_map: LevelMap) -> str:
     return f"pictures/{source_id}/map-{level_map.map_id}.jpg"
-
-
-def _view(level_map: LevelMap) -> MapView:
-    # Not at the picture's own resolution, which would blur the labels that are set in type over a coarse one.
-    return level_map._replace(pixels_per_pt=None).view(_SIDE_PX)

@@ -104,7 +104,7 @@ lorelake.pinnedMap = (pane, areas, onPick) => {
       caption.querySelector("i").textContent = area.link.querySelector("span").textContent;
     }
     if (!shown?.picture) note.textContent = "";
-    else if (!shown.pins.length) note.textContent = "No key was found on this map.";
+    else if (!shown.pins.length) note.textContent = "This map has no pins.";
     else if (!area) note.textContent = "Choose a pin to read its room.";
     else note.textContent = pinOf(area) ? "" : "It has no pin on this map.";
   }
