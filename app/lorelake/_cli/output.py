@@ -3,20 +3,17 @@
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
-from numbers import Number
 from pathlib import Path
 from typing import Any
 
 from lorelake._cli.options import Format
-from lorelake._values import cell_text, csv_cell, csv_line, json_document, printable, printable_line
+from lorelake._values import csv_cell, csv_line, json_document, printable_line
 from lorelake._wording import plural
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
 MAX_TABLE_ROWS = 1000
 # A pipe has no width, so its lines are never wrapped.
 UNLIMITED_WIDTH = 1_000_000
-NARROWEST_WRAPPED_COLUMN = 16
-COLUMN_GAP = 2
 
 
 def say(message: str) -> None:
@@ -64,32 +61,10 @@ def text_width() -> int:
 
 
 def _print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Print the rows as a table, or one by one as records if its columns would be too narrow to read."""
-    from rich import box
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from lorelake._cli.row_layout import row_lines
 
-    console, names = Console(width=text_width()), list(map(printable, columns))
-    shown = [[printable(cell_text(value)) for value in row] for row in rows[:MAX_TABLE_ROWS]]
-    widths = [max(map(cell_len, texts)) for texts in zip(names, *shown, strict=True)]
-    if sum(min(width, NARROWEST_WRAPPED_COLUMN) + COLUMN_GAP for width in widths) - COLUMN_GAP <= console.width:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-        for index, (name, width) in enumerate(zip(names, widths, strict=True)):
-            is_numeric = any(isinstance(row[index], Number) for row in rows[:MAX_TABLE_ROWS])
-            is_short = width <= NARROWEST_WRAPPED_COLUMN  # as an id is, which must not be split
-            table.add_column(Text(name), justify="right" if is_numeric else "left", overflow="fold", no_wrap=is_short)
-        for row in shown:
-            table.add_row(*map(Text, row))
-    else:
-        table = Table.grid(padding=(0, 2))
-        table.add_column(overflow="fold", max_width=console.width // 3)
-        table.add_column(overflow="fold")
-        for number, row in enumerate(shown or [[""] * len(names)]):
-            for pair in [("", "")] * bool(number) + list(zip(names, row, strict=True)):
-                table.add_row(*map(Text, pair))
-    console.print(table)
+    shown = rows[:MAX_TABLE_ROWS]
+    print("\n".join(row_lines(columns, shown, text_width())))
     if len(rows) > len(shown):
         say(f"These are the first {len(shown):,} of {len(rows):,} rows. --format csv or json prints them all.")
 
