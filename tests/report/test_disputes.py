@@ -153,3 +153,26 @@ def test_a_missing_entry_is_cropped_at_its_heading_and_not_at_a_table_row():
     _, top, _, bottom = evidence.spec.clip
     [(_, mark_top, _, _)] = evidence.marks
     assert top + mark_top / 100 * (bottom - top) == pytest.approx(600, abs=1)
+
+
+@pytest.mark.parametrize(("kind", "least_height"), [("close_call", 200), ("entry_empty", 800)])
+def test_a_crop_keeps_the_lines_under_a_heading_whole_and_an_empty_entrys_whole_page(kind, least_height):
+    lines = [
+        {"position": 1, "text": "1. Well", "box": [60, 300, 110, 312]},
+        {"position": 2, "text": "A rope hangs into the dark.", "box": [60, 316, 540, 328]},
+    ]
+    page = {"page": 1, "width_pt": 600, "height_pt": 800, "lines": lines, "headings": []}
+    dispute = dict.fromkeys(["dungeon_id", "level", "key"]) | {"message": "", "second_reading": "", "line": 1}
+    evidence = page_evidence(dispute | {"kind": kind}, page)
+    left, top, right, bottom = evidence.spec.clip
+    assert left <= 60 and right >= 540 and bottom - top >= least_height
+    assert evidence.boxes == [(60, 300, 110, 312)]
+
+
+def test_a_card_about_a_whole_list_names_its_areas(tab, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("lorelake._report.disputes.WHOLE_LISTS", ("key_gap",))
+    build_report(Store(folder / "the lake"), tmp_path, names=["keep.pdf", "b.png"], workers=1)
+    tab.goto((tmp_path / "disputes.html").as_uri())
+    [listed] = tab.get_by_text("Taken as areas").all_inner_texts()
+    names = lorelake.open(folder / "the lake").sql("from areas order by position")["name"]
+    assert [heading.split(" ", 1)[1] for heading in listed.split(": ", 1)[1].split(" · ")] == list(names)

@@ -6,10 +6,11 @@ from urllib.parse import quote, urlencode
 
 from lorelake._report.class_pictures import ClassPicture, draw_map_crops
 from lorelake._report.drawing import Drawing
-from lorelake._report.evidence import Evidence, map_evidence, page_evidence
+from lorelake._report.evidence import WHOLE_LISTS, Evidence, map_evidence, page_evidence
 from lorelake._report.page_pictures import draw_pages
 from lorelake._report.site import SiteWriter, Source
 from lorelake._values import Row
+from lorelake._wording import area_heading
 from lorelake_core.books.corrections.remedies import Remedy, remedies, undoing
 
 _SHOWN_AS_IS = ("dispute_id", "source_id", "kind", "checked_against", "reading", "second_reading", "message")
@@ -31,6 +32,10 @@ def write(site: SiteWriter) -> None:
     undoings = defaultdict(list)
     for row in site.each_row("settling_corrections"):
         undoings[row["dispute_id"]].append(undoing(row["correction_id"], row["summary"], str(site.store)))
+    lists = {(row["source_id"], row["dungeon_id"]): row["areas"] for row in site.each_row("disputed_lists")}
+    for dispute in disputes:
+        areas = lists.get((dispute["source_id"], dispute["dungeon_id"]), []) if dispute["kind"] in WHOLE_LISTS else []
+        dispute["areas"] = [area_heading(key, name) for key, name in areas]
     site.page(
         "disputes.html",
         "disputes.html",
@@ -67,7 +72,7 @@ def _listed(site: SiteWriter, dispute: Row, evidence: Evidence | None, undoings:
         crop = {"picture": _crop_name(dispute), "shape": evidence.shape, "marks": evidence.marks}
         crop["caption"] = evidence.caption
     place = [source.name, dispute["dungeon_name"], dispute["page"] and f"page {dispute['page']}", dispute["class_name"]]
-    return {name: dispute[name] for name in (*_SHOWN_AS_IS, "verdict", "status")} | {
+    return {name: dispute[name] for name in (*_SHOWN_AS_IS, "verdict", "status", "areas")} | {
         "heading": kind_name(dispute["kind"]),
         "title": source.title,
         "file": source.name,

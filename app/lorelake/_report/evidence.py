@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lorelake._report.class_pictures import ClassPicture, MapCrop, PixelBox
 from lorelake._report.page_pictures import View
 from lorelake._values import Row
+from lorelake_core.books.disputes import entry_texts
 from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.maps.outputs.drawing import Box
 from lorelake_core.text.folding import fold_phrase
@@ -18,10 +19,11 @@ _LEAST_WIDTH_PT, _LEAST_WIDTH_PX = 330, 150
 _MARGIN = 1.15
 _BEFORE_HEADING = 0.25  # an entry runs on from its heading, rightwards and down
 _BEFORE_TEXT = 0.1
-_MOST_MARKS = 8
+_MOST_MARKS = 40
 _LONGEST_LABEL = 8
 _ENTRY_LINES = 12
-_WHOLE_LISTS = ("doubtful_site", "unkeyed_site", "list_unconfirmed", "list_rejected")
+_UNDER_HEADING_PT = 60
+WHOLE_LISTS = ("doubtful_site", "unkeyed_site", "list_unconfirmed", "list_rejected")
 _QUOTED = re.compile(r'"(.{4,}?)(?:\.\.\.)?"')
 _FIRST_KEY = re.compile(r"\(keys (\S+) to ")
 
@@ -39,7 +41,12 @@ def page_evidence(dispute: Row, page: Row, labels: Sequence[Box] = ()) -> Eviden
     size = page["width_pt"], page["height_pt"]
     boxes = [*(labels or _named_boxes(dispute, page))[:_MOST_MARKS], *_site_heading(dispute, page)]
     least_width = max(_LEAST_WIDTH_PT, min(size) / 2)  # a poster's type is larger too
-    window = _window(boxes, size, least_width, _BEFORE_HEADING) if boxes else _opening_of(page)
+    if dispute["kind"] in entry_texts.KINDS:  # the rest of the entry may be anywhere on the page
+        window: Box = 0, 0, *size
+    elif boxes:
+        window = _window([_across_column(boxes[0], page), *boxes[1:]], size, least_width, _BEFORE_HEADING)
+    else:
+        window = _opening_of(page)
     caption = ", ".join(filter(None, [f"Page {page['page']}", dispute.get("dungeon_name")]))
     return _evidence(View(page["page"], _SIDE_PX, window), window, boxes, caption)
 
@@ -69,6 +76,15 @@ def _opening_of(page: Row) -> Box:
     return _window([(x0, y0, x1, y0)], (page["width_pt"], page["height_pt"]), _LEAST_WIDTH_PT, _BEFORE_TEXT)
 
 
+def _across_column(box: Box, page: Row) -> Box:
+    """Widen a heading's box to the lines just under it, so that a crop does not cut off their ends."""
+    x0, y0, x1, y1 = box
+    boxes = (line["box"] for line in page["lines"])
+    under = [each for each in boxes if y0 <= each[1] < y1 + _UNDER_HEADING_PT and each[0] < x1 and each[2] > x0]
+    left, _, right, _ = _around([box, *under])
+    return left, y0, right, y1
+
+
 def _around(boxes: Sequence[Box]) -> Box:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)
@@ -83,7 +99,7 @@ def _named_boxes(dispute: Row, page: Row) -> list[Box]:
     listed = _FIRST_KEY.search(dispute["second_reading"])
     key = dispute["key"] or (listed[1] if listed else None)
     openings = _openings(key, [line for line in page["lines"] if round(line["box"][1]) not in taken]) if key else []
-    is_list = dispute["kind"] in _WHOLE_LISTS
+    is_list = dispute["kind"] in WHOLE_LISTS
     clues = (
         [] if is_list and level else [line for line in page["lines"] if line.get("position", 0) == dispute.get("line")],
         [] if is_list else [each for each in level if each["key"] == dispute["key"]],

@@ -7,6 +7,13 @@
     upheld: ["good", "First reading upheld"],
   };
 
+  const MOST_AREAS = 30;
+
+  function listed(areas) {
+    const more = areas.length - MOST_AREAS;
+    return [...areas.slice(0, MOST_AREAS), ...(more > 0 ? [`and ${more} more`] : [])].join(" · ");
+  }
+
   function fillReading(element, text) {
     element.textContent = text;
     if (/^#[0-9a-f]{6}$/i.test(text)) element.prepend(lorelake.element("i", { style: `background: ${text}` }));
@@ -38,6 +45,8 @@
     part("message").append(
       ...dispute.message.split("`").map((text, index) => (index % 2 ? lorelake.element("code", {}, text) : text)),
     );
+    if (dispute.areas.length) part("areas").textContent = `Taken as areas: ${listed(dispute.areas)}`;
+    else part("areas").remove();
     fillReading(part("reading"), dispute.reading);
     fillReading(part("second_reading"), dispute.second_reading);
     fillCrop(part, dispute);
