@@ -62,7 +62,7 @@ def test_text_stays_text_in_a_spreadsheet_and_a_terminal(example_lake):
 def test_audit_shows_disputes_failures_and_coverage(example_lake):
     done = command("audit", "--check", "--lake", example_lake)
     assert done.returncode == 1 and "1 open dispute" in done.stderr
-    assert all(word in done.stdout for word in ("key_gap", "FAILURES", "3 of 3 pages"))
+    assert all(word in done.stdout for word in ("page 2: key gap", "FAILURES", "3 of 3 pages"))
     assert command_json("audit", "failures", "--lake", example_lake) == []
 
 
