@@ -21,7 +21,7 @@ def test_the_commands_on_the_pages_run_as_they_stand(tab, library, tmp_path):
         assert done.returncode == 0, done.stderr
 
     build_report(Store(lake), out, workers=1)
-    tab.reload()
+    tab.goto((out / "maps" / "ford.html").as_uri())  # a reload would keep an object chosen
     assert tab.locator("#map-caption").inner_text() == "Objects shown: 1"
     tab.goto((out / "disputes.html").as_uri())
     assert "Accepted" in tab.locator(".dispute").inner_text()
