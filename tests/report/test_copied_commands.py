@@ -25,4 +25,5 @@ def test_the_commands_on_the_pages_run_as_they_stand(tab, library, tmp_path):
     assert tab.locator("#map-caption").inner_text() == "Objects shown: 1"
     tab.goto((out / "disputes.html").as_uri())
     assert "Accepted" in tab.locator(".dispute").inner_text()
-    assert tab.locator(".command").count() == 0
+    undo = shlex.split(tab.locator(".command code").text_content())
+    assert undo[1:3] == ["correct", "undo"] and command(*undo[1:]).returncode == 0
