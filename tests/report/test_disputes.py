@@ -176,3 +176,12 @@ def test_a_card_about_a_whole_list_names_its_areas(tab, folder, tmp_path, monkey
     [listed] = tab.get_by_text("Taken as areas").all_inner_texts()
     names = lorelake.open(folder / "the lake").sql("from areas order by position")["name"]
     assert [heading.split(" ", 1)[1] for heading in listed.split(": ", 1)[1].split(" · ")] == list(names)
+
+
+def test_the_card_of_an_overlap_marks_both_objects(tab, library, tmp_path):
+    stock = {"extraction_method": "instance_per_component", "canonical_size_meters": [10, 3, 10]}
+    write_map(library / "lane.png", catalog(house={"strategy": stock}), house=[(40, 40, 45, 45), (48, 40, 53, 45)])
+    run_steps(tmp_path / "lake", library)
+    build_report(Store(tmp_path / "lake"), tmp_path / "out", workers=1)
+    tab.goto((tmp_path / "out" / "disputes.html").as_uri())
+    assert tab.locator(".dispute", has_text="Placement overlap").locator(".crop i").count() == 2
