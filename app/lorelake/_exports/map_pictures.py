@@ -11,8 +11,9 @@ import numpy as np
 from PIL import Image
 
 from lorelake._exports.sources import BookRows
-from lorelake._level_maps import Box, LevelMap, MapView, draw_maps, largest_scale
+from lorelake._level_maps import LevelMap, MapView, draw_maps, largest_scale
 from lorelake_assets.library.identity import LibraryFile
+from lorelake_core.books.documents.model import Box
 from lorelake_core.errors import InputError
 
 _JPEG_QUALITY = 90

@@ -8,6 +8,7 @@ from lorelake._report.class_pictures import ClassPicture, MapCrop, PixelBox
 from lorelake._report.page_pictures import View
 from lorelake._values import Row
 from lorelake_core.books.disputes import entry_texts
+from lorelake_core.books.level_maps.boxes import hull
 from lorelake_core.books.vocabulary.meanings import structure_words
 from lorelake_core.maps.outputs.drawing import Box
 from lorelake_core.text.folding import fold_phrase
@@ -60,7 +61,7 @@ def map_evidence(dispute: Row, picture: ClassPicture, spots: Sequence[PixelBox])
         name = None if dispute["kind"] == "class_missing" else name
         caption = f"{name} in the whole map" if name else "The whole map"
         return _evidence(MapCrop(picture, whole, _MAP_SIDE_PX, name), whole, [], caption)
-    spot = _around(spots)
+    spot = hull(spots)
     width = max(_LEAST_WIDTH_PX, 2 * (spot[2] - spot[0]), 2 * _SHAPE * (spot[3] - spot[1]))
     x0, y0, x1, y1 = map(round, _window([spot], (picture.width, picture.height), width))
     caption = dispute["instance_id"] or f"Pixel {spot[0]}, {spot[1]}, read as {name}"
@@ -72,7 +73,7 @@ def _opening_of(page: Row) -> Box:
     """Return the crop for a dispute with no heading to point at: the top of the text, or else the whole page."""
     if not page["lines"]:
         return 0, 0, page["width_pt"], page["height_pt"]
-    x0, y0, x1, _ = _around([line["box"] for line in page["lines"]])
+    x0, y0, x1, _ = hull([line["box"] for line in page["lines"]])
     return _window([(x0, y0, x1, y0)], (page["width_pt"], page["height_pt"]), _LEAST_WIDTH_PT, _BEFORE_TEXT)
 
 
@@ -81,13 +82,8 @@ def _across_column(box: Box, page: Row) -> Box:
     x0, y0, x1, y1 = box
     boxes = (line["box"] for line in page["lines"])
     under = [each for each in boxes if y0 <= each[1] < y1 + _UNDER_HEADING_PT and each[0] < x1 and each[2] > x0]
-    left, _, right, _ = _around([box, *under])
+    left, _, right, _ = hull([box, *under])
     return left, y0, right, y1
-
-
-def _around(boxes: Sequence[Box]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
 
 
 def _named_boxes(dispute: Row, page: Row) -> list[Box]:
@@ -146,7 +142,7 @@ def _unspaced(text: str) -> str:
 
 def _window(boxes: Sequence[Box], size: tuple[float, float], least_width: float, share: float = 0.5) -> Box:
     """Return a crop round as many of the boxes as lie close. `share` of the spare room goes above and left."""
-    x0, y0, x1, y1 = _around(boxes)
+    x0, y0, x1, y1 = hull(boxes)
     width = max(least_width, (x1 - x0) * _MARGIN, (y1 - y0) * _SHAPE * _MARGIN)
     if len(boxes) > 1 and width > 2 * least_width:
         return _window(boxes[:-1], size, least_width, share)

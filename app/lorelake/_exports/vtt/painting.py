@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 from scipy import ndimage
 
-from lorelake._level_maps import Box
+from lorelake_core.books.documents.model import Box
+from lorelake_core.books.level_maps.boxes import grown
 
 Pixels = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -38,7 +39,7 @@ def painted_out(printed: Image.Image, erased: Image.Image, labels: Sequence[Box]
     changes = ImageChops.difference(printed, erased).convert("L").point(lambda level: level > _INK_CONTRAST)
     inks = [_ink(changes, label) for label in labels]
     for label in labels:
-        changes.paste(0, _whole_pixels(_grown(label, _SURROUNDINGS * (label[3] - label[1]))))
+        changes.paste(0, _whole_pixels(grown(label, _SURROUNDINGS * (label[3] - label[1]))))
     # MuPDF shifts the rest of the line in some fonts, which would break the walls of a map made of characters.
     is_erased_cleanly = changes.getbbox() is None
     picture = (erased if is_erased_cleanly else printed).copy()
@@ -49,16 +50,12 @@ def painted_out(printed: Image.Image, erased: Image.Image, labels: Sequence[Box]
         _, top, _, bottom = ink or label
         margin = max(_MARGIN * (bottom - top), 1.5)
         if ring and are_ringed:
-            _cover(picture, _grown((ring.x, ring.y, ring.x, ring.y), ring.radius + margin), bottom - top, is_round=True)
+            _cover(picture, grown((ring.x, ring.y, ring.x, ring.y), ring.radius + margin), bottom - top, is_round=True)
         if not ink:
-            _cover(picture, _grown(label, margin), bottom - top)
+            _cover(picture, grown(label, margin), bottom - top)
         elif not is_erased_cleanly:
-            _cover(picture, _grown(ink, 1.5), bottom - top)
+            _cover(picture, grown(ink, 1.5), bottom - top)
     return picture
-
-
-def _grown(box: Box, margin: float) -> Box:
-    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 
 
 def _whole_pixels(box: Box) -> tuple[int, int, int, int]:
@@ -75,7 +72,7 @@ def _ink(changes: Image.Image, label: Box) -> Box | None:
 def _cover(picture: Image.Image, box: Box, label_height: float, is_round: bool = False) -> None:
     """Fill a box, or the circle in it."""
     reach = math.ceil(max(_SURROUNDINGS * label_height, 2))
-    x0, y0, x1, y1 = _whole_pixels(_grown(box, reach))
+    x0, y0, x1, y1 = _whole_pixels(grown(box, reach))
     x0, y0, x1, y1 = max(x0, 0), max(y0, 0), min(x1, picture.width), min(y1, picture.height)
     if x0 >= x1 or y0 >= y1:
         return
@@ -95,7 +92,7 @@ def _ring(picture: Image.Image, label: Box) -> _Circle | None:
     x, y, width, height = (left + right) / 2, (top + bottom) / 2, right - left, max(bottom - top, 4)
     scale = _SEARCH_HEIGHT_PX / height
     widest = math.hypot(width, height) / 2 + _WIDEST_RING * height
-    window = _whole_pixels(_grown((x, y, x, y), widest + _SURROUNDINGS * height))
+    window = _whole_pixels(grown((x, y, x, y), widest + _SURROUNDINGS * height))
     size = round((window[2] - window[0]) * scale), round((window[3] - window[1]) * scale)
     grey = np.asarray(picture.crop(window).convert("L").resize(size, Image.Resampling.BICUBIC), np.float32)
     slope_y, slope_x = np.gradient(ndimage.gaussian_filter(grey, 0.8))
