@@ -25,8 +25,8 @@ def clean_up(store: Store, grace_seconds: float = GRACE_SECONDS) -> None:
         ends = {numbers[expired_count], numbers[-1]}
         live = {segment.id for number in ends for segment in read_manifest(store, number).all_segments()}
         # Windows refuses to delete a file that is open. It goes another time.
-        with suppress(PermissionError):
-            for number in numbers[:expired_count]:
+        for number in numbers[:expired_count]:
+            with suppress(PermissionError):
                 store.delete(manifest_key(number))
         for folder in ["staging", *(f"data/{name}" for name in store.names("data"))]:
             for name, modified_at in store.modified_times(folder).items():

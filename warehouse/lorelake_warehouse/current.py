@@ -4,18 +4,28 @@ from collections.abc import Iterable, Mapping
 
 from lorelake_warehouse.arrow import empty_table
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.errors import FileInUseError
 from lorelake_warehouse.manifest import Manifest, Segment, read_latest
 from lorelake_warehouse.segments import parquet_bytes, read_segment
 from lorelake_warehouse.store import Store
 
 
-def publish(store: Store, tables: Iterable[Table]) -> None:
+def publish(store: Store, tables: Iterable[Table]) -> list[Table]:
+    """Returns the tables that were left as they were, because another program holds one of their files open."""
     manifest = read_latest(store)
-    for table in tables:
-        # Most tables are as they were, and in S3 a lock costs three requests.
-        if _wanted(manifest, table).keys() != _present(store, table):
-            with store.lock("current"):
-                _publish_table(store, read_latest(store), table)
+    # Most tables are as they were, and in S3 a lock costs three requests.
+    outdated = [table for table in tables if _wanted(manifest, table).keys() != _present(store, table)]
+    if not outdated:
+        return []
+    held = []
+    with store.lock("current"):
+        manifest = read_latest(store)
+        for table in outdated:
+            try:
+                _publish_table(store, manifest, table)
+            except FileInUseError:
+                held.append(table)
+    return held
 
 
 def _wanted(manifest: Manifest, table: Table) -> Mapping[str, Segment | None]:
@@ -32,8 +42,8 @@ def _present(store: Store, table: Table) -> set[str]:
 def _publish_table(store: Store, manifest: Manifest, table: Table) -> None:
     folder = f"current/{table.name}"
     wanted, present = _wanted(manifest, table), _present(store, table)
-    for name in present - wanted.keys():
-        store.delete(f"{folder}/{name}")
+    # Old files go first, since beside the new ones they would double rows.
+    store.delete_together([f"{folder}/{name}" for name in present - wanted.keys()])
     for name in wanted.keys() - present:
         segment = wanted[name]
         if segment and segment.widths[table.name] == len(table.columns):

@@ -1,17 +1,20 @@
 """A lake's files on a local or mounted disk."""
 
+import errno
 import os
 import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from stat import S_ISREG
 from typing import TYPE_CHECKING
 
-from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.errors import FileInUseError, LakeError
+from lorelake_warehouse.held_files import once_free
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -80,7 +83,7 @@ class Store:
         return time.time()
 
     def read(self, key: str) -> bytes:
-        return self.path(key).read_bytes()
+        return once_free(self.path(key), self.path(key).read_bytes)
 
     def write(self, key: str, content: bytes) -> None:
         """Write a file, which nobody sees until it is whole and on disk."""
@@ -99,14 +102,37 @@ class Store:
             return True
 
     def copy(self, key: str, new_key: str) -> None:
-        with self._staged(new_key) as staged:
-            try:
-                os.link(self.path(key), staged)
-            except OSError:
+        """Give the file a second name: a hard link where the disk has them, else a copy."""
+        try:
+            # Not by way of staging/, since Windows cannot rename a link while the file is open under any name.
+            os.link(self.path(key), self._prepared(new_key))
+        except OSError:
+            with self._staged(new_key) as staged:
                 shutil.copyfile(self.path(key), staged)
 
     def delete(self, key: str) -> None:
-        self.path(key).unlink(missing_ok=True)
+        """Delete a file that can wait for another time: one that is in use raises `PermissionError` at once."""
+        try:
+            self.path(key).unlink(missing_ok=True)
+        except OSError as error:
+            if error.errno != errno.EBUSY:
+                raise
+            raise PermissionError(errno.EACCES, error.strerror, error.filename) from error
+
+    def delete_together(self, keys: Collection[str]) -> None:
+        """Delete all of these files, or none if one of them stays in use."""
+        moved: dict[Path, Path] = {}
+        try:
+            for path in map(self.path, keys):
+                with suppress(FileNotFoundError):
+                    moved[path] = once_free(path, partial(path.replace, self._staging_path()))
+        except FileInUseError:
+            for path, staged in moved.items():
+                once_free(path, partial(staged.replace, path))
+            raise
+        for staged in moved.values():
+            with suppress(OSError):  # clean-up takes it later
+                staged.unlink()
 
     def mount(self, database: "DuckDBPyConnection", first_keys: Iterable[str]) -> str:
         """Lets the database read the lake, starting with these files. Returns what goes before a key there."""
@@ -122,13 +148,16 @@ class Store:
 
     @contextmanager
     def _staged(self, key: str) -> Iterator[Path]:
-        staged = self._prepared(f"staging/{uuid.uuid4().hex}")
+        staged = self._staging_path()
         try:
             yield staged
-            staged.replace(self._prepared(key))
+            once_free(self.path(key), partial(staged.replace, self._prepared(key)))
         finally:
             with suppress(OSError):
                 staged.unlink(missing_ok=True)
+
+    def _staging_path(self) -> Path:
+        return self._prepared(f"staging/{uuid.uuid4().hex}")
 
     def _prepared(self, key: str) -> Path:
         path = self.path(key)

@@ -92,7 +92,8 @@ def summaries_kept_in(store: Store) -> Iterator[None]:
     _summaries.update(stored)
     yield
     if not _used_keys <= stored.keys():
-        store.local.write(SUMMARIES_FILE, json.dumps({key: _summaries[key] for key in _used_keys}).encode())
+        with suppress(PermissionError):  # another program has it open, and it only saves time
+            store.local.write(SUMMARIES_FILE, json.dumps({key: _summaries[key] for key in _used_keys}).encode())
 
 
 @cache

@@ -50,7 +50,11 @@ def bring_up_to_date(
         run, snapshot = replace(run, scanned=scanned), Snapshot(run.store).with_rows(FILES, scanned.files)
     with summaries_kept_in(run.store):
         execute(run, _find_work(run, Plan(run.pipeline, snapshot, run.settings), steps, forced))
-    publish(run.store, TABLES.values())  # also what a killed run left unpublished
+    for table in publish(run.store, TABLES.values()):  # also what a killed run left unpublished
+        run.progress.notice(
+            f"{run.store.path('current') / table.name} is out of date, since another program has one of its files "
+            "open. Close it, and the next run brings the folder up to date."
+        )
 
 
 def _find_work(run: Run, plan: Plan, steps: Sequence[Step], forced: Collection[str]) -> Work:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 
 import lorelake_sql
@@ -43,7 +44,8 @@ def unchecked_part(snapshot: Snapshot) -> Manifest:
 def mark_checked(snapshot: Snapshot, steps: Collection[str]) -> None:
     before = _read_checked(snapshot)
     if (after := before | {step: _segment_ids(snapshot, step) for step in steps}) != before:
-        snapshot.store.write(CHECKED_FILE, json.dumps({_version(): after}).encode())
+        with suppress(PermissionError):  # another program has it open, so the next run checks again
+            snapshot.store.write(CHECKED_FILE, json.dumps({_version(): after}).encode())
 
 
 def _segment_ids(snapshot: Snapshot, step: str) -> list[str]:

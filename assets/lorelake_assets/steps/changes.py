@@ -1,5 +1,6 @@
 """The `changes` step, which ends a run: how the lake differs from what the run before left."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -40,7 +41,8 @@ def record_changes(run: Run) -> Batches:
     yield WholeTables({CHANGES.name: as_table(CHANGES, changes)})
     # In this order, a kill between the two repeats a change rather than losing it.
     if not (state := new.drop("error")).equals(old):
-        run.store.write(STATE_FILE, parquet_bytes(state.to_arrow()))
+        with suppress(PermissionError):  # another program has it open, which also only repeats a change
+            run.store.write(STATE_FILE, parquet_bytes(state.to_arrow()))
     clean_up(run.store)
 
 

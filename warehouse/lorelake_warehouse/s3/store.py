@@ -4,7 +4,7 @@ import hashlib
 import os
 import socket
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -72,6 +72,10 @@ class S3Store(Store):
 
     def delete(self, key: str) -> None:
         self._bucket.delete(key)
+
+    def delete_together(self, keys: Collection[str]) -> None:
+        for key in keys:
+            self.delete(key)
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
