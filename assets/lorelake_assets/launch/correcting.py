@@ -22,10 +22,11 @@ from lorelake_core.books.corrections.resolving import Request, resolve_request
 from lorelake_core.corrections.file import Entry, validated
 from lorelake_core.corrections.model import Correction
 from lorelake_core.errors import InputError
-from lorelake_core.maps.corrections import object_ref, repainted
+from lorelake_core.maps.corrections import object_ref, repaint
 from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
 from lorelake_core.maps.scenes.instances import object_patches
 from lorelake_core.maps.scenes.model import MeasuredMap
+from lorelake_core.maps.scenes.repainting import Repainting
 from lorelake_io.frames import read_frame
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
@@ -87,11 +88,12 @@ class CorrectedSource:
         if not file.is_as_scanned():
             raise InputError(f"{file.path} has changed or gone since it was read. Use `lorelake run` first.")
         measured, catalog = measured_map_from_rows(self._job.rows), load_catalog(file.exact["catalog"])
-        ref = object_ref(measured.pixels, catalog, _pixel(request["object"], measured, catalog))
+        canvas = Repainting(measured.pixels, catalog)
+        ref = object_ref(canvas, _pixel(request["object"], measured, catalog))
         if request.get("class_name") == ref.class_name:
             raise InputError(f"That object is a {ref.class_name} already. Give another class.")
         correction = validated(request | {"object": ref.model_dump()})
-        repainted(measured.pixels, catalog, ref, correction)
+        repaint(canvas, ref, correction.class_name)
         return correction
 
 

@@ -1,16 +1,16 @@
 """Applies corrections to a map by repainting objects, so that measurements and placements follow."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lorelake_core.corrections.model import Correction, Corrections, ObjectRef, Outcomes, StaleError
+from lorelake_core.corrections.model import Corrections, ObjectRef, Outcomes, StaleError
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog
 from lorelake_core.maps.scenes.class_map import ClassMap
-from lorelake_core.maps.scenes.instances import ObjectPatches, object_patches
-from lorelake_core.maps.scenes.runs import Runs, merged_runs
+from lorelake_core.maps.scenes.repainting import Repainting
+from lorelake_core.maps.scenes.runs import Runs
 
 # Least intersection over union. It is low because lossy saving can move a small object's edge by a pixel.
 MIN_BOX_OVERLAP = 0.6
@@ -18,11 +18,14 @@ MIN_BOX_OVERLAP = 0.6
 
 def correct_map(pixels: ClassMap, catalog: Catalog, corrections: Corrections) -> tuple[ClassMap, Outcomes]:
     outcomes = Outcomes()
+    if not corrections:
+        return pixels, outcomes
+    canvas = Repainting(pixels, catalog)
     for correction_id, correction in corrections.items():
         if correction.object:
             with outcomes.trying(correction_id):
-                pixels = repainted(pixels, catalog, correction.object, correction)
-    return pixels, outcomes
+                repaint(canvas, correction.object, correction.class_name)
+    return canvas.result(), outcomes
 
 
 def settle_map(as_read: Sequence[dict[str, Any]], now: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -34,45 +37,55 @@ def settle_map(as_read: Sequence[dict[str, Any]], now: Sequence[dict[str, Any]])
     ]
 
 
-def object_ref(pixels: ClassMap, catalog: Catalog, pixel: tuple[int, int]) -> ObjectRef:
-    patches = object_patches(pixels, catalog)
-    patch = _find_object(pixels, patches, ObjectRef(pixel=pixel))
-    class_name = pixels.names[patches.shapes.label[patch]]
-    return ObjectRef(pixel=pixel, class_name=class_name, box=patches.shapes.box[patch].tolist())
+def object_ref(canvas: Repainting, pixel: tuple[int, int]) -> ObjectRef:
+    runs, box = _find_object(canvas, ObjectRef(pixel=pixel))
+    return ObjectRef(pixel=pixel, class_name=canvas.original.names[runs.label[0]], box=box)
 
 
-def repainted(pixels: ClassMap, catalog: Catalog, ref: ObjectRef, correction: Correction) -> ClassMap:
-    patches = object_patches(pixels, catalog)
-    runs = patches.runs.take(np.flatnonzero(patches.patch == _find_object(pixels, patches, ref)))
-    name = correction.class_name
-    if name is None:
-        return _painted(pixels, runs, _surrounding_ground(pixels, catalog, runs))
-    if name not in pixels.names:
-        raise StaleError(f"The catalog has no class {name!r} with a colour. It has: {', '.join(pixels.names)}.")
-    label, area_px = pixels.names.index(name), int(runs.length.sum())
-    entry = catalog.classes[label]
+def repaint(canvas: Repainting, ref: ObjectRef, class_name: str | None) -> None:
+    """Give an object another class, or with None that of the ground round it."""
+    names, (runs, _) = canvas.original.names, _find_object(canvas, ref)
+    if class_name is None:
+        canvas.paint(runs, _surrounding_ground(canvas, runs))
+        return
+    if class_name not in names:
+        raise StaleError(f"The catalog has no class {class_name!r} with a colour. It has: {', '.join(names)}.")
+    label, area_px = names.index(class_name), int(runs.length.sum())
+    entry = canvas.catalog.classes[label]
     if entry.intent_type == OBJECT and area_px < entry.min_area_px:
-        raise StaleError(f"At {area_px} px, {ref} is under the min_area_px of {name}. Lower that in the catalog.")
-    return _painted(pixels, runs, label)
+        raise StaleError(f"At {area_px} px, {ref} is under the min_area_px of {class_name}. Lower that in the catalog.")
+    canvas.paint(runs, label)
 
 
-def _find_object(pixels: ClassMap, patches: ObjectPatches, ref: ObjectRef) -> int:
-    x, y = ref.pixel
+def _find_object(canvas: Repainting, ref: ObjectRef) -> tuple[Runs, list[int]]:
+    """The object's runs and its box."""
+    (x, y), pixels = ref.pixel, canvas.original
     if x >= pixels.width or y >= pixels.height:
         raise StaleError(f"Pixel {x},{y} is outside the map, which is {pixels.width} by {pixels.height}.")
-    runs, shapes = patches.runs, patches.shapes
+    [label] = canvas.labels_at(np.array([x]), np.array([y])).tolist()
+    labels = [one for one in _object_labels(canvas.catalog) if ref.class_name in (None, pixels.names[one])]
+    patches = canvas.objects_in(_reach(ref), labels if ref.box else [label] * (label in labels))
+    runs, boxes = patches.runs, patches.shapes.box
     found = patches.patch[(runs.y == y) & (runs.x0 <= x) & (x < runs.x1)].tolist()
     if ref.box:  # the pixel may have been on an edge that has since moved
-        corner, far = shapes.box[:, :2], shapes.box[:, 2:]
-        found += np.flatnonzero(((corner - 1 <= ref.pixel) & (ref.pixel < far + 1)).all(axis=1)).tolist()
+        found += np.flatnonzero(((boxes[:, :2] - 1 <= ref.pixel) & (ref.pixel < boxes[:, 2:] + 1)).all(axis=1)).tolist()
     for patch in found:
-        is_its_class = ref.class_name in (None, pixels.names[shapes.label[patch]])
-        if is_its_class and (not ref.box or _overlap(ref.box, shapes.box[patch].tolist()) >= MIN_BOX_OVERLAP):
-            return int(patch)
-    [label] = pixels.labels_at(np.array([x]), np.array([y]))
+        if not ref.box or _overlap(ref.box, boxes[patch].tolist()) >= MIN_BOX_OVERLAP:
+            return runs.take(np.flatnonzero(patches.patch == patch)), boxes[patch].tolist()
     there = (*pixels.names, "unassigned")[label]
     wanted = f"{ref.class_name} of that size" if ref.class_name else "object"
     raise StaleError(f"The map has no {wanted} at {x},{y}, where the pixel is {there}.")
+
+
+def _reach(ref: ObjectRef) -> list[int]:
+    """A box that any object which fits the reference has pixels in."""
+    x0, y0, x1, y1 = ref.box or (*ref.pixel, ref.pixel[0] + 1, ref.pixel[1] + 1)
+    margin = math.ceil(max(x1 - x0, y1 - y0) * (1 / MIN_BOX_OVERLAP - 1)) if ref.box else 0
+    return [x0 - margin, y0 - margin, x1 + margin, y1 + margin]
+
+
+def _object_labels(catalog: Catalog) -> list[int]:
+    return [label for label, entry in enumerate(catalog.classes) if entry.intent_type == OBJECT]
 
 
 def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
@@ -83,24 +96,15 @@ def _overlap(one: Sequence[int], other: Sequence[int]) -> float:
     return shared / (area(*one) + area(*other) - shared)
 
 
-def _surrounding_ground(pixels: ClassMap, catalog: Catalog, runs: Runs) -> int:
+def _surrounding_ground(canvas: Repainting, runs: Runs) -> int:
     """Return the label of the commonest terrain that touches the object, or the unassigned label."""
+    pixels = canvas.original
     x0, y0 = max(runs.x0.min() - 1, 0), max(runs.y.min() - 1, 0)
     x1, y1 = min(runs.x1.max() + 1, pixels.width), min(runs.y.max() + 2, pixels.height)
     is_near = np.zeros((y1 - y0, x1 - x0), dtype=bool)
     for y, left, right in zip(runs.y - y0, runs.x0 - x0, runs.x1 - x0, strict=True):
         is_near[max(y - 1, 0) : y + 2, max(left - 1, 0) : right + 1] = True
     rows, columns = np.nonzero(is_near)
-    counts = np.bincount(pixels.labels_at(columns + x0, rows + y0), minlength=len(pixels.names) + 1)
-    counts[[label for label, entry in enumerate(catalog.classes) if entry.intent_type == OBJECT]] = 0
+    counts = np.bincount(canvas.labels_at(columns + x0, rows + y0), minlength=len(pixels.names) + 1)
+    counts[_object_labels(canvas.catalog)] = 0
     return int(counts.argmax()) if counts.any() else len(pixels.names)
-
-
-def _painted(pixels: ClassMap, runs: Runs, label: int) -> ClassMap:
-    width, height = pixels.width, pixels.height
-    firsts = np.sort(runs.y * width + runs.x0)
-    ends = np.sort(runs.y * width + runs.x1)
-    starts = np.union1d(pixels.runs.y * width + pixels.runs.x0, np.concatenate([firsts, ends[ends < width * height]]))
-    labels = pixels.labels_at(starts % width, starts // width)
-    labels[np.searchsorted(firsts, starts, side="right") > np.searchsorted(ends, starts, side="right")] = label
-    return replace(pixels, runs=merged_runs(starts, labels, width, height))
