@@ -9,6 +9,7 @@ from io import BufferedReader
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from lorelake_core.errors import InputError
@@ -19,6 +20,8 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP")
 _TIFF_MARKS = (b"II", b"MM")
 _MAX_PADDING_BYTES = 2**16
 _STANDARD_ERROR = 2
+_WHITE_16 = 2**16 - 1
+_MAX_CLASS_NUMBER = 2**12
 # Pillow's own limit, warning filters and standard error all belong to the whole process.
 _DECODING = threading.Lock()
 
@@ -35,13 +38,29 @@ def load_image(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Imag
 
 
 def load_map(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:
-    """Load an image as `load_image` does, but refuse numeric rasters outside 0 to 255, which Pillow would clip."""
+    """Load an image as `load_image` does, and read a raster of class numbers as the 8-bit greys of those numbers."""
     image = load_image(path, max_megapixels)
+    if is_16_bit_grey(image) and _holds_class_numbers(values := np.asarray(image)):
+        transparent = image.info.get("transparency")
+        image = Image.fromarray(np.where(values == _WHITE_16, 255, values).astype(np.int32))
+        image.info = {} if transparent is None else {"transparency": min(transparent, 255)}
     if image.mode in ("I", "F"):
         values = np.asarray(image)
-        if not 0 <= values.min() <= values.max() <= 255:
-            raise InputError(f"{display_name(path)} holds numbers outside 0 to 255, not colours. Export it as PNG.")
+        if not 0 <= values.min() <= values.max() <= 255:  # Pillow would clip them
+            raise InputError(
+                f"{display_name(path)} holds numbers outside 0 to 255, not colours. "
+                "Number its classes from 0 to 255, or export it as a PNG in colour."
+            )
+        return image.convert("L")
     return image
+
+
+def _holds_class_numbers(values: NDArray[np.uint16]) -> bool:
+    """Whether 16-bit greys are all nearly black, but for the white of "no class", and not 8-bit ones scaled up."""
+    if values.max(initial=0, where=values != _WHITE_16) > _MAX_CLASS_NUMBER:
+        return False
+    low, high = values & 0xFF, values >> 8
+    return bool(((low != 0) & (low != high)).any())
 
 
 def is_16_bit_grey(image: Image.Image) -> bool:
