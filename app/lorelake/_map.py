@@ -11,6 +11,7 @@ from lorelake_core.maps.scenes.extract import measure_map
 from lorelake_core.maps.scenes.heightmap import load_heightmap
 from lorelake_core.maps.scenes.side_files import side_file_names
 from lorelake_core.maps.scenes.world import load_scene_config, resolve_world_size
+from lorelake_core.maps.side_warnings import side_file_warnings
 from lorelake_core.text.display import display_name
 
 
@@ -22,8 +23,8 @@ def finish_map(
     world_size: tuple[float, float] | None,
     seed: int | None,
     max_megapixels: int,
-) -> tuple[FinishedMap, tuple[str, ...]]:
-    """Measure and plan a map, and return it with its catalog's warnings. Inputs default to the files beside it."""
+) -> tuple[FinishedMap, list[str]]:
+    """Measure and plan a map, and return it with its side files' warnings. Inputs default to those beside it."""
     if not image.is_file():
         raise InputError(f"{image} {'is not a file' if image.exists() else 'does not exist'}. Give a map's image.")
     names = side_file_names(image.name, {p.name.casefold(): p.name for p in image.parent.iterdir() if p.is_file()})
@@ -35,10 +36,12 @@ def finish_map(
             "Name one with --catalog, or draft one with `lorelake catalog`."
         )
     classes = load_catalog(catalog)
-    rules = load_strategies(strategies or beside.get("strategies"))
+    strategies = strategies or beside.get("strategies")
+    rules = load_strategies(strategies)
     config = load_scene_config(beside.get("scene_config"))
     world_size = resolve_world_size(world_size, classes, beside.get("scene_config"), beside.get("scene"))
     ground = None if heightmap is None else load_heightmap(heightmap, config, max_megapixels)
     measured = measure_map(image, classes, ground, world_size, max_megapixels)
     plan = plan_scene(measured, classes, rules, ground, config.seed if seed is None else seed)
-    return FinishedMap(SourceNames.of(image, catalog, heightmap), measured, plan, config), classes.warnings
+    warnings = side_file_warnings(catalog, strategies, beside.get("scene_config"))
+    return FinishedMap(SourceNames.of(image, catalog, heightmap), measured, plan, config), warnings

@@ -42,6 +42,14 @@ def test_comments_survive_adding_and_undoing_however_it_was_saved(lake, encoding
     assert path.read_text() == "# My notes\n# the title\n# as on the cover\n\n# About the larder\n"
 
 
+def test_one_line_in_another_encoding_garbles_no_other(lake):
+    path = lake / "corrections.toml"
+    path.write_bytes(BY_HAND.encode() + "# geprüft\n".encode("cp1252"))
+    correct(lake, "drop-area", "keep.pdf", "5")
+    assert path.read_text(encoding="utf-8").startswith(BY_HAND + "# geprüft\n")
+    assert "Château #1" in column(lake, "modules", "title")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

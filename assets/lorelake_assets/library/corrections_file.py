@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lorelake_core.corrections.file import NEW_FILE, BrokenFileError, Entry, parse_entries
+from lorelake_core.corrections.file import NEW_FILE, Entry, parse_entries
 from lorelake_core.errors import InputError
 from lorelake_core.text.decoding import decode_text
+from lorelake_core.text.syntax_errors import BrokenFileError
 from lorelake_warehouse.store import Store
 
 CORRECTIONS_FILE = "corrections.toml"

@@ -20,6 +20,8 @@ from lorelake_core.books.claude.options import ClaudeOptions, Price
 from lorelake_core.books.lore.own_creatures import OwnCreature, parse_own_creatures
 from lorelake_core.errors import InputError
 from lorelake_core.text.decoding import decode_text
+from lorelake_core.text.misspellings import suggest_key
+from lorelake_core.text.syntax_errors import BrokenFileError, parse_toml
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
 
@@ -107,13 +109,17 @@ def _editing(store: Store) -> Iterator[Any]:
 
 def _read(store: Store) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(re.sub(r"\r\n?", "\n", decode_text(store.read(SETTINGS_FILE))))
+        text = re.sub(r"\r\n?", "\n", decode_text(store.read(SETTINGS_FILE)))
     except (FileNotFoundError, NotADirectoryError):
-        return tomlkit.parse(_NEW_FILE)
+        text = _NEW_FILE
+    try:
+        return tomlkit.parse(text)
     except TOMLKitError as error:
-        raise InputError(
-            f"{store}/{SETTINGS_FILE} is not valid TOML: {error}. Mend that line; a Windows path needs 'single quotes'."
-        ) from error
+        try:
+            parse_toml(text)  # which gives every fault a line and a remedy
+        except BrokenFileError as fault:
+            raise InputError(f"{store}/{SETTINGS_FILE}, {fault}") from error
+        raise InputError(f"{store}/{SETTINGS_FILE} is not valid TOML: {error}. Mend it.") from error
 
 
 def _validate(store: Store, values: Mapping[str, Any]) -> WrittenSettings:
@@ -124,7 +130,13 @@ def _validate(store: Store, values: Mapping[str, Any]) -> WrittenSettings:
         where = f"{store}/{SETTINGS_FILE}: `{'.'.join(str(part) for part in fault['loc'] if isinstance(part, str))}`"
         if fault["type"] == "extra_forbidden":
             section = (WrittenSettings, ClaudeOptions, Price, Price)[len(fault["loc"]) - 1]
-            raise InputError(f"{where} is not a setting. Use one of: {', '.join(section.model_fields)}.") from error
+            key = str(fault["loc"][-1])
+            remedy = suggest_key(key, section.model_fields)
+            if key in WrittenSettings.model_fields:
+                remedy = "Move it above the first [heading], since a heading takes in every line below it."
+            elif key in ClaudeOptions.model_fields:
+                remedy = "Put it under a line that reads [claude]."
+            raise InputError(f"{where} is not a setting. {remedy}") from error
         if fault["type"] == "missing":
             raise InputError(f"{where} is missing. Add it.") from error
         cause = fault["msg"].replace("a valid tuple", "a list in square brackets").removeprefix("Input ")

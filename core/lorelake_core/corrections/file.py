@@ -3,9 +3,7 @@
 import hashlib
 import json
 import re
-import tomllib
 from collections.abc import Collection, Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -13,6 +11,8 @@ from pydantic import ValidationError
 
 from lorelake_core.corrections.model import ACTIONS, Correction
 from lorelake_core.errors import InputError
+from lorelake_core.text.misspellings import meant_key, suggest_key
+from lorelake_core.text.syntax_errors import BrokenFileError, parse_toml
 
 VERSION = 1
 ID_LENGTH = 8
@@ -34,14 +34,9 @@ class Entry(NamedTuple):
     lines: range  # line numbers, from 1
 
 
-class BrokenFileError(InputError):
-    def __init__(self, line: int, fault: str) -> None:
-        super().__init__(f"line {line}: {fault}")
-
-
 def parse_entries(text: str) -> list[Entry]:
     """Parse and check the text of corrections.toml, whose line endings must be plain newlines."""
-    document = _parse_toml(text)
+    document = parse_toml(text)
     code = [line.code for line in _lines(text)]
     version, tables = document.pop("version", VERSION), document.pop("correction", [])
     whole = range(1, len(code) + 1)
@@ -51,7 +46,8 @@ def parse_entries(text: str) -> list[Entry]:
     starts = [number for number in whole if _HEADER.fullmatch(code[number - 1])]
     if document or not isinstance(tables, list) or len(tables) != len(starts):
         stray = next(iter(document), "correction")
-        fault = f"`{stray}` is out of place. Start each entry with a line that reads [[correction]]."
+        remedy = "Start each entry with a line that reads [[correction]]."
+        fault = f"`{stray}` is out of place. {'Did you mean `version`?' if meant_key(stray, ['version']) else remedy}"
         raise BrokenFileError(_line_of(code, whole, [stray]), fault)
     entries: dict[str, Entry] = {}
     for table, start, stop in zip(tables, starts, [*starts[1:], whole.stop], strict=False):
@@ -65,18 +61,6 @@ def parse_entries(text: str) -> list[Entry]:
     return list(entries.values())
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).rpartition(" (at ")
-        line = int(match[1]) if (match := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
-        fault = f"this is not valid TOML ({cause}). Mend it; text needs straight quotes, and a key is given once."
-        raise BrokenFileError(line, fault) from error
-    except (RecursionError, ValueError) as error:
-        raise BrokenFileError(1, "this is not usable TOML. Check that it is the right file.") from error
-
-
 class FieldError(InputError):
     def __init__(self, path: Sequence[str], fault: str) -> None:
         super().__init__(fault)
@@ -87,11 +71,11 @@ def validated(table: Mapping[str, Any]) -> Correction:
     name = table.get("action")
     if not isinstance(name, str) or name not in ACTIONS:
         fault = "`action` is missing." if name is None else f"There is no action {name!r}."
-        raise FieldError(["action"], f"{fault} {_choices(str(name), ACTIONS)}")
+        raise FieldError(["action"], f"{fault} {suggest_key(str(name), ACTIONS)}")
     action = ACTIONS[name]
     allowed = (*_COMMON, *action.needs, *action.needs_any, *action.allows)
     if stray := next((key for key in table if key not in allowed), None):
-        raise FieldError([stray], f"{name} takes no `{stray}`. {_choices(stray, allowed)}")
+        raise FieldError([stray], f"{name} takes no `{stray}`. {suggest_key(stray, allowed)}")
     for choice in (("file", "fingerprint"), *zip(action.needs), action.needs_any):
         if choice and table.keys().isdisjoint(choice):
             raise FieldError([], f"{name} needs {' or '.join(f'`{key}`' for key in choice)}. Add it.")
@@ -110,11 +94,6 @@ def validated(table: Mapping[str, Any]) -> Correction:
         }
         other = f"cannot be {first['input']!r}: it {first['msg'].partition(' ')[2]}. Mend it."
         raise FieldError(path, f"`{'.'.join(path)}` {faults.get(first['type'], other)}") from error
-
-
-def _choices(written: str, known: Collection[str]) -> str:
-    close = get_close_matches(written.lower(), known, n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(known)}."
 
 
 def _identify(correction: Correction, taken: Collection[str]) -> str:

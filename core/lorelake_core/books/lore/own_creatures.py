@@ -1,11 +1,11 @@
 """Reads a user's own creature list."""
 
-import tomllib
 from typing import NamedTuple
 
 from lorelake_core.books.lore.creatures import singular_slug
 from lorelake_core.errors import InputError
 from lorelake_core.text.decoding import decode_text
+from lorelake_core.text.syntax_errors import parse_toml
 
 IGNORE = "ignore"  # in place of a type: these names are no monsters
 
@@ -19,12 +19,7 @@ class OwnCreature(NamedTuple):
 
 def parse_own_creatures(data: bytes) -> tuple[OwnCreature, ...]:
     """Parse creatures.toml. The result is sorted, so that reordering the file changes nothing."""
-    try:
-        types = tomllib.loads("\n".join(decode_text(data).splitlines()))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"it is not valid TOML: {error}. Give each type once, with straight quotes: {_EXAMPLE}"
-        ) from error
+    types = parse_toml("\n".join(decode_text(data).splitlines()))
     creatures: dict[str, OwnCreature] = {}
     for written_type, names in types.items():
         creature_type = singular_slug(written_type)

@@ -168,6 +168,7 @@ _STRATEGY: Readers = {
     **dict.fromkeys(("scatter_density_per_m2", "scatter_max_factor", "min_distance_between_meters"), _amount),
     **dict.fromkeys(("cluster_within_meters", "simplify_tolerance_meters", "simplify_tolerance_px"), _amount),
 }
+STRATEGY_KEYS = (*_STRATEGY, "variant_buckets")
 _FIELD_NAMES = {"def": "variant", "_flatten_pad": "flatten_pad"}
 
 

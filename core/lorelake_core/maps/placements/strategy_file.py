@@ -1,18 +1,19 @@
 """A strategy file: which strategy each class takes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
-from lorelake_core.maps.placements.strategy import Strategy, parse_strategy
+from lorelake_core.maps.placements.strategy import STRATEGY_KEYS, Strategy, parse_strategy
 from lorelake_core.maps.scenes.catalog import CatalogClass
-from lorelake_core.maps.scenes.json_files import quote, read_json
+from lorelake_core.maps.scenes.json_files import misspellings, quote, read_json
 from lorelake_core.text.display import display_name, unreadable
 
 DEFAULT_FILE = Path(__file__).with_name("default.strategies.json")
+_TOP_KEYS = ("classes", "class_aliases", "default_strategy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class Strategies:
     classes: Mapping[str, Strategy]
     aliases: Mapping[str, str]  # each names a key of `classes`
     default: Strategy
+    warnings: tuple[str, ...] = ()
 
     def of(self, entry: CatalogClass) -> tuple[Strategy, str]:
         """Return a class's strategy, and its `strategy_origin` as Yume names it."""
@@ -63,7 +65,8 @@ def _load(path: Path, content: bytes) -> Strategies:
 
 def parse_strategies(document: object, origin: str = "The strategy file") -> Strategies:
     if not isinstance(document, Mapping) or not {"classes", "default_strategy"} & document.keys():
-        raise InputError(f'{origin} has no "classes" or "default_strategy". Write it as {{"classes": {{...}}}}.')
+        fault = f'{origin} has no "classes" or "default_strategy". Write it as {{"classes": {{...}}}}.'
+        raise InputError(next(misspellings(document, _TOP_KEYS, origin), fault))
     classes = {
         name_key(name): parse_strategy(entry, f"{origin}: class {quote(name)}")
         for name, entry in _section(document, "classes", origin).items()
@@ -74,10 +77,16 @@ def parse_strategies(document: object, origin: str = "The strategy file") -> Str
             raise InputError(f"{origin}: alias {quote(name)} is {quote(target)}. Give a class's name in quotes.")
         if name_key(target) in classes:  # one hop only; an alias that leads nowhere leaves the default
             aliases[name_key(name)] = name_key(target)
-    default = document.get("default_strategy")
-    if not default:
-        return Strategies(classes, aliases, load_strategies().default)
-    return Strategies(classes, aliases, parse_strategy(default, f"{origin}: default_strategy"))
+    written = document.get("default_strategy")
+    default = parse_strategy(written, f"{origin}: default_strategy") if written else load_strategies().default
+    return Strategies(classes, aliases, default, tuple(_misspellings(document, origin)))
+
+
+def _misspellings(document: Mapping[str, Any], origin: str) -> Iterator[str]:
+    yield from misspellings(document, _TOP_KEYS, origin)
+    yield from misspellings(document.get("default_strategy"), STRATEGY_KEYS, f"{origin}: default_strategy")
+    for name, entry in _section(document, "classes", origin).items():
+        yield from misspellings(entry, STRATEGY_KEYS, f"{origin}: class {quote(name)}")
 
 
 def _section(document: Mapping[str, Any], key: str, origin: str) -> dict[str, Any]:

@@ -2,16 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.close_colours import close_colours
-from lorelake_core.maps.scenes.json_files import as_number, parse_world_size, quote, read_json
+from lorelake_core.maps.scenes.json_files import as_number, misspellings, parse_world_size, quote, read_json
 from lorelake_core.text.display import clean_line, display_name
 
 TERRAIN = "terrain_shader"
@@ -28,6 +27,8 @@ _NAMES_BY_ROLE = {
 }
 _NO_ROLE = "none"
 _BILLION = 10**9
+_TOP_KEYS = ("classes", "world_size_meters", "heightmap_hints")
+_ELEVATION_KEY = "elevation_range_estimate_meters"
 _UNUSED_KEYS = ("description", "design_origin", "lib_origin", "expected_size_pct")
 _HEX_COLOUR = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 
@@ -78,7 +79,8 @@ def _parse_once(text: str, origin: str) -> Catalog:
 def parse_catalog(document: object, origin: str = "The catalog") -> Catalog:
     """Checks a catalog's JSON. `origin` names it in messages. Keys that lorelake does not use are ignored."""
     if not isinstance(document, Mapping) or not isinstance(document.get("classes"), list | tuple):
-        raise InputError(f'{origin} has no "classes" list. Write it as {{"classes": [...]}}.')
+        fault = f'{origin} has no "classes" list. Write it as {{"classes": [...]}}.'
+        raise InputError(next(misspellings(document, ["classes"], origin), fault))
     if len(document["classes"]) > MAX_CLASSES:
         raise InputError(f"{origin} has more than {MAX_CLASSES:,} classes. Merge some of them.")
     entries = {number: entry for number, entry in enumerate(document["classes"], start=1) if not _is_comment(entry)}
@@ -88,13 +90,12 @@ def parse_catalog(document: object, origin: str = "The catalog") -> Catalog:
     _reject_repeats(classes, origin)
     _check_families(classes, origin)
     world_size = document.get("world_size_meters")
-    warnings = [pair.message for pair in close_colours({entry.name: entry.hex for entry in classes if entry.hex})]
-    warnings += [warning for entry in entries.values() for warning in _misspellings(entry)]
+    close = close_colours({entry.name: entry.hex for entry in classes if entry.hex})
     return Catalog(
         classes=tuple(sorted(classes, key=lambda entry: entry.hex is None)),
         world_size_meters=None if world_size is None else parse_world_size(world_size, f"{origin}: world_size_meters"),
         elevation_range_m=_elevation_range(document.get("heightmap_hints")),
-        warnings=tuple(f"{origin}: {warning}" for warning in warnings),
+        warnings=(*(f"{origin}: {pair.message}" for pair in close), *_misspellings(document, entries.values(), origin)),
     )
 
 
@@ -104,16 +105,17 @@ def _is_comment(entry: object) -> bool:
 
 def _elevation_range(hints: object) -> tuple[float, float] | None:
     """Read the elevation range from heightmap hints. They are often prose, so only two numbers count."""
-    stated = hints.get("elevation_range_estimate_meters") if isinstance(hints, Mapping) else None
+    stated = hints.get(_ELEVATION_KEY) if isinstance(hints, Mapping) else None
     low, high = map(as_number, stated) if isinstance(stated, list | tuple) and len(stated) == 2 else (None, None)
     return None if low is None or high is None else (min(low, high), max(low, high))
 
 
-def _misspellings(entry: Mapping[str, Any]) -> Iterator[str]:
+def _misspellings(document: Mapping[str, Any], entries: Iterable[Mapping[str, Any]], origin: str) -> Iterator[str]:
+    yield from misspellings(document, _TOP_KEYS, origin)
+    yield from misspellings(document.get("heightmap_hints"), [_ELEVATION_KEY], f"{origin}: heightmap_hints")
     known = [each.name for each in fields(CatalogClass) if each.name != "has_own_min_area"]
-    for key in sorted(map(str, entry.keys() - {*known, *_UNUSED_KEYS})):
-        for meant in get_close_matches(_keyword(key), known, n=1, cutoff=0.8):
-            yield f"class {quote(entry['name'])} has {quote(key)}, which is ignored. Rename it if you meant {meant}."
+    for entry in entries:
+        yield from misspellings(entry, known, f"{origin}: class {quote(entry['name'])}", _UNUSED_KEYS)
 
 
 def _parse_class(entry: object, number: int, origin: str) -> CatalogClass:

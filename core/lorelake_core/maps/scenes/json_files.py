@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 from lorelake_core.errors import InputError
 from lorelake_core.text.decoding import decode_text
 from lorelake_core.text.display import clean_line, display_name, unreadable
+from lorelake_core.text.misspellings import meant_key
+from lorelake_core.text.syntax_errors import json_remedy
 
 # Each pattern matches whole strings first, so that nothing inside one is mistaken for a comment or a comma.
 _STRING = r'(?P<string>"(?:[^"\\]|\\.)*")'
@@ -40,7 +42,8 @@ def read_json(path: Path) -> Any:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         fault = error.msg.removesuffix(" at").lower()
-        raise InputError(f"{name} is not valid JSON ({fault} at {place}). Correct it there.") from error
+        remedy = json_remedy(text.split("\n")[error.lineno - 1], error.msg)
+        raise InputError(f"{name} is not valid JSON ({fault} at {place}). {remedy}") from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"{name} is not usable JSON. Check that it is the right file.") from error
 
@@ -50,6 +53,16 @@ def value_at(value: Any, keys: Iterable[str]) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def misspellings(section: object, known: Collection[str], where: str, unused: Collection[str] = ()) -> Iterator[str]:
+    """A warning for each key that is nearly one of the known keys that the section lacks."""
+    if not isinstance(section, Mapping):
+        return
+    absent = [key for key in known if key not in section]
+    for key in map(str, section):
+        if key not in known and key not in unused and key[:1] != "_" and (meant := meant_key(key, absent)):
+            yield f"{where} has {quote(key)}, which is ignored. Rename it if you meant {meant}."
 
 
 def as_number(value: object) -> float | None:

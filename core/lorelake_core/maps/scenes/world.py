@@ -1,16 +1,17 @@
 """Reads a map's world size, height scale and random seed from its side files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.catalog import Catalog
-from lorelake_core.maps.scenes.json_files import as_number, parse_world_size, quote, read_json, value_at
+from lorelake_core.maps.scenes.json_files import as_number, misspellings, parse_world_size, quote, read_json, value_at
 from lorelake_core.text.display import display_name
 
 DEFAULT_WORLD_SIZE = (80.0, 80.0)
 DEFAULT_SEED = 42
+_CONFIG_KEYS = {"terrain": ("height_scale", "height_offset"), "world": ("size_m", "rng_seed")}
 
 
 class SceneConfig(NamedTuple):
@@ -44,6 +45,13 @@ def load_scene_config(path: Path | None) -> SceneConfig:
         height_offset=number(("terrain", "height_offset"), DEFAULT_CONFIG.height_offset),
         seed=int(number(("world", "rng_seed"), DEFAULT_SEED, is_whole=True)),
     )
+
+
+def scene_config_warnings(path: Path) -> Iterator[str]:
+    document, origin = _read_object(path), display_name(path)
+    yield from misspellings(document, _CONFIG_KEYS, origin)
+    for section, keys in _CONFIG_KEYS.items():
+        yield from misspellings(document.get(section), keys, f"{origin}: {section}")
 
 
 def resolve_world_size(
