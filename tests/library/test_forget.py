@@ -48,7 +48,7 @@ def test_the_last_book_of_an_emptied_folder_can_be_forgotten_alone(library, lake
 
 def test_rows_of_a_line_deleted_by_hand_can_be_forgotten(library, lake, shelve):
     scan(lake, shelve(library, "a.pdf"))
-    (lake / "lorelake.toml").write_text("")
+    (lake / "lorelake.toml").write_text("paths = []")
     forget_paths(Store(lake), [library])
     assert not scan(lake).notices and not files(lake)
 
