@@ -24,9 +24,11 @@ from lorelake._cli import (
     survey,
     ui,
 )
+from lorelake._cli.arguments import with_prepared_arguments
 from lorelake._cli.output import say
 from lorelake._cli.stops import plain_stops
 from lorelake_core.errors import InputError, ProviderError, WorkerError
+from lorelake_core.saving.windows_disks import ordinary_form
 from lorelake_warehouse.errors import LakeError
 
 COULD_NOT_FINISH = 1
@@ -82,11 +84,14 @@ def _build_app(name: str = "") -> typer.Typer:
     built.callback()(_options)
     named = [command for command in _COMMANDS if command.__name__ == name]
     for command in named or _COMMANDS:
-        built.command()(command)
+        built.command()(with_prepared_arguments(command))
     if not named:
         built.add_typer(correct.app, name="correct")
     return built
 
+
+for _action in correct.app.registered_commands:
+    _action.callback = _action.callback and with_prepared_arguments(_action.callback)
 
 app = _build_app()
 
@@ -99,14 +104,23 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with plain_stops():
-            _build_app(*sys.argv[1:2])(prog_name="lorelake")
+            # On Windows, Typer would expand wildcards and variables in every argument, even a quoted one.
+            _build_app(*sys.argv[1:2])(prog_name="lorelake", windows_expand_args=False)
     except InputError as error:
         _fail(str(error), WRONG_CALL)
     except (LakeError, ProviderError, WorkerError) as error:
         _fail(str(error), COULD_NOT_FINISH)
     except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}. Check the drive's space and permissions.", COULD_NOT_FINISH)
+        _fail(_disk_fault(error), COULD_NOT_FINISH)
+
+
+def _disk_fault(error: OSError) -> str:
+    name = error.filename2 or error.filename  # of a move, the second is the one that the user knows
+    place = ordinary_form(os.fsdecode(name)) if name else ""
+    if place and sys.platform == "win32" and isinstance(error, PermissionError):
+        return f"{place} is open in another program, or protected. Close it or check its permissions, and try again."
+    cause = (error.strerror or str(error)).rstrip(".")
+    return f"{place}{': ' if place else ''}{cause}. Check the drive's space and permissions."
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:

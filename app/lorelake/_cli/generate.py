@@ -14,6 +14,7 @@ from lorelake._cli.options import WorkersOption
 from lorelake._cli.output import print_lines, say
 from lorelake._wording import plural
 from lorelake_core.errors import InputError
+from lorelake_core.text.shell import shell_word
 
 _LOG_EVERY = 1000
 
@@ -61,7 +62,7 @@ def generate(
         raise typer.Exit(1) from error
     earlier = f", and kept {kept:,} from before" if kept else ""
     print_lines([f"Wrote {plural(made, 'question')} to {out}{earlier}."])
-    say(f"To recount them from their maps: lorelake run {out}")
+    say(f"To recount them from their maps: lorelake run {shell_word(str(out))}")
 
 
 def _parse_splits(text: str) -> list[int]:

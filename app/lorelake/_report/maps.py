@@ -1,7 +1,6 @@
 """Writes the report's page for each map, and the list of maps."""
 
 import json
-import shlex
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from lorelake._report.site import SiteWriter, Source
 from lorelake._values import Row
 from lorelake_core.maps.scenes.count_words import what_was_counted
 from lorelake_core.maps.scenes.record import SIDES
+from lorelake_core.text.shell import shell_word
 
 _THUMBNAIL_PX = 400
 
@@ -86,7 +86,7 @@ class MapView:
 
     def _correction(self, action: str, *more: str) -> list[str]:
         """Return a `correct` command's text before and after the pixel. Ids would not do: corrections renumber them."""
-        rest = shlex.join([*more, "--lake", self.lake])
+        rest = " ".join([*more, "--lake", shell_word(self.lake)])
         return [f"lorelake correct {action} {self.source.source_id} ", f' {rest} --reason "I checked it"']
 
     def _count(self, number: int, count: Row) -> Row:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ from typing import BinaryIO
 from filelock import FileLock
 
 from lorelake_core.errors import InputError
+from lorelake_core.saving.windows_disks import check_free, once_free, without_length_limit
+from lorelake_core.text.display import clean_line
 
 RECORD_NAME = ".lorelake-outputs.json"
 _STAGING_NAME = ".lorelake-staging"
@@ -29,7 +32,8 @@ class OutputFolder:
         self.edited: list[Path] = []  # set on publishing: the user's edited files, kept in place of new ones
         self.removed_count = 0  # set on publishing: how many earlier files were removed as no longer made
         self._writer = writer
-        self._staging = root / _STAGING_NAME
+        self._on_disk = without_length_limit(root)
+        self._staging = self._on_disk / _STAGING_NAME
         self._record = self._read_record()
         self.earlier = self._record.get(writer, {})  # the digests of the files that this writer made last time
         self._digests: dict[str, str] = {}
@@ -56,10 +60,23 @@ class OutputFolder:
 
     def keep(self, name: str) -> bool:
         """Carries over a file that this writer made last time, without reading it. False if it is gone."""
-        is_there = name in self.earlier and (self.root / name).is_file()
+        is_there = name in self.earlier and (self._on_disk / name).is_file()
         if is_there:
             self._kept[name] = self.earlier[name]
         return is_there
+
+    def can_hold(self, name: str) -> bool:
+        """Whether a file or folder here can have exactly this name. That depends on the disk, so it is tried."""
+        if not _is_relative(name) or PureWindowsPath(name).name != name or clean_line(name) != name:
+            return False
+        trial = self.root / _STAGING_NAME / "trial"
+        try:
+            (trial / name).mkdir(parents=True)
+            return any(trial.iterdir())
+        except OSError:
+            return False
+        finally:
+            shutil.rmtree(trial, ignore_errors=True)
 
     def _staged(self, number: int) -> Path:
         return self._staging / str(number)
@@ -71,58 +88,66 @@ class OutputFolder:
                 owners.setdefault(name.casefold(), []).extend((name, digest) for digest in digests.split())
         final, interim, moves = self._kept | self._digests, dict(self.earlier), []
         for number, (name, digest) in enumerate(self._digests.items()):
-            path, present = self.root / name, self._present_digest(name)
+            path, present = self._on_disk / name, self._present_digest(name)
             if present == digest and name in self.earlier:
                 continue
-            owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self.root / own)]
+            owned = [known for own, known in owners.get(name.casefold(), []) if _is_same(path, self._on_disk / own)]
             # A power cut can leave a file of ours empty.
             if present in (None, digest, *owned) or (owned and not path.stat().st_size):
                 interim[name] = f"{present or ''} {digest}".strip()
                 moves.append((self._staged(number), path))
             elif not owned:
-                raise _in_the_way(path)
+                raise _in_the_way(self.root / name)
             else:
                 final[name] = " ".join(sorted(set(owned)))
-                self.edited.append(path)
+                self.edited.append(self.root / name)
+        outdated = self.earlier.keys() - final.keys()
+        removals = list(filter(self._is_unedited, outdated))
+        for path in [*(path for _, path in moves), *(self._on_disk / name for name in removals)]:
+            check_free(path)
         # Recorded first, so that the next run can finish whatever a crash leaves undone.
         self._write_record(interim)
-        for name in self.earlier.keys() - final.keys():
-            self._remove_unless_edited(name)
-            if (self.root / name).is_file():  # still known, so that it is not in the way if it is made again
+        for name in removals:
+            self._remove(name)
+        for name in outdated:
+            if (self._on_disk / name).is_file():  # still known, so that it is not in the way if it is made again
                 final[name] = self.earlier[name]
         for staged, path in moves:
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(path)
+            once_free(staged.replace, path)
         self._write_record(final)
 
     def _present_digest(self, name: str) -> str | None:
-        path = self.root / name
+        path = self._on_disk / name
         for parent in PurePosixPath(name).parents[:-1]:
-            folder = self.root / parent
+            folder = self._on_disk / parent
             if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
-                raise _in_the_way(folder)
+                raise _in_the_way(self.root / parent)
         if path.is_file():
             return _digest(path)
         if path.exists() or path.is_symlink():
-            raise _in_the_way(path)
+            raise _in_the_way(self.root / name)
         return None
 
-    def _remove_unless_edited(self, name: str) -> None:
-        path = self.root / name
-        if (
+    def _is_unedited(self, name: str) -> bool:
+        path = self._on_disk / name
+        return (
             path.is_file()
-            and path.resolve().is_relative_to(self.root.resolve())
+            and path.resolve().is_relative_to(self._on_disk.resolve())
             and _digest(path) in self.earlier[name].split()
-        ):
-            path.unlink()
+        )
+
+    def _remove(self, name: str) -> None:
+        with suppress(FileNotFoundError):  # on a disk that ignores letter case, two names may be one file
+            once_free(os.unlink, self._on_disk / name)
             self.removed_count += 1
-            with suppress(OSError):  # stops at the first folder that holds something else
-                for parent in PurePosixPath(name).parents[:-1]:
-                    (self.root / parent).rmdir()
+        with suppress(OSError):  # stops at the first folder that holds something else
+            for parent in PurePosixPath(name).parents[:-1]:
+                (self._on_disk / parent).rmdir()
 
     def _read_record(self) -> Record:
         try:
-            record = json.loads((self.root / RECORD_NAME).read_bytes())
+            record = json.loads((self._on_disk / RECORD_NAME).read_bytes())
             return {by: {n: str(d) for n, d in names.items() if _is_relative(n)} for by, names in record.items()}
         except (FileNotFoundError, ValueError, AttributeError):
             return {}  # with no record, every file counts as the user's
@@ -131,7 +156,7 @@ class OutputFolder:
         record = self._record | {self._writer: digests}
         staged = self._staging / RECORD_NAME
         staged.write_text(json.dumps(record, indent=2, sort_keys=True) + "\n", encoding="utf-8")
-        staged.replace(self.root / RECORD_NAME)
+        once_free(staged.replace, self._on_disk / RECORD_NAME)
 
 
 @contextmanager

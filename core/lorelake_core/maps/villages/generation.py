@@ -18,6 +18,7 @@ from lorelake_core.maps.villages.question_files import QuestionFiles, catalog_te
 from lorelake_core.maps.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, GENERATOR_VERSION, Recipe, check_whole
 from lorelake_core.saving.folder import make_folder
 from lorelake_core.saving.json_text import json_text
+from lorelake_core.saving.windows_disks import once_free
 from lorelake_core.workers.processes import pool_size, spawn_pool
 
 MAX_COUNT = 10_000_000
@@ -155,7 +156,7 @@ class Dataset:
         if not self._is_written(name):
             partial = self._root / _PARTIAL_NAME
             partial.write_bytes(content)
-            partial.replace(self._root / name)
+            once_free(partial.replace, self._root / name)
 
 
 def _file_names(question_id: str) -> tuple[str, str, str]:
