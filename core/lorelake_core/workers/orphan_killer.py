@@ -9,20 +9,36 @@ import sys
 from contextlib import suppress
 
 
-def kill_with_children(pid: int) -> None:
-    if sys.platform == "win32":
-        import psutil
+class ProcessFamily:
+    """A process with its descendants. Make it while the process is alive, since Windows soon reuses an id."""
 
-        with suppress(psutil.Error):
-            leader = psutil.Process(pid)
-            for process in [leader, *leader.children(recursive=True)]:
-                with suppress(psutil.Error):
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        if sys.platform == "win32":
+            import psutil
+
+            self._leader = None
+            with suppress(psutil.Error, OSError):
+                self._leader = psutil.Process(pid)  # notes when it started, and will kill no later one with that id
+
+    def kill(self) -> None:
+        if sys.platform == "win32":
+            import psutil
+
+            if self._leader is None:
+                return
+            members = [self._leader]
+            with suppress(psutil.Error, OSError):
+                members += self._leader.children(recursive=True)
+            for process in members:
+                with suppress(psutil.Error, OSError):
                     process.kill()
-    else:
-        with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has already ended
-            os.killpg(pid, signal.SIGKILL)
+        else:
+            with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has already ended
+                os.killpg(self._pid, signal.SIGKILL)
 
 
 if __name__ == "__main__":
+    family = ProcessFamily(int(sys.argv[1]))
     sys.stdin.buffer.read()  # returns when the run's end of the pipe closes, however the run ended
-    kill_with_children(int(sys.argv[1]))
+    family.kill()

@@ -47,6 +47,7 @@ class WorkerProcess:
 
     def __init__(self) -> None:
         self._process = _start_python("-c", _SERVE, *map(os.fspath, sys.path), stdout=subprocess.PIPE)
+        self._family = orphan_killer.ProcessFamily(self._process.pid)
         self._orphan_killer = _start_python(
             _BARE_START, orphan_killer.__file__, str(self._process.pid), stdout=subprocess.DEVNULL
         )
@@ -83,7 +84,8 @@ class WorkerProcess:
         """Kill the process, from any thread. An attempt in progress ends with a fault."""
         with self._killing:
             if not self._is_killed.is_set():
-                orphan_killer.kill_with_children(self._process.pid)
+                self._family.kill()
+                self._process.kill()  # in case that failed: Python would wait at exit for the thread that reads it
                 self._orphan_killer.kill()
                 self._is_killed.set()
 
@@ -119,7 +121,7 @@ def _start_python(*arguments: str, stdout: int) -> "subprocess.Popen[bytes]":
 def _memory_mb(pid: int) -> float:
     """The resident memory of a process and its children. It is polled, since only Linux could enforce a limit."""
     size_bytes = 0
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):  # on Windows, psutil passes some errors on as they are
         leader = psutil.Process(pid)
         for process in [leader, *leader.children(recursive=True)]:
             size_bytes += process.memory_info().rss
