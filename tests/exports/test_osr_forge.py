@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -7,7 +8,8 @@ from lorelake.survey import survey
 from lorelake_core.errors import InputError
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.store import Store
-from support.lakes import EXAMPLES
+from support.engine import run_steps
+from support.lakes import EXAMPLES, write_book
 
 
 def surveys(out):
@@ -39,6 +41,21 @@ def test_books_can_be_exported_one_after_another(awkward, tmp_path):
         export(Store(awkward.lake), "osr-forge", tmp_path, only=[name])
 
     assert surveys(tmp_path).keys() == {"a-twin.forge", "b-Twin.forge"}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="no book can have these names there")
+def test_a_work_folder_has_the_name_that_osr_forge_looks_for_if_the_disk_allows(library, lake, tmp_path):
+    exact = ["B2: The Keep", "B2? The Keep", "Tomb. ", "Cafe\u0301", f"{'Long ' * 20}1", f"{'Long ' * 20}2"]
+    changed = {"..\\..\\up": "_.._up", "two\nlines": "two_lines", "x" * 251: "x" * 80}
+    for stem in [*exact, *changed]:
+        write_book(library / f"{stem}.pdf", title=f"Keep {len(list(library.iterdir()))}")
+    run_steps(lake, library)
+
+    export(Store(lake), "osr-forge", tmp_path / "out")
+
+    assert surveys(tmp_path / "out").keys() == {f"{stem}.forge" for stem in [*exact, *changed.values()]}
+    assert {path.name for path in tmp_path.iterdir()} == {"library", "lake", "out"}
 
 
 def test_osr_forges_own_survey_is_not_overwritten(awkward, tmp_path):

@@ -101,9 +101,11 @@ def test_each_axis_is_scaled_by_its_own_side():
     scaled = reply([[0, 0, 125, 167], [500, 333, 625, 667]])
     assert grade(scaled, QUESTION, coordinates="0-1000").total == 1
     assert grade(scaled, QUESTION).annotation < 0.3
-    assert grade(reply([[62, 83], [562, 500 + 35 / 0.6]]), QUESTION, coordinates="0-1000").annotation == pytest.approx(
-        0.75
-    )
+
+
+@pytest.mark.parametrize("point", [[562 + 35, 500], [562, 500 + 35], [562 - 21, 500 + 28]])
+def test_a_points_distance_is_in_the_replys_own_units_as_in_trace(point):
+    assert grade(reply([[62, 83], point]), QUESTION, coordinates="0-1000").annotation == pytest.approx(0.75)
 
 
 def test_a_row_of_traces_own_needs_no_picture_size():

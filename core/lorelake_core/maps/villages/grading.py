@@ -77,11 +77,12 @@ def _areas(boxes: Floats) -> Floats:
 
 
 def _point_scores(given: Floats, truth: Truth) -> Floats:
-    offsets_px = (np.array(truth.shapes("points"))[:, None] - given[None]) * truth.pixels_per_unit
+    # Trace takes the reply's units for pixels, even on the 0-1000 scale.
+    offsets = np.array(truth.shapes("points"))[:, None] - given[None]
     half_score_px = _HALF_SCORE_WITHOUT_SIZE_PX
     if truth.size_px:
         half_score_px = np.clip(_HALF_SCORE_SHARE * math.hypot(*truth.size_px), *_HALF_SCORE_LIMITS_PX)
-    scores: Floats = 0.5 ** (_cheapest_pairs(np.linalg.norm(offsets_px, axis=-1)) / half_score_px) ** 2
+    scores: Floats = 0.5 ** (_cheapest_pairs(np.linalg.norm(offsets, axis=-1)) / half_score_px) ** 2
     return scores
 
 

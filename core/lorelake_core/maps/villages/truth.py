@@ -47,12 +47,6 @@ class Truth(NamedTuple):
             raise InputError("The 0-1000 scale needs the picture's size, which the question lacks. Give its whole row.")
         return self._replace(coordinates=coordinates)
 
-    @property
-    def pixels_per_unit(self) -> tuple[float, float]:
-        if self.coordinates == "pixels" or not self.size_px:
-            return 1, 1
-        return self.size_px[0] / _SCALE, self.size_px[1] / _SCALE
-
     def shapes(self, annotation: Annotation) -> list[list[float]]:
         """Return the boxes or their centres, on the prompt's scale."""
         centres = [[(x0 + x1) / 2, (y0 + y1) / 2] for x0, y0, x1, y1 in self.boxes_px]
