@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 from filelock import FileLock
@@ -18,6 +19,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis also draws the constants of whatever modules are loaded, so examples would change with unrelated code.
 providers._get_local_constants = providers.Constants
+
+# Elsewhere, `make test-windows` runs these under Wine.
+collect_ignore = [] if sys.platform == "win32" else ["windows"]
 
 
 def pytest_addoption(parser):
