@@ -85,6 +85,7 @@ class Draft:
         self.book = book
         self.fields: dict[str, Any] = {}  # columns of `modules` that were set
         self.passage_edits: list[PassageEdit] = []
+        self.letters: dict[int | None, list[str]] = {}  # the lines of each page searched so far; None for all pages
         self.map_edits: list[tuple[Correction, Area | None]] = []
         self.as_read: dict[Place, Area] = {}  # also those since dropped
         self.names_as_read = {dungeon.id: dungeon.name for dungeon in index.dungeons} if index else {}

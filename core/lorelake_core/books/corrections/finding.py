@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lorelake_core.books.corrections.draft import Area, Draft, Dungeon
 from lorelake_core.books.disputes.names import bare_name
-from lorelake_core.books.keys.key import is_same_key, key_readings, parse_key
+from lorelake_core.books.keys.key import is_same_key, key_forms, key_readings, parse_key
 from lorelake_core.books.keys.printed import key_marks
 from lorelake_core.books.layout.candidates import Candidate
 from lorelake_core.books.layout.entries import Start, cut_entries
@@ -60,12 +60,13 @@ def find_area(draft: Draft, ref: AreaRef) -> Area:
 
 def fitting_areas(draft: Draft, ref: AreaRef) -> list[Area]:
     """Every area that the reference could mean."""
-    keyed = [area for area in draft.areas if is_same_key(ref.key, area.first_label) or is_same_key(ref.key, area.label)]
+    differs, areas = key_forms(ref.key).isdisjoint, draft.areas
+    keyed = [area for area in areas if not (differs(key_forms(area.first_label)) and differs(key_forms(area.label)))]
     if ref.heading is None:
         on_page, name = [area for area in keyed if ref.page in (None, area.page)], fold_phrase(ref.name or "")
         return [area for area in on_page if not ref.name or name in map(fold_phrase, (area.first_name, area.name))]
     if ref.page and (at := line_with(draft.book, ref.page, ref.heading, ref.occurrence)) is not None:
-        headed = [area for area in draft.areas if is_headed_by(draft, area, at, ref.key)]
+        headed = [area for area in areas if is_headed_by(draft, area, at, ref.key)]
         if headed:
             return [area for area in headed if area in keyed] or headed
     return [area for area in keyed if _has_same_name(draft, area, ref)]

@@ -6,7 +6,6 @@ from itertools import accumulate
 from lorelake_core.books.corrections.draft import Area, Draft, PassageEdit
 from lorelake_core.books.corrections.finding import find_area
 from lorelake_core.books.documents.prose import Prose
-from lorelake_core.books.layout.lines import BookLines
 from lorelake_core.books.passages.markdown import escaped
 from lorelake_core.books.passages.model import Passage
 from lorelake_core.corrections.model import Correction, PassageRef, StaleError
@@ -14,18 +13,21 @@ from lorelake_core.text.folding import fold_phrase
 
 
 def edit_passage(draft: Draft, ref: PassageRef, correction: Correction) -> None:
-    at = _line_holding(draft.book, ref)
+    at = _line_holding(draft, ref)
     area = find_area(draft, correction.area) if correction.area else None
     if area:
         area.pages = tuple(sorted({*area.pages, max(draft.book.page_of[at], area.page or 1)}))
     draft.passage_edits.append(PassageEdit(at, ref.words, correction.kind, area))
 
 
-def _line_holding(book: BookLines, ref: PassageRef) -> int:
+def _line_holding(draft: Draft, ref: PassageRef) -> int:
     """The line on which the words end. Raises StaleError unless they are printed exactly once."""
+    book = draft.book
     lines = book.lines_on(ref.page) if ref.page else range(len(book.lines))
-    # Without spaces, so that words broken over two lines are found.
-    parts = [_letters(text) for text in Prose(book.document).joinable([book.lines[at].text for at in lines])]
+    if ref.page not in draft.letters:  # without spaces, so that words broken over two lines are found
+        texts = Prose(book.document).joinable([book.lines[at].text for at in lines])
+        draft.letters[ref.page] = [_letters(text) for text in texts]
+    parts = draft.letters[ref.page]
     text, words = "".join(parts), _letters(ref.words)
     where = f"on page {ref.page}" if ref.page else "in the book"
     if not words or words not in text:

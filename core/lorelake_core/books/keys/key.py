@@ -116,6 +116,11 @@ def parse_keys(texts: Iterable[str]) -> list[Key | None]:
 
 def is_same_key(one: str, other: str) -> bool:
     """Whether two labels mean one area, as `Room 4`, `4.` and `4` do. Names are compared by their slugs."""
-    if (key := parse_key(one)) and key == parse_key(other):
-        return True
-    return (canonical_slug(one) or one.casefold()) == (canonical_slug(other) or other.casefold())
+    return not key_forms(one).isdisjoint(key_forms(other))
+
+
+@lru_cache(maxsize=4096)
+def key_forms(label: str) -> frozenset[Key | str]:
+    """The label's key, if it is one, and its slug. Labels that share either mean one area."""
+    key, slug = parse_key(label), canonical_slug(label) or label.casefold()
+    return frozenset([key, slug] if key else [slug])
