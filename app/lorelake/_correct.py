@@ -48,8 +48,8 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
     return _add(store, source_id, lambda book: (one | why for one in fix_requests(book.draft, dispute, hints)))
 
 
-def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:
-    """Remove these entries from the file, or its last one if no id is given."""
+def undo(store: Store, correction_ids: Sequence[str]) -> tuple[list[Entry], list[str]]:
+    """Remove these entries from the file, or its last one if no id is given. Returns them, and the lines they had."""
     read_existing(store)
     with editing(store) as file:
         entries = {entry.correction_id: entry for entry in file.entries}
@@ -58,9 +58,10 @@ def undo(store: Store, correction_ids: Sequence[str]) -> list[Entry]:
         if unknown := [one for one in correction_ids if one not in entries]:
             raise InputError(f"There is no correction {unknown[0]!r}. `lorelake correct list` gives their ids.")
         gone = [entries[one] for one in dict.fromkeys(correction_ids)] or file.entries[-1:]
+        lines = file.text.split("\n")
         file.text = without(file.text, gone)
     apply_corrections(store)
-    return gone
+    return gone, [line for entry in gone for number in entry.lines if (line := lines[number - 1]).strip()]
 
 
 def _add(store: Store, source_id: str, requests: Callable[[CorrectedSource], Iterable[Request]]) -> list[Entry]:

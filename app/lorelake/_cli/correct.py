@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import lorelake_sql
 from lorelake._cli.options import Format, FormatOption, LakeOption, given
 from lorelake._cli.output import print_lines, print_rows, say
 from lorelake._wording import plural
@@ -348,10 +347,10 @@ def reclassify_object(
 @app.command("list")
 def list_corrections(lake: LakeOption = None, row_format: FormatOption = Format.TABLE) -> None:
     """List the corrections, and whether each applies."""
-    from lorelake_warehouse.connection import connect, fetch
+    from lorelake._unapplied import LISTED_COLUMNS, listed_corrections
 
-    with connect(Store(lake)) as connection:
-        print_rows(*fetch(connection, lorelake_sql.load("views", "corrections").text), row_format)
+    rows = [[row[name] for name in LISTED_COLUMNS] for row in listed_corrections(Store(lake))]
+    print_rows(LISTED_COLUMNS, rows, row_format)
 
 
 @app.command()
@@ -363,7 +362,11 @@ def undo(
     from lorelake import _correct
 
     store = Store(lake)
-    print_lines(f"Undid {entry.correction_id}: {entry.correction.summary}" for entry in _correct.undo(store, ids or []))
+    gone, text = _correct.undo(store, ids or [])
+    print_lines(f"Undid {entry.correction_id}: {entry.correction.summary}" for entry in gone)
+    say("Removed this from corrections.toml. To have it again, paste it back:")
+    for line in text:
+        say(f"  {line}")
     _report(store, [])
 
 
@@ -386,10 +389,9 @@ def _make(lake: str | None, source: str, action: str, reason: str, **fields: Any
 
 def _report(store: Store, made: list["Entry"]) -> int:
     """Returns how many of the lake's corrections are applied."""
-    from lorelake_warehouse.connection import connect, fetch
+    from lorelake._unapplied import listed_corrections
 
-    with connect(store) as connection:
-        rows = fetch(connection, lorelake_sql.load("views", "corrections").text).records()
+    rows = listed_corrections(store)
     for correction_id, correction, _ in made:
         print_lines([f"Correction {correction_id}, in {correction.file}: {correction.summary}"])
         if correction.action == "add-area" and correction.area:

@@ -7,7 +7,7 @@ import typer
 
 from lorelake import _exports
 from lorelake._cli.options import LakeOption, OnlyOption, OutOption, given
-from lorelake._cli.output import print_lines, say, say_kept
+from lorelake._cli.output import print_lines, say, say_kept, warn_of_unapplied
 from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
@@ -69,12 +69,14 @@ def export(
         decimal_comma=decimal_comma or None,
         foundry_version=foundry_version,
     )
-    exported = _exports.export(Store(lake), kind, out, only or (), **options)
+    store = Store(lake)
+    exported = _exports.export(store, kind, out, only or (), **options)
     for line in exported.skipped[:_MAX_SKIPPED_LINES]:
         say(f"Left out {line}")
     if len(exported.skipped) > _MAX_SKIPPED_LINES:
         say(f"Left out {len(exported.skipped) - _MAX_SKIPPED_LINES:,} more, {len(exported.skipped):,} in all.")
     say_kept(exported.edited)
+    warn_of_unapplied(store)
     if exported.removed_count:
         say(f"Removed {plural(exported.removed_count, 'file')} of the last export that this one does not have.")
     written = " and ".join(plural(count, noun) for noun, count in exported.counts.items() if count)

@@ -9,6 +9,7 @@ from typing import Any
 from lorelake._cli.options import Format
 from lorelake._values import csv_cell, csv_line, json_document, printable_line
 from lorelake._wording import plural
+from lorelake_warehouse.store import Store
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
 MAX_TABLE_ROWS = 1000
@@ -28,6 +29,13 @@ def say_kept(edited: Sequence[Path]) -> None:
     if edited:
         others = f" and {plural(len(edited) - 1, 'other file')}" if len(edited) > 1 else ""
         say(f"Kept your edits to {edited[0]}{others}. Delete an edited file to have it written afresh.")
+
+
+def warn_of_unapplied(store: Store) -> None:
+    from lorelake._unapplied import unapplied_warning
+
+    if warning := unapplied_warning(store):
+        say(f"warning: {warning}")
 
 
 def is_attended() -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lorelake._cli.options import LakeOption, OnlyOption, OutOption, WorkersOption
-from lorelake._cli.output import print_lines, say, say_kept
+from lorelake._cli.output import print_lines, say, say_kept, warn_of_unapplied
 from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
@@ -31,13 +31,15 @@ def report(
     from lorelake._cli.progress import ConsoleProgress
     from lorelake._report.build import build_report
 
+    store = Store(lake)
     with ConsoleProgress() as progress:
-        built = build_report(Store(lake), out, only or (), workers, progress)
+        built = build_report(store, out, only or (), workers, progress)
     for path, cause in sorted(built.undrawn.items())[:_MAX_UNDRAWN_LINES]:
         say(f"warning: Pictures of {path} are missing: {cause}")
     if len(built.undrawn) > _MAX_UNDRAWN_LINES:
         say(f"warning: So are those of {len(built.undrawn) - _MAX_UNDRAWN_LINES:,} more.")
     say_kept(built.edited)
+    warn_of_unapplied(store)
     book_count = sum(source.kind == "module" for source in built.sources)
     covered = f"{plural(book_count, 'book')} and {plural(len(built.sources) - book_count, 'map')}"
     say(f"The report covers {covered}. Wrote {plural(len(built.made), 'file')}, and kept {built.kept:,}.")
