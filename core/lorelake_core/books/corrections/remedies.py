@@ -1,12 +1,12 @@
 """The fix that a dispute suggests, and the commands that would settle it."""
 
-import shlex
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lorelake_core.books.disputes import entry_texts
 from lorelake_core.books.keys.key import parse_keys
 from lorelake_core.books.survey.slugs import canonical_slug
+from lorelake_core.text.shell import shell_word
 
 Row = Mapping[str, Any]  # of `disputes`
 
@@ -65,7 +65,7 @@ def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
     if dispute["status"] != "open":
         return []
     in_lake = _in_lake(lake)
-    target = shlex.quote(dispute["dispute_id"]) + in_lake
+    target = shell_word(dispute["dispute_id"]) + in_lake
     accept = Remedy("Accept the reading as it is", f'lorelake correct accept {target} --reason "I checked it"')
     command, fix = f"lorelake correct fix {target}", suggested_fix(dispute)
     if dispute["fix"]:
@@ -77,16 +77,16 @@ def remedies(dispute: Row, lake: str | None = None) -> list[Remedy]:
         label = f"{fix.label}, given the page and the first words of the entry"
         return [accept, Remedy(label, f'{command} --page PAGE --heading "WORDS"')]
     if dispute["kind"] in entry_texts.KINDS:
-        area = shlex.quote(f"{dispute['dungeon_id']}/{dispute['level']}/{dispute['key']}")
-        command = f'lorelake correct move-passage {shlex.quote(dispute["source_id"])} "WORDS" --to {area}{in_lake}'
+        area = shell_word(f"{dispute['dungeon_id']}/{dispute['level']}/{dispute['key']}")
+        command = f'lorelake correct move-passage {shell_word(dispute["source_id"])} "WORDS" --to {area}{in_lake}'
         return [accept, Remedy("Give it the passage that has these words", f'{command} --reason "It belongs there"')]
     return [accept]
 
 
 def undoing(correction_id: str, summary: str, lake: str | None = None) -> Remedy:
     """What a correction did, with the command that takes it back."""
-    return Remedy(f"Done: {summary}. To undo it", f"lorelake correct undo {shlex.quote(correction_id)}{_in_lake(lake)}")
+    return Remedy(f"Done: {summary}. To undo it", f"lorelake correct undo {shell_word(correction_id)}{_in_lake(lake)}")
 
 
 def _in_lake(lake: str | None) -> str:
-    return f" --lake {shlex.quote(lake)}" if lake else ""
+    return f" --lake {shell_word(lake)}" if lake else ""
