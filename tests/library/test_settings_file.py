@@ -15,6 +15,7 @@ from support.lakes import command
 
 def test_a_file_cut_off_anywhere_or_deleted_loses_nothing(library, lake, tmp_path, shelve):
     scan(lake, shelve(library, "a.pdf", "deep/b.pdf"), shelve(tmp_path / "other", "c.pdf"))
+    (lake / "spare" / "lorelake.toml").unlink()
     store, settings_file = Store(lake), lake / "lorelake.toml"
     whole = settings_file.read_bytes()
     counts = set()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
+from lorelake_assets.library.own_files import read_own_file, write_own_file
 from lorelake_core.corrections.file import NEW_FILE, Entry, parse_entries
 from lorelake_core.errors import InputError
 from lorelake_core.text.decoding import decode_text
@@ -26,7 +27,7 @@ class CorrectionsFile:
     @classmethod
     def read(cls, store: Store) -> "CorrectionsFile":
         try:
-            text = decode_text(store.read(CORRECTIONS_FILE))
+            text = decode_text(read_own_file(store, CORRECTIONS_FILE))
         except (FileNotFoundError, NotADirectoryError):
             return cls(store, NEW_FILE)
         return cls(store, re.sub(r"\r\n?", "\n", text), "\r\n" if "\r\n" in text else "\n")
@@ -52,4 +53,4 @@ def editing(store: Store) -> Iterator[CorrectionsFile]:
         yield file
         if file.text != before:
             _ = file.entries
-            store.write(CORRECTIONS_FILE, file.text.replace("\n", file.newline).encode())
+            write_own_file(store, CORRECTIONS_FILE, file.text.replace("\n", file.newline).encode())

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
 
 from lorelake_assets.library.corrections_file import read_entries
+from lorelake_assets.library.own_files import read_own_file, write_own_file
 from lorelake_assets.library.paths import absolute
 from lorelake_assets.library.scan import SOURCE_SUFFIXES, is_under
 from lorelake_assets.library.settings import Settings, WrittenSettings
@@ -57,7 +58,7 @@ def _decoded_paths(store: Store, written: WrittenSettings) -> dict[str, Any]:
 
 def _read_creatures(store: Store) -> tuple[OwnCreature, ...]:
     try:
-        return parse_own_creatures(store.read(CREATURES_FILE))
+        return parse_own_creatures(read_own_file(store, CREATURES_FILE))
     except (FileNotFoundError, NotADirectoryError):
         return ()
     except InputError as error:
@@ -104,12 +105,12 @@ def _editing(store: Store) -> Iterator[Any]:
         before = tomlkit.dumps(document)
         yield document
         if tomlkit.dumps(document) != before:
-            store.write(SETTINGS_FILE, tomlkit.dumps(document).encode())
+            write_own_file(store, SETTINGS_FILE, tomlkit.dumps(document).encode())
 
 
 def _read(store: Store) -> tomlkit.TOMLDocument:
     try:
-        text = re.sub(r"\r\n?", "\n", decode_text(store.read(SETTINGS_FILE)))
+        text = re.sub(r"\r\n?", "\n", decode_text(read_own_file(store, SETTINGS_FILE)))
     except (FileNotFoundError, NotADirectoryError):
         text = _NEW_FILE
     try:
