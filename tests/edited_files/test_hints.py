@@ -43,6 +43,7 @@ def refusal(folder, name, text):
         ("version = 1", "Keep one."),
         ('exclude = "a", "b"', 'as in ["one", "two"].'),
         ('exclude = ["a" "b"]', "close it with ]."),
+        ("```toml", "start with backticks."),
         ("<<<<<<< HEAD", "delete the marks."),
         ("o\0c\0r\0", "Retype those in an editor."),
     ],

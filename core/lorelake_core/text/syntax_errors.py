@@ -15,6 +15,7 @@ _STRING = r"""(?:"(?:[^"\\]|\\.)*"|'[^']*')"""
 _OUTSIDE_STRINGS = rf"""^(?:{_STRING}|[^"'#])*?"""
 _SHARED_HINTS: Hints = (
     (r"\x00", "Parts of it are in another encoding, as PowerShell's >> leaves them. Retype those in an editor."),
+    (r"^\s*```", "Delete the lines that start with backticks."),
     (r"^(<{7}|={7}|>{7})", "It holds the marks of a merge conflict. Keep one side, and delete the marks."),
     (r"""(^|[=:\[,{])\s*[“”„«‘’]|^[^"]*"[^"]*[”“][^"]*$""", 'Use straight quotes, as in "this", not curly ones.'),
     (_OUTSIDE_STRINGS + r"[\xa0\u2000-\u200b\u202f\u3000]", "It has a special space. Retype the spaces of that line."),
