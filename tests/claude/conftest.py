@@ -1,4 +1,5 @@
 import os
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -17,6 +18,27 @@ def api(monkeypatch):
         for name, value in (api.environment | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}).items():
             monkeypatch.setenv(name, value)
         yield api
+
+
+@pytest.fixture
+def clock(api, monkeypatch):
+    """The clock of lorelake and of the stand-in. It starts at about ten in the evening, and `wait` moves it on."""
+
+    class Clock(datetime):
+        ahead = timedelta(hours=(22 - datetime.now().hour) % 24)
+
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + cls.ahead
+
+        @classmethod
+        def wait(cls, **time):
+            cls.ahead += timedelta(**time)
+
+    for module in ("lorelake_core.books.claude.journal", "lorelake_assets.incremental.run"):
+        monkeypatch.setattr(f"{module}.datetime", Clock)
+    api.now = lambda: Clock.now(UTC)
+    return Clock
 
 
 @pytest.fixture

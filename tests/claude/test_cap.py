@@ -8,7 +8,7 @@ from lorelake_core.books.claude.costs import estimate
 from lorelake_core.books.claude.journal import Journal, Round, now
 from lorelake_core.books.claude.options import ClaudeOptions
 from support import stand_in_replies as replies
-from support.stand_in_books import name_of, named_book, names_sent, purchase
+from support.stand_in_books import collect_all, name_of, named_book, names_sent, purchase
 from support.stand_in_replies import DEAREST, GOOD, Reply
 
 BOOKS = [named_book(f"Book{number}") for number in range(10)]
@@ -25,6 +25,16 @@ def test_the_cap_holds_with_requests_in_flight_and_failing(api, journal, cap_usd
     assert 0 < api.billed_usd <= journal.spent_usd("b") + 1e-9 <= cap_usd
     assert journal.spent_usd("b") > cap_usd - ONE_DEAREST_BOOK_USD
     assert "The cap has too little left" in said
+
+
+@pytest.mark.parametrize("is_batch", [False, True])
+def test_inference_kept_in_the_us_is_reserved_and_recorded_at_its_price(api, journal, is_batch):
+    api.inference_geo, api.reply = "us", lambda request: DEAREST
+    most_usd = estimate(BOOKS[0].pages, Round(1, 2).windows_left(50), ClaudeOptions(), is_batch).most_usd
+    purchase(journal, BOOKS[:1], most_usd, is_batch=is_batch, budget="b")
+    collect_all(api, journal)
+    assert journal.in_force("Book0") and api.billed_usd <= most_usd
+    assert journal.spent_usd("b") == pytest.approx(api.billed_usd)
 
 
 def test_a_cap_of_nothing_sends_nothing(api, journal):

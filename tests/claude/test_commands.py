@@ -121,6 +121,19 @@ def test_only_the_named_path_is_sent_and_the_key_is_kept_nowhere(api, lake, libr
     assert [place for place, data in written.items() if KEY.encode() in data or wrong_key.encode() in data] == []
 
 
+def test_books_failing_alike_end_the_run_with_the_cause_once_the_lake_is_refreshed(api, lake, library):
+    for name in ("Ash", "Birch", "Cedar", "Damson", "Elm"):
+        write_named_book(library, name)
+    lake.mkdir()
+    (lake / "lorelake.toml").write_text("claude.concurrency = 1\n")
+    api.reply = lambda request: replies.GOOD if name_of(request) == "Ash" else replies.UNHEARD_OF
+    done = command("run", library, "--lake", lake, *CLAUDE)
+    assert done.returncode == 1 and "Spent on Claude: $0.0" in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("error: Several books failed alike")
+    assert replies.UNHEARD_OF.message in done.stderr.splitlines()[-1] and "Elm" not in names_sent(api)
+    assert sorted(readers(lake).values()) == ["claude", *["layout"] * 4]
+
+
 @pytest.mark.parametrize(
     ("flags", "environment", "remedy"),
     [

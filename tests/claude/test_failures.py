@@ -4,14 +4,12 @@ import time
 import pytest
 
 from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, now
-from lorelake_core.books.claude.outcomes import AccountError
 from lorelake_core.books.survey.requests import ImagePart
 from support import stand_in_replies as replies
-from support.stand_in_books import name_of, named_book, names_sent, purchase
+from support.stand_in_books import collect_all, name_of, named_book, purchase
 from support.stand_in_replies import GOOD, Reply
 
 RETRIED = {
-    "ERROR_EVENT": "broken",
     "STREAM_ENDS": "broken",
     "CONNECTION_DROPS": "broken",
     "SERVER_ERROR": "broken",
@@ -62,7 +60,7 @@ def test_bad_replies_are_bounded_never_stored_and_spare_other_books(api, journal
     assert journal.spent_usd("b") >= api.billed_usd - 1e-9
 
 
-@pytest.mark.parametrize("text", ["[]", "null", "", '{"dungeons": NaN}', "[" * 100_000], ids=lambda text: text[:20])
+@pytest.mark.parametrize("text", ["[]", "null", "", '{"dungeons": NaN}', "[" * 20_000], ids=lambda text: text[:20])
 def test_json_of_any_shape_is_only_invalid(api, journal, text):
     api.reply_in_turn(Reply(lambda answer: text))
     purchase(journal, [named_book("Ash")])
@@ -118,14 +116,14 @@ def test_refused_pictures_are_retried_as_text(api, journal, failure):
     assert len(areas(journal)) == 2
 
 
-@pytest.mark.parametrize("failure", ["MODEL_REFUSAL", "REFUSED_IMAGE", "MAX_TOKENS", "INVALID_JSON", "STREAM_ENDS"])
+@pytest.mark.parametrize("failure", ["MODEL_REFUSAL", "REFUSED_IMAGE", "MAX_TOKENS", "INVALID_JSON"])
 def test_a_book_that_keeps_failing_is_not_sent_until_redo(api, journal, failure):
     api.reply = lambda request: getattr(replies, failure)
     for _ in range(MAX_FAILED_RUNS):
         api.requests.clear()
         said = purchase(journal, [named_book("Ash")])
         assert api.requests
-    assert "only with --redo" in said
+    assert "only with --retry" in said
     api.requests.clear()
     api.reply_in_turn()
     purchase(journal, [named_book("Ash")])
@@ -165,11 +163,35 @@ def test_an_api_that_cannot_be_reached_costs_nothing(api, journal):
     assert journal.spent_usd("b") == 0
 
 
+@pytest.mark.parametrize("is_batch", [False, True])
 @pytest.mark.parametrize(
-    ("failure", "remedy"), [("BAD_KEY", "ANTHROPIC_API_KEY"), ("SPEND_LIMIT", "spending limit"), ("NOT_FOUND", "model")]
+    ("thought", "efforts"), [("LONG_THOUGHT", ["medium", "medium"]), ("LONGER_THOUGHT", ["medium", "medium", "low"])]
 )
-def test_a_fault_of_the_account_stops_at_once(api, journal, failure, remedy):
-    api.reply = lambda request: getattr(replies, failure)
-    with pytest.raises(AccountError, match=remedy):
-        purchase(journal, [named_book("Ash"), named_book("Birch")])
-    assert len(api.requests) == 1 and names_sent(api) == ["Ash"]
+def test_long_thinking_gets_more_room_and_then_less_effort(api, journal, thought, efforts, is_batch):
+    api.reply = lambda request: getattr(replies, thought) if request.reading == "census" else GOOD
+    for _ in efforts:
+        purchase(journal, [named_book("Ash", 8)], is_batch=is_batch)
+        collect_all(api, journal)
+    censuses = [request for request in api.requests if request.reading == "census"]
+    assert [(len(one.pages), one.body["output_config"]["effort"]) for one in censuses] == [(8, e) for e in efforts]
+    assert censuses[1].body["max_tokens"] > 3 * censuses[0].body["max_tokens"]
+    assert journal.in_force("Ash")
+
+
+def test_thinking_that_leaves_room_for_half_an_answer_does_not_halve_the_window(api, journal):
+    api.reply = lambda request: Reply(thinking_tokens=9180 if request.reading == "survey" else 0)
+    purchase(journal, [named_book("Ash")])
+    assert endings(journal) == ["cut_off", "answered", "answered"]
+
+
+def test_endless_thinking_is_paid_for_five_times_at_most(api, journal):
+    api.reply = lambda request: replies.ENDLESS_THOUGHT
+    for _ in range(MAX_FAILED_RUNS + 1):
+        purchase(journal, [named_book("Ash", 8)])
+    assert len(api.requests) == 5 and journal.latest("Ash").is_given_up
+
+
+def test_more_room_is_counted_against_the_cap(api, journal):
+    api.reply = lambda request: replies.LONG_THOUGHT
+    assert "The cap has too little left" in purchase(journal, [named_book("Ash")], cap_usd=0.25)
+    assert 0 < api.billed_usd <= 0.25

@@ -11,7 +11,7 @@ from lorelake_warehouse.store import Store
 from support import stand_in_replies as replies
 from support.answers import census_of, survey_of
 from support.lakes import execute_job, refresh, rows
-from support.stand_in import DUNGEON
+from support.stand_in import DUNGEON, KEY, OTHER_KEY
 from support.stand_in_books import buy_for_lake, name_of, names_sent, readers, write_named_book
 
 pytestmark = pytest.mark.slow
@@ -95,6 +95,37 @@ def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
         assert 0.3 * number - 0.2 < api.billed_usd <= 0.3 * number
         assert list(readers(lake).values()).count("claude") == number
     assert readers(lake) == {"Ash": "claude", "Birch": "claude", "Cedar": "layout", "Damson": "layout"}
+
+
+def test_retry_buys_only_what_a_book_that_was_given_up_lacks(api, lake, library):
+    for name in ("Ash", "Birch", "Cedar"):
+        write_named_book(library, name)
+    api.reply = lambda one: replies.MODEL_REFUSAL if name_of(one) != "Ash" and one.reading == "census" else replies.GOOD
+    refresh(lake, library, **CLAUDE)
+    for _ in range(2):
+        buy_for_lake(lake, **CLAUDE)
+    api.requests.clear()
+    api.reply_in_turn()
+    assert "--retry" in buy_for_lake(lake, **CLAUDE) and not api.requests
+    # The pass that is told to retry may leave the buying to a later one, which is not.
+    buy_for_lake(
+        lake, **CLAUDE, retry=True, named_paths=(str(library / "Cedar.pdf"),), run_fields={"is_last_range": False}
+    )
+    buy_for_lake(lake, **CLAUDE)
+    refresh(lake, **CLAUDE, retry=True)
+    assert [(name_of(one), one.reading) for one in api.requests] == [("Cedar", "census"), ("Birch", "census")]
+    assert set(readers(lake).values()) == {"claude"}
+
+
+def test_an_offline_run_with_another_workspaces_key_says_so_and_loses_nothing(api, lake, library, monkeypatch):
+    write_named_book(library, "Ash")
+    refresh(lake, library, **CLAUDE, batch=True)
+    api.end_batches()
+    monkeypatch.setenv("ANTHROPIC_API_KEY", OTHER_KEY)
+    assert "Run with a key of the workspace wrkspc_home" in buy_for_lake(lake)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    refresh(lake, **CLAUDE)
+    assert readers(lake) == {"Ash": "claude"} and len(api.requests) == 2
 
 
 def test_auto_sends_only_the_books_in_doubt(api, lake, library):

@@ -12,22 +12,28 @@ import math
 import re
 import threading
 from contextlib import suppress
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from PIL import Image
 
 from support.answers import area, census_of, dungeon, level, survey_of
-from support.stand_in_replies import BAD_KEY, GOOD, NOT_FOUND, Refusal, stream_events
+from support.stand_in_replies import BAD_KEY, GATEWAY_TIMEOUT, GOOD, NOT_FOUND, Refusal, stream_events
 
 KEY = "stand-in-key-5f0c1d9e7b"
+OTHER_KEY = "stand-in-key-of-another-workspace"
+WORKSPACES = {KEY: "wrkspc_home", OTHER_KEY: "wrkspc_other"}
 DUNGEON = "The Halls as Claude Reads Them"
 PRICES = {"claude-sonnet-5-6": (2, 10), "claude-opus-5-6": (4, 20), "claude-haiku-5-5": (0.1, 0.5)}
 
 
 class Request:
-    def __init__(self, body):
+    def __init__(self, body, received_at):
         self.body = body
+        self.received_at = received_at
+        self.billed_usd = 0.0
+        self.is_answered = False  # whether a whole, right answer was sent or is kept in a batch
         blocks = body["messages"][0]["content"]
         texts = [block["text"] for block in blocks if block["type"] == "text"]
         self.text = "\n".join(texts)
@@ -58,6 +64,12 @@ class StandIn:
         self.reply = lambda request: GOOD  # may block, to hold a request in flight
         self.on_batch_created = lambda: None  # may return a Refusal, though the batch exists
         self.batch_refusal = None
+        self.on_get = lambda route: None  # may return a Refusal, or a page of text, to send instead
+        self.listing_delay = timedelta()  # before a new batch shows in the list
+        self.results_sent = None  # the lines of a batch's results after which the download ends
+        self.inference_geo = "global"
+        self.names_workspace = True
+        self.now = lambda: datetime.now(UTC)
         self.requests = []  # alone or in batches
         self.paths = []  # of every HTTP request
         self.batches = {}
@@ -85,18 +97,34 @@ class StandIn:
     def billed_message(self, request, reply, price_factor=1):
         text, model, limit = reply.text(self.answer(request)), request.body["model"], request.body["max_tokens"]
         input_tokens = request.input_tokens(1 if reply.is_dearest else 4)
-        output_tokens = limit if reply.is_dearest else min(limit, 500 + len(text) // 4)
+        thinking_tokens = reply.thinking_tokens // (5 if request.body["output_config"]["effort"] == "low" else 1)
+        stop_reason = reply.stop_reason
+        if thinking_tokens + len(text) // 4 > limit:
+            thinking_tokens = min(thinking_tokens, limit)
+            text, stop_reason = text[: 4 * (limit - thinking_tokens)], "max_tokens"
+        output_tokens = limit if reply.is_dearest else thinking_tokens + len(text) // 4
+        if reply.break_off == "early":
+            output_tokens = 0
+        price_factor *= 1.1 if self.inference_geo == "us" else 1
+        request.billed_usd = price_factor * (input_tokens * PRICES[model][0] + output_tokens * PRICES[model][1]) / 1e6
+        is_whole = stop_reason == "end_turn" and reply.status == 200 and not reply.break_off
+        request.is_answered = is_whole and reply.text is json.dumps
         with self.lock:
-            self.billed_usd += price_factor * (input_tokens * PRICES[model][0] + output_tokens * PRICES[model][1]) / 1e6
+            self.billed_usd += request.billed_usd
         return {
             "id": "msg_1",
             "type": "message",
             "role": "assistant",
             "model": model,
             "content": [{"type": "thinking", "thinking": "{Hm.", "signature": "s"}, {"type": "text", "text": text}],
-            "stop_reason": reply.stop_reason,
+            "stop_reason": stop_reason,
             "stop_sequence": None,
-            "usage": {"input_tokens": input_tokens, "output_tokens": output_tokens},
+            "usage": {
+                "input_tokens": input_tokens,
+                "output_tokens": output_tokens,
+                "output_tokens_details": {"thinking_tokens": thinking_tokens},
+                "inference_geo": self.inference_geo,
+            },
         }
 
     def end_batches(self, expire=False):
@@ -113,13 +141,27 @@ class StandIn:
             return {"type": "errored", "error": reply.body}
         return {"type": "succeeded", "message": self.billed_message(request, reply, price_factor=0.5)}
 
-    def create_batch(self, entries):
+    def create_batch(self, entries, workspace):
         assert all(re.fullmatch(r"[\w-]{1,64}", entry["custom_id"], re.ASCII) for entry in entries)
-        requests = {entry["custom_id"]: Request(entry["params"]) for entry in entries}
+        requests = {entry["custom_id"]: Request(entry["params"], self.now()) for entry in entries}
         self.requests.extend(requests.values())
-        batch_id, created_at = f"msgbatch_{len(self.batches)}", datetime.now(UTC).isoformat()
-        self.batches[batch_id] = {"requests": requests, "results": None, "created_at": created_at, "archived_at": None}
+        batch_id = f"msgbatch_{len(self.batches)}"
+        self.batches[batch_id] = {
+            "requests": requests,
+            "results": None,
+            "created_at": self.now().isoformat(),
+            "archived_at": None,
+            "workspace": workspace,  # None once it is deleted
+        }
         return batch_id
+
+    def listed_batches(self, workspace):
+        return [
+            self.batch_summary(batch_id)
+            for batch_id, batch in reversed(self.batches.items())
+            if batch["workspace"] == workspace
+            and datetime.fromisoformat(batch["created_at"]) + self.listing_delay <= self.now()
+        ]
 
     def batch_summary(self, batch_id):
         batch = self.batches[batch_id]
@@ -147,25 +189,29 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         match self._route():
             case []:
-                self._message(api, Request(body))
+                self._message(api, Request(body, api.now()))
             case ["batches"]:
                 if api.batch_refusal:
                     return self._send(api.batch_refusal)
-                batch_id = api.create_batch(body["requests"])
+                batch_id = api.create_batch(body["requests"], WORKSPACES[self._key()])
                 self._send(api.on_batch_created() or api.batch_summary(batch_id))
             case route:
                 self._turn_away(route)
 
     def do_GET(self):
         api = self.server.api
-        match self._route():
+        route, workspace = self._route(), WORKSPACES.get(self._key())
+        if route and (instead := api.on_get(route)):
+            return self._send(instead)
+        own = {batch_id: batch for batch_id, batch in api.batches.items() if batch["workspace"] == workspace}
+        match route:
             case ["batches"]:
-                listed = [api.batch_summary(batch_id) for batch_id in reversed(api.batches)]
+                listed = api.listed_batches(workspace)
                 self._send({"data": listed, "has_more": False, "first_id": None, "last_id": None})
-            case ["batches", batch_id] if batch_id in api.batches:
+            case ["batches", batch_id] if batch_id in own:
                 self._send(api.batch_summary(batch_id))
-            case ["batches", batch_id, "results"] if not api.batches[batch_id]["archived_at"]:
-                lines = "".join(f"{json.dumps(entry)}\n" for entry in api.batches[batch_id]["results"])
+            case ["batches", batch_id, "results"] if batch_id in own and not own[batch_id]["archived_at"]:
+                lines = "".join(f"{json.dumps(entry)}\n" for entry in own[batch_id]["results"][: api.results_sent])
                 self._write(200, "application/binary", lines)
             case route:
                 self._turn_away(route)
@@ -173,7 +219,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _route(self):
         """The path below /v1/messages; None for a wrong key."""
         self.server.api.paths.append(self.path)
-        return self.path.split("?")[0].split("/")[3:] if self._key() == KEY else None
+        return self.path.split("?")[0].split("/")[3:] if self._key() in WORKSPACES else None
 
     def _key(self):
         return self.headers.get("x-api-key") or self.headers.get("authorization", "").removeprefix("Bearer ")
@@ -192,21 +238,29 @@ class _Handler(BaseHTTPRequestHandler):
         finally:
             with api.lock:
                 api.in_flight -= 1
-        if isinstance(reply, Refusal):
+        if isinstance(reply, Refusal | str):
             return self._send(reply)
-        events = stream_events(api.billed_message(request, reply), reply.break_off)
+        message = api.billed_message(request, reply)
+        if reply.status != 200:
+            return self._send(replace(GATEWAY_TIMEOUT, status=reply.status))
+        events = stream_events(message, reply.break_off)
         text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
         self._write(200, "text/event-stream", text, missing_bytes=100 if reply.break_off == "drop" else 0)
 
     def _send(self, value):
         if isinstance(value, Refusal):
             self._write(value.status, "application/json", json.dumps(value.body), value.headers)
+        elif isinstance(value, str):
+            self._write(200, "text/html", value)
         else:
             self._write(200, "application/json", json.dumps(value))
 
     def _write(self, status, content_type, text, headers=None, missing_bytes=0):
         data = text.encode()
         fixed = {"content-type": content_type, "content-length": str(len(data) + missing_bytes)}
+        is_from_a_proxy = status in (502, 504) or content_type == "text/html"
+        if self.server.api.names_workspace and self._key() in WORKSPACES and not is_from_a_proxy:
+            fixed["anthropic-workspace-id"] = WORKSPACES[self._key()]
         with suppress(ConnectionError):  # the client may have been killed
             self.send_response(status)
             for name, value in (fixed | (headers or {})).items():

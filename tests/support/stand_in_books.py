@@ -7,6 +7,8 @@ from functools import cache
 from PIL import Image
 
 from lorelake_assets.steps.pipeline import CLAUDE_CALLS_STEP
+from lorelake_core.books.claude.api import Api
+from lorelake_core.books.claude.collecting import collect
 from lorelake_core.books.claude.costs import PageSize
 from lorelake_core.books.claude.journal import new_id
 from lorelake_core.books.claude.options import ClaudeOptions
@@ -57,11 +59,20 @@ def names_sent(api):
 
 
 def purchase(journal, books, cap_usd=100, concurrency=1, window_pages=50, **terms):
-    """One run's buying. Returns what it tells the user."""
+    """One run's buying. Returns what it tells the user, which ends with "error:" and the cause if it failed."""
     run_id, options = new_id(), ClaudeOptions(concurrency=concurrency)
     terms = Terms(options=options, window_pages=window_pages, run_id=run_id, **{"budget": run_id} | terms)
     orders = place_orders(books, journal, terms)
-    return " ".join(buy(orders, journal, cap_usd, lambda order: None)) if orders else ""
+    if not orders:
+        return ""
+    messages, error = buy(orders, journal, cap_usd, lambda order: None)
+    return " ".join([*messages, f"error: {error}"] if error else messages)
+
+
+def collect_all(api, journal):
+    """Ends every batch, and collects what this key can."""
+    api.end_batches()
+    return collect(Api(ClaudeOptions()), journal)
 
 
 def buy_for_lake(lake, **settings):

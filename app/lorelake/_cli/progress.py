@@ -29,6 +29,7 @@ class ConsoleProgress(Progress):
     def __init__(self) -> None:
         self._nouns: dict[str, str] = {}  # of each source that was read
         self.notices: dict[str, None] = {}  # in order, without repeats
+        self.error: Exception | None = None  # to raise once the run has done all that it can
         self._tasks: dict[str, TaskID] = {}
         self._is_terminal = sys.stderr.isatty()
         columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -66,6 +67,9 @@ class ConsoleProgress(Progress):
 
     def notice(self, message: str) -> None:
         self.notices[message] = None
+
+    def fail_at_end(self, error: Exception) -> None:
+        self.error = self.error or error
 
 
 def print_summary(store: Store, read_counts: Mapping[str, int], seconds: float) -> None:

@@ -52,7 +52,9 @@ def run(
     model: ModelOption = None,
     effort: EffortOption = None,
     redo: Annotated[bool, typer.Option("--redo", help="Buy Claude's answers again.")] = False,
-    retry: Annotated[bool, typer.Option("--retry", help="Try the files that failed again.")] = False,
+    retry: Annotated[
+        bool, typer.Option("--retry", help="Try again the files that failed, and the books that Claude gave up.")
+    ] = False,
     buckets: Annotated[
         str | None,
         typer.Option(metavar="0-3,a", help="Read only the sources whose ids start with these digits, from 0 to f."),
@@ -112,6 +114,8 @@ def run(
         for notice in progress.notices:
             say(notice)
     print_summary(store, progress.read_counts(), time.monotonic() - started_at)
+    if progress.error:
+        raise progress.error
     if failed_checks:
         raise LakeError(f"These checks failed: {', '.join(failed_checks)}. Run again; if they still fail, report it.")
 

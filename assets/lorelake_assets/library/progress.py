@@ -15,6 +15,10 @@ class Progress:
     def notice(self, message: str) -> None:
         """Say something that the user should know, and that no table holds."""
 
+    def fail_at_end(self, error: Exception) -> None:
+        """Make the run fail, though its other steps can go on. With nobody to report that later, it fails now."""
+        raise error
+
     def confirm(self, question: str) -> bool | None:
         """Ask the user for a yes or no; None if nobody is there."""
         return None

@@ -3,7 +3,7 @@
 with latest_events as (
     select *
     from claude_calls
-    where event != 'wanted'
+    where event not in ('wanted', 'excused')
     qualify row_number() over (
         partition by call_id order by event not in ('sent', 'submitted') desc, event = 'submitted' desc
     ) = 1

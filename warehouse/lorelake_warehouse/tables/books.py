@@ -77,7 +77,8 @@ CLAUDE_CALLS = Table(
             "event",
             "varchar",
             "`wanted` when a book is ordered, `sent` before a request leaves, and `submitted` once its batch exists. "
-            "Then one of `answered`, `too_large`, `image_refused`, `invalid`, `broken`, `rejected`, `busy`, `account`.",
+            "Then one of `answered`, `too_large`, `cut_off`, `image_refused`, `invalid`, `rejected`, `broken`, "
+            "`unexplained`, `busy`, `account`. `excused` marks a run in which other books failed as this one did.",
         ),
         Column("happened_at", "timestamp", "When, in UTC."),
         Column("run_id", "varchar", "The Dagster run that made the call."),
@@ -99,6 +100,7 @@ CLAUDE_CALLS = Table(
         Column("unconfirmed_usd", "double", "What more it may have cost, if no end of a reply was seen."),
         Column("area_count", "integer", "How many areas its answer lists."),
         Column("error", "varchar", "Why it gave no answer."),
+        Column("workspace_id", "varchar", "For a batch, the Anthropic workspace whose keys can collect it."),
     ),
 )
 

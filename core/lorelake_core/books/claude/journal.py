@@ -9,14 +9,16 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from lorelake_core.books.claude.options import ClaudeOptions
-from lorelake_core.books.claude.outcomes import Ending, Outcome, Usage
+from lorelake_core.books.claude.outcomes import BOOK_FAULTS, Ending, Outcome, Usage
+from lorelake_core.books.claude.refusals import reclassify
 from lorelake_core.books.grouping import split_between
 from lorelake_core.books.survey.windows import READINGS, Reading, Window, WindowAnswer, survey_windows
 
 MAX_FAILED_RUNS = 3
+# Counting those in which it was excused. Else a few bad books, failing alike, would be paid for every night.
+MAX_FAILED_RUNS_IN_ALL = 9
 
 _OPEN_EVENTS = ("sent", "submitted")
-_BOOK_FAILURES = ("invalid", "broken", "rejected")
 
 
 def now() -> datetime:
@@ -32,7 +34,7 @@ class Event:
     """A row of `claude_calls`, and for an answer also of `paid_answers`."""
 
     call_id: str = field(default_factory=new_id)
-    event: Literal["wanted", "sent", "submitted"] | Ending
+    event: Literal["wanted", "excused", "sent", "submitted"] | Ending
     happened_at: datetime = field(default_factory=now)
     run_id: str
     budget: str
@@ -53,28 +55,46 @@ class Event:
     unconfirmed_usd: float = 0.0
     area_count: int = 0
     error: str | None = None
+    workspace_id: str | None = None
     answer: dict[str, Any] | None = None
 
     @property
     def window(self) -> Window:
         return Window(self.reading or "survey", self.first_page or 0, self.last_page or 0)
 
+    def submitted(self, batch_id: str) -> "Event":
+        return replace(self, event="submitted", batch_id=batch_id, happened_at=now())
+
     def ended(self, outcome: Outcome, options: ClaudeOptions) -> "Event":
         """Return the event that closes this open call with the given outcome."""
-        cost_usd = outcome.usage.usd(options, self.submission_id is not None) if outcome.usage != Usage() else 0.0
+        is_batch = self.submission_id is not None
+        cost_usd = outcome.usage.usd(options, is_batch) if outcome.usage != Usage() else 0.0
+        most_usd = outcome.most_usage.usd(options, is_batch) if outcome.most_usage else self.unconfirmed_usd
         dungeons = (outcome.answer or {}).get("dungeons", [])
-        is_cut_off_page = outcome.ending == "too_large" and self.first_page == self.last_page
+        is_too_large_page = outcome.ending == "too_large" and self.first_page == self.last_page
         return replace(
             self,
-            event="rejected" if is_cut_off_page else outcome.ending,
+            event="rejected" if is_too_large_page else outcome.ending,
             happened_at=now(),
             input_tokens=outcome.usage.input_tokens,
             output_tokens=outcome.usage.output_tokens,
             cost_usd=cost_usd,
-            unconfirmed_usd=0.0 if outcome.is_usage_known else max(0.0, self.unconfirmed_usd - cost_usd),
+            unconfirmed_usd=0.0 if outcome.is_usage_known else max(0.0, min(most_usd, self.unconfirmed_usd) - cost_usd),
             area_count=sum(len(level.get("areas", [])) for dungeon in dungeons for level in dungeon["levels"]),
             error=outcome.error,
             answer=outcome.answer,
+        )
+
+    def about_its_book(self, event: Literal["wanted", "excused"], run_id: str, budget: str) -> "Event":
+        """Return an event for this call's book and round that is no call itself."""
+        return Event(
+            event=event,
+            run_id=run_id,
+            budget=budget,
+            fingerprint=self.fingerprint,
+            book=self.book,
+            page_count=self.page_count,
+            round=self.round,
         )
 
     def window_answer(self, answer: dict[str, Any]) -> WindowAnswer:
@@ -107,12 +127,25 @@ class Round:
         return sum(len(call.window.pages) for call in self.answers) >= len(READINGS) * self.page_count
 
     @property
-    def is_given_up(self) -> bool:
-        """Whether the book failed in too many runs. Asking again with --redo resets the count."""
+    def failures(self) -> list[Event]:
+        """The calls that failed for pages still unanswered, whoever was at fault, since the book was last wanted."""
         since = max((call.happened_at for call in self.events("wanted")), default=datetime.min)
-        answered = {call.window for call in self.answers}
-        failures = (call for call in self.events(*_BOOK_FAILURES) if call.window not in answered)
-        return len({call.run_id for call in failures if call.happened_at >= since}) >= MAX_FAILED_RUNS
+        answered = {(call.reading, page) for call in self.answers for page in call.window.pages}
+        return [
+            call
+            for call in self.events(*BOOK_FAULTS, "broken", "unexplained")
+            if call.happened_at >= since and any((call.reading, page) not in answered for page in call.window.pages)
+        ]
+
+    @property
+    def is_given_up(self) -> bool:
+        """Whether the book failed in too many runs, by its own fault. --retry and --redo reset the count."""
+        failed = {call.run_id for call in self.failures if call.event in BOOK_FAULTS}
+        excused = {call.run_id for call in self.events("excused")}
+        return len(failed - excused) >= MAX_FAILED_RUNS or len(failed) >= MAX_FAILED_RUNS_IN_ALL
+
+    def cut_off_count(self, window: Window) -> int:
+        return sum(call.window.holds(window) for call in self.events("cut_off"))
 
     def windows_left(self, window_pages: int) -> list[Window]:
         """Return the windows that are neither answered nor in a batch, halved where they proved too large."""
@@ -152,7 +185,9 @@ class Journal:
         self._lock = threading.Lock()
         self._rounds: defaultdict[str, dict[int, Round]] = defaultdict(dict)
         for event in sorted(events, key=lambda event: (event.event not in _OPEN_EVENTS, event.event != "sent")):
-            self._apply(event)
+            # Earlier versions blamed the book for any refusal that they did not know.
+            ending = reclassify(event.error or "") if event.event in ("rejected", "image_refused") else None
+            self._apply(replace(event, event=ending) if ending else event)
 
     def record(self, *events: Event) -> None:
         with self._lock:
@@ -168,6 +203,9 @@ class Journal:
     def latest(self, fingerprint: str) -> Round | None:
         rounds = self._rounds.get(fingerprint)
         return rounds[max(rounds)] if rounds else None
+
+    def round_of(self, call: Event) -> Round:
+        return self._rounds[call.fingerprint][call.round]
 
     def in_force(self, fingerprint: str) -> Round | None:
         """Return the newest complete round, preferring any that found areas to those that found none."""

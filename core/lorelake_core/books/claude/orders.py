@@ -1,6 +1,6 @@
 """Decides which books a run buys, and in what order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -31,6 +31,7 @@ class Terms:
     budget: str  # runs with the same budget name share a cap
     is_batch: bool = False
     redo_before: datetime | None = None  # a survey finished before this is bought again
+    unreachable_calls: Collection[str] = ()  # ids of calls in batches that this key cannot see, which a redo replaces
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Order:
 
     @property
     def estimate(self) -> Estimate:
-        return estimate(self.book.pages, self.windows, self.terms.options, self.terms.is_batch)
+        terms = self.terms
+        return estimate(self.book.pages, self.windows, terms.options, terms.is_batch, self.round.cut_off_count)
 
     def event(self, **fields: Any) -> Event:
         return Event(
@@ -77,13 +79,27 @@ def place_orders(books: Sequence[BookToSend], journal: Journal, terms: Terms) ->
             if not terms.redo_before or finished_at > terms.redo_before or _earliest(round).run_id in unfinished_redos:
                 continue
             round, is_new = Round(round.number + 1, len(book.pages)), True
+        elif terms.redo_before and any(call.call_id in terms.unreachable_calls for call in round.in_batches):
+            round, is_new = Round(round.number + 1, len(book.pages)), True
         elif round.is_given_up:
             if not terms.redo_before:
                 continue
             is_new = True
         if windows := round.windows_left(terms.window_pages):
             orders.append(Order(book, round, windows, terms, is_new))
-    return sorted(orders, key=lambda order: _earliest(order.round).happened_at if order.round.calls else datetime.max)
+    return sorted(orders, key=_place_in_queue)
+
+
+def _place_in_queue(order: Order) -> tuple[int, datetime]:
+    """Books that failed go last, or a few that stop each run would keep the rest waiting for ever."""
+    failed_runs = {call.run_id for call in order.round.failures}
+    return len(failed_runs), _earliest(order.round).happened_at if order.round.calls else datetime.max
+
+
+def want_again(journal: Journal, fingerprints: Iterable[str], run_id: str, budget: str) -> None:
+    """Give those of these books that were given up a fresh count of failures. They keep the answers that they have."""
+    given_up = [round for round in map(journal.latest, fingerprints) if round and round.is_given_up]
+    journal.record(*(round.failures[-1].about_its_book("wanted", run_id, budget) for round in given_up))
 
 
 def record_orders(orders: Sequence[Order], journal: Journal) -> list[Order]:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from lorelake_core.books.claude.costs import Attempt
 from lorelake_core.books.claude.options import DEFAULT_EFFORT, DEFAULT_MODEL, ClaudeOptions, Effort
 from lorelake_core.books.claude.outcomes import AccountError, Outcome, ServiceBusyError
 from lorelake_core.books.survey.providers import ModelResponse, RequestTooLargeError, SchemaValidationError
@@ -18,7 +19,7 @@ MAX_WAIT_SECONDS = 90
 MAX_REQUEST_BYTES = 30_000_000
 MAX_IMAGES = 100
 
-Send = Callable[[ModelRequest], Outcome]
+Send = Callable[[Attempt], Outcome]
 
 
 class ClaudeProvider:
@@ -30,21 +31,26 @@ class ClaudeProvider:
         self._api = Api(ClaudeOptions(model=model, effort=effort))
 
     def generate(self, request: ModelRequest) -> ModelResponse:
-        outcome = ask(self._api.send, request, threading.Event())
-        return ModelResponse(outcome.answer or {}, *outcome.usage, model=self._api.options.model)
+        outcome = ask(self._api.send, Attempt(request), threading.Event())
+        tokens = (outcome.usage.input_tokens, outcome.usage.output_tokens)
+        return ModelResponse(outcome.answer or {}, *tokens, model=self._api.options.model)
 
 
 def is_too_large(request: ModelRequest) -> bool:
     return request.size_bytes > MAX_REQUEST_BYTES or request.image_count > MAX_IMAGES
 
 
-def ask(send: Send, request: ModelRequest, stopping: threading.Event) -> Outcome:
+def backoff_seconds(failure_count: int) -> float:
+    return FIRST_WAIT_SECONDS * 2.0**failure_count
+
+
+def ask(send: Send, attempt: Attempt, stopping: threading.Event) -> Outcome:
     """Send a request until it gets a valid answer. Raises `ProviderError` or `SchemaValidationError` if it cannot."""
-    if is_too_large(request):
+    if is_too_large(attempt.request):
         raise RequestTooLargeError("The request is larger than the API takes.")
     failed_count = busy_count = 0
     while True:
-        outcome = send(request)
+        outcome = send(attempt)
         match outcome.ending:
             case "answered":
                 return outcome
@@ -52,15 +58,18 @@ def ask(send: Send, request: ModelRequest, stopping: threading.Event) -> Outcome
                 raise RequestTooLargeError(outcome.error)
             case "account":
                 raise AccountError(outcome.error)
-            case "rejected":
+            case "cut_off":
+                attempt = attempt._replace(cut_off_count=attempt.cut_off_count + 1)
+            # The wording of a refused picture is not promised, and a second refusal costs nothing.
+            case "image_refused" | "unexplained" if attempt.request.has_images:
+                attempt = attempt._replace(request=attempt.request.without_images())
+            case "rejected" | "image_refused" | "unexplained":
                 raise ProviderError(outcome.error)
-            case "image_refused":
-                request = request.without_images()
             case "busy":
                 busy_count += 1
                 wait_seconds = outcome.retry_after_seconds
                 if wait_seconds is None:
-                    wait_seconds = FIRST_WAIT_SECONDS * 2**busy_count
+                    wait_seconds = backoff_seconds(busy_count)
                 if busy_count == MAX_BUSY_ATTEMPTS or wait_seconds > MAX_WAIT_SECONDS or stopping.wait(wait_seconds):
                     raise ServiceBusyError(outcome.error)
             case "invalid" | "broken":
@@ -68,4 +77,4 @@ def ask(send: Send, request: ModelRequest, stopping: threading.Event) -> Outcome
                 if failed_count == MAX_FAILED_ATTEMPTS:
                     raise (SchemaValidationError if outcome.ending == "invalid" else ProviderError)(outcome.error)
                 if outcome.ending == "broken":
-                    stopping.wait(FIRST_WAIT_SECONDS * failed_count)
+                    stopping.wait(backoff_seconds(failed_count))

@@ -8,7 +8,7 @@ from lorelake_core.books.claude.costs import PageSize, total
 from lorelake_core.books.claude.journal import Journal, new_id
 from lorelake_core.books.claude.options import ClaudeOptions
 from lorelake_core.books.claude.orders import BookToSend, Order, Terms, place_orders, record_orders
-from lorelake_core.books.claude.purchase import Purchase
+from lorelake_core.books.claude.purchase import Purchase, Receipt
 from lorelake_core.books.claude.streaming import buy_now
 from lorelake_core.books.documents.model import Document
 from lorelake_core.books.survey.asking import window_parts
@@ -35,8 +35,8 @@ def agree_cap(orders: Sequence[Order], max_usd: float | None, confirm: Confirm) 
     return cap_usd
 
 
-def buy(orders: Sequence[Order], journal: Journal, cap_usd: float, on_done: Callable[[Order], None]) -> list[str]:
-    """Buy the orders' answers under a cap, and return messages for the user. Raises `AccountError`."""
+def buy(orders: Sequence[Order], journal: Journal, cap_usd: float, on_done: Callable[[Order], None]) -> Receipt:
+    """Buy the orders' answers under a cap. Raises `AccountError` if there is no key."""
     from lorelake_core.books.claude.api import Api
     from lorelake_core.books.claude.batches import submit
 
@@ -46,7 +46,7 @@ def buy(orders: Sequence[Order], journal: Journal, cap_usd: float, on_done: Call
     purchase = Purchase(journal, terms, cap_usd, on_done)
     with api.client:
         (submit if terms.is_batch else buy_now)(api, purchase, orders)
-    return purchase.messages(orders)
+    return purchase.close(orders)
 
 
 def read_by_claude(
