@@ -1,6 +1,5 @@
 """A book's drawn maps with their pins, and pictures of them, for the report and the exports."""
 
-import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import lorelake_sql
-from lorelake_assets.library.identity import ID_LENGTH, LibraryFile
+from lorelake_assets.library.identity import LibraryFile
+from lorelake_assets.library.placeholders import IN_CLOUD
 from lorelake_core.errors import InputError
 from lorelake_warehouse.connection import Connection
 
@@ -117,19 +117,12 @@ def _erase_text(page: "pymupdf.Page", boxes: Sequence[Box]) -> None:
 
 @contextmanager
 def unchanged_pdf(file: LibraryFile | None) -> Iterator["pymupdf.Document"]:
-    """Open a book. Raises InputError if it is away, or is no longer what the lake read."""
+    """Open a book. Raises InputError if it is away, only in the cloud, or no longer what the lake read."""
     from lorelake_core.books.documents.opening import open_pdf
 
-    if file is None or not (file.is_as_scanned() or _has_same_bytes(file)):
+    if file and file.is_in_cloud():
+        raise InputError(IN_CLOUD)
+    if file is None or not (file.is_as_scanned() or file.has_same_bytes()):
         raise InputError("The file is away, or has changed since it was read. Bring it back, or use `lorelake run`.")
     with open_pdf(Path(file.exact["path"])) as pdf:
         yield pdf
-
-
-def _has_same_bytes(file: LibraryFile) -> bool:
-    """Whether the file still has the bytes that were read, as it does after a touch or a restore from backup."""
-    try:
-        with Path(file.exact["path"]).open("rb") as opened:
-            return hashlib.file_digest(opened, "sha256").hexdigest()[:ID_LENGTH] == file.source_id
-    except OSError:
-        return False

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from lorelake_assets.library.settings import Settings
-from lorelake_core.books.documents import opening
+from lorelake_core.books.documents import loading
 from lorelake_core.books.documents.pdf import read_pdf
 from lorelake_core.errors import InputError
 from support.engine import files, run_steps, scan, states, table
@@ -45,7 +45,7 @@ def test_a_huge_file_is_refused_unread(library, lake, shelve, monkeypatch):
 def test_a_book_read_from_its_disk_reads_as_one_in_memory(library, monkeypatch):
     path = write_book(library / "Höhle.pdf")
     in_memory = read_pdf(path)
-    monkeypatch.setattr(opening, "MAX_BYTES_IN_MEMORY", 0)
+    monkeypatch.setattr(loading, "MAX_BYTES_IN_MEMORY", 0)
     assert read_pdf(path) == in_memory
     path.write_bytes(path.read_bytes()[:-300])
     with pytest.raises(InputError, match="cut short"):

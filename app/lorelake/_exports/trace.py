@@ -16,6 +16,7 @@ import lorelake_sql
 from lorelake._exports import DEFAULT_SHARD_SIZE, Exported
 from lorelake._exports.sources import Selection, unfinished_cause
 from lorelake._values import Row
+from lorelake_assets.library.placeholders import is_in_cloud
 from lorelake_core.errors import InputError
 from lorelake_core.maps.villages.recipe import SPLITS
 from lorelake_core.maps.villages.truth import Annotation, Coordinates, Truth
@@ -175,6 +176,9 @@ def _picture(row: Row) -> bytes:
     faults = []
     for map_path in row["exact_paths"]:
         path = Path(os.path.realpath(Path(map_path).parent / row["image_path"]))
+        if is_in_cloud(str(path)):
+            faults.append(f"{path}: The picture is only in the cloud. Download its folder.")
+            continue
         try:
             picture = path.read_bytes()
         except FileNotFoundError:

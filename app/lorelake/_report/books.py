@@ -98,5 +98,6 @@ def write(site: SiteWriter) -> None:
             text=BookText(book["dungeons"], book["areas"], book["passages"]),
             pages=[page for page in pages.get(source_id, []) if site.has(page_picture(source_id, page["page"]))],
             why_undrawn=failures.get(source_id),
-            pdf=Path(file.exact["path"]).as_uri() if file else None,
+            pdf=Path(file.disk_path).as_uri() if file else None,
+            archive=file and file.archive_name,
         )

@@ -129,7 +129,7 @@ def _readable_unseen_files(store: Store) -> dict[str, str]:
     """The stamps of new and changed files. One that a run could not open is left to the schedule."""
     snapshot = Snapshot(store)
     unseen = unseen_files(snapshot, load_settings(store))
-    unreadable = {file.path for file in stored_files(snapshot) if file.source_id is None} if unseen else set()
+    unreadable = {file.path for file in stored_files(snapshot) if file.stamp is None} if unseen else set()
     return {path: stamp for path, stamp in unseen.items() if path not in unreadable}
 
 

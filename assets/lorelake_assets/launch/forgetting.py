@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lorelake_assets.incremental.loop import bring_up_to_date
 from lorelake_assets.library.files import files_table, stored_files
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_assets.library.paths import absolute, shown_path
+from lorelake_assets.library.paths import absolute, as_known, shown_path
+from lorelake_assets.library.placeholders import has_stub
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import is_under
 from lorelake_assets.library.settings_file import load_settings, remove_paths
@@ -29,10 +30,11 @@ class Forgotten(NamedTuple):
 def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
     """Drop these paths and their rows. One wrong path leaves everything as it was."""
     read_existing(store)
-    places = list(dict.fromkeys(str(absolute(path.expanduser())) for path in paths))
     with store.lock(FILES.name):
         files = stored_files(Snapshot(store))
         roots = load_settings(store).paths
+        known_paths = [*roots, *(file.exact["path"] for file in files)]
+        places = list(dict.fromkeys(_spelled(str(absolute(path.expanduser())), known_paths) for path in paths))
         forgotten = [_describe(place, places, files, roots) for place in places]
         remove_paths(store, places, [entry.path for entry in forgotten if entry.is_passed_over])
         rest = files_table(file for file in files if not is_under(file.path, places))
@@ -42,10 +44,15 @@ def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
     return forgotten
 
 
+def _spelled(place: str, known_paths: Sequence[str]) -> str:
+    return place if any(is_under(path, [place]) for path in known_paths) else as_known(place, known_paths)
+
+
 def _describe(place: str, places: Sequence[str], files: Sequence[LibraryFile], roots: Sequence[str]) -> Forgotten:
     held = [file for file in files if is_under(file.path, [place])]
     if not held and not any(is_under(root, [place]) for root in roots):
         library = f"Its library is: {', '.join(map(shown_path, roots))}." if roots else "Its library is empty."
         raise InputError(f"The lake has nothing from {shown_path(place)}. {library}")
     is_inside_library = is_under(place, [root for root in roots if not is_under(root, places)])
-    return Forgotten(place, len(held), is_inside_library and any(Path(file.exact["path"]).exists() for file in held))
+    is_there = any(Path(path).exists() or has_stub(path) for path in {file.disk_path for file in held})
+    return Forgotten(place, len(held), is_inside_library and is_there)

@@ -4,24 +4,28 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from lorelake_assets.library.identity import LibraryFile
-from lorelake_assets.library.paths import path_key, shown_path
+from lorelake_assets.library.paths import absolute, path_key, shown_path
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import Scan, is_excluded, is_under
 
 MAX_PLACES_REPORTED = 20
+_IN_CLOUD = "is only in the cloud"
 _UNLISTED = "is not in lorelake.toml any more (`lorelake run` with that path puts it back)"
 
 
 class Absences:
     """Decides what becomes of the known files that a scan did not find."""
 
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, known: Collection[LibraryFile]) -> None:
         self._scan = scan
         self._roots = {path_key(root) for root in scan.roots}
         self._causes = {path_key(place): cause for place, cause in scan.unreachable.items()}
+        self._causes |= {path_key(place): _IN_CLOUD for place in scan.in_cloud}
+        new_in_cloud = scan.in_cloud and scan.in_cloud - {file.disk_path for file in known}
+        self._new_in_cloud = {PurePath(place).name: place for place in map(path_key, new_in_cloud)}
         self._is_mounted = cache(os.path.ismount)
         self._folder_and_parents = cache(_folder_and_parents)
         self._kept_counts = Counter({(place, self._causes[place]): 0 for place in map(path_key, scan.missing_roots)})
@@ -36,7 +40,7 @@ class Absences:
             if file.source_id in arrived_ids or self._is_excluded(places):
                 continue
             if self._roots.isdisjoint(places):
-                if file.source_id not in present_ids:
+                if file.source_id not in present_ids and not self._is_respelled(file):
                     unlisted.append(file)
             elif absence := self._absence(file, places):
                 kept.append(self._keep(file, *absence))
@@ -49,14 +53,16 @@ class Absences:
         return kept
 
     def report(self, progress: Progress) -> None:
-        for (place, cause), count in sorted(self._kept_counts.items())[:MAX_PLACES_REPORTED]:
+        """Warn of each place, but for placeholders, which the scan's own notices count."""
+        kept_counts = sorted(item for item in self._kept_counts.items() if item[0][1] != _IN_CLOUD)
+        for (place, cause), count in kept_counts[:MAX_PLACES_REPORTED]:
             if count:
                 files = "1 file" if count == 1 else f"{count:,} files"
                 outcome = f"The lake keeps the rows of {files} from there; `lorelake forget` with that path drops them."
             else:
                 outcome = "Check its drive, or drop it with `lorelake forget`."
             progress.notice(f"warning: {place} {cause}. {outcome}")
-        if len(self._kept_counts) > MAX_PLACES_REPORTED:
+        if len(kept_counts) > MAX_PLACES_REPORTED:
             progress.notice("`lorelake audit missing` lists the other places that are out of reach.")
 
     def _places(self, file: LibraryFile) -> list[str]:
@@ -67,6 +73,10 @@ class Absences:
         depth = next((depth for depth, place in enumerate(places) if place in self._roots), 0)
         return any(is_excluded(place, self._scan.exclude) for place in places[: max(depth, 1)])
 
+    def _is_respelled(self, file: LibraryFile) -> bool:
+        """Whether a file with no content to be known by is in the library after all, in another letter case."""
+        return file.source_id is None and is_under(str(absolute(Path(file.exact["path"]))), self._roots)
+
     def _absence(self, file: LibraryFile, places: list[str]) -> tuple[str, str] | None:
         for place in reversed(places):
             if place in self._causes:
@@ -76,6 +86,9 @@ class Absences:
             drive = shown_path(drive)
             # Through a link, the drive's own path would name none of the rows.
             return drive if is_under(file.path, [drive]) else places[1], "is on a drive that is not mounted"
+        # Until a new placeholder is downloaded, only its name says that it may be this file, moved.
+        if self._new_in_cloud and (moved_to := self._new_in_cloud.get(PurePath(path_key(file.disk_path)).name)):
+            return moved_to, _IN_CLOUD
         return None
 
     def _keep(self, file: LibraryFile, place: str, cause: str) -> LibraryFile:

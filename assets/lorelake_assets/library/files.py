@@ -1,20 +1,18 @@
 """The `files` table: the library as the last scan found it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from operator import attrgetter
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from lorelake_assets.library.absences import Absences
-from lorelake_assets.library.identity import Identifier, LibraryFile
+from lorelake_assets.library.finder import Finder
+from lorelake_assets.library.identity import LibraryFile
 from lorelake_assets.library.paths import shown_path
 from lorelake_assets.library.progress import Progress
-from lorelake_assets.library.scan import Scan
 from lorelake_assets.library.settings import Settings
 from lorelake_assets.library.settings_file import with_stored_library
-from lorelake_core.maps.outputs.marks import is_marked
 from lorelake_warehouse.arrow import column_values, from_columns
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.tables.library import FILES
@@ -31,7 +29,8 @@ def stored_files(snapshot: Snapshot) -> list[LibraryFile]:
 
 
 def files_table(files: Iterable[LibraryFile]) -> pa.Table:
-    rows = sorted(files, key=attrgetter("path"))
+    """The table in the order in which copies are preferred: by path, with those in archives last."""
+    rows = sorted(files, key=attrgetter("is_packed", "path"))
     return from_columns(FILES, {name: [row[i] for row in rows] for i, name in enumerate(LibraryFile._fields)})
 
 
@@ -56,14 +55,14 @@ def scan_library(
     basis = (snapshot.manifest.segments(FILES.name), settings.paths, settings.exclude, settings.forgotten)
     if earlier and earlier.basis == basis:
         return earlier
-    known = _by_path(snapshot)
-    scan = _walk(snapshot, settings)
-    files = _identified(scan, known, settings, progress)
+    finder = Finder(snapshot.store, settings, _by_path(snapshot))
+    known, scan, files = finder.known, finder.scan, finder.identify_all(progress)
+    finder.archives.save(scan.in_cloud)
     present_ids = {file.source_id for file in files.values() if file.source_id}
     arrived = [file for path, file in files.items() if path not in known or known[path].source_id != file.source_id]
-    seen = {file.key for file in arrived}.union(map(shown_path, scan.found))
+    seen = {file.key for file in arrived}.union(files, map(shown_path, finder.passed_over))
     gone = [file for path, file in known.items() if path not in seen and file.key not in seen]
-    absences = Absences(scan)
+    absences = Absences(scan, known.values())
     kept = absences.kept(gone, present_ids, {file.source_id for file in arrived if file.source_id})
     absences.report(progress)
     return ScannedLibrary(files_table([*files.values(), *kept]), basis)
@@ -71,59 +70,17 @@ def scan_library(
 
 def present_files(snapshot: Snapshot, settings: Settings, progress: Progress) -> list[LibraryFile]:
     """The files under the settings' paths, which need not be the lake's library."""
-    scan = _walk(snapshot, settings)
-    for place in scan.missing_roots:
-        progress.notice(f"warning: {shown_path(place)} {scan.unreachable[place]}.")
-    return sorted(_identified(scan, _by_path(snapshot), settings, progress).values(), key=attrgetter("path"))
+    finder = Finder(snapshot.store, settings, _by_path(snapshot))
+    files = finder.identify_all(progress)
+    for place in finder.scan.missing_roots:
+        progress.notice(f"warning: {shown_path(place)} {finder.scan.unreachable[place]}.")
+    return sorted(files.values(), key=attrgetter("path"))
 
 
 def unseen_files(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
     """Map each file that a run would have to read to its stamp, without hashing any."""
-    known = _by_path(snapshot)
-    known_by_key = {file.key: file for file in known.values()}
-    identifier = Identifier(settings)
-    unseen = {}
-    for found in _walk(snapshot, settings).found.values():
-        path = shown_path(found.path)
-        with suppress(OSError):
-            stamp, stats = identifier.stamp(found)
-            file = known.get(path) or known_by_key.get(found.key)
-            is_seen = file is not None and file.stamp == stamp and file.error is None
-            if not is_seen and not identifier.is_too_large(stats) and not is_marked(found.path):
-                unseen[path] = stamp
-    return unseen
+    return Finder(snapshot.store, settings, _by_path(snapshot)).unseen()
 
 
 def _by_path(snapshot: Snapshot) -> dict[str, LibraryFile]:
     return {file.path: file for file in stored_files(snapshot)}
-
-
-def _walk(snapshot: Snapshot, settings: Settings) -> Scan:
-    return Scan(settings.paths, settings.exclude, settings.forgotten, lake_folder=str(snapshot.store))
-
-
-def _identified(
-    scan: Scan, known: dict[str, LibraryFile], settings: Settings, progress: Progress
-) -> dict[str, LibraryFile]:
-    if scan.images_without_catalog:
-        progress.notice(f"Images skipped because they have no catalog: {scan.images_without_catalog}.")
-    identifier = Identifier(settings)
-    accented = {file.key: file for path, file in known.items() if not path.isascii()}
-    files: dict[str, LibraryFile] = {}
-    contents: set[tuple[str, str | None]] = set()
-    for found in scan.found.values():
-        path = shown_path(found.path)
-        before = known.get(path) or accented.get(found.key)
-        if before is None and is_marked(found.path):
-            continue
-        file = identifier.identify(found, before)
-        # A known map is opened again only if it has changed.
-        if before is not None and file is not before and is_marked(found.path):
-            continue
-        # Both forms of one name are one file, unless they really hold different things.
-        if (file.key, file.source_id) not in contents:
-            contents.add((file.key, file.source_id))
-            files[path] = file
-    for warning in identifier.warnings:
-        progress.notice(f"warning: {warning}")
-    return files

@@ -5,22 +5,31 @@ import json
 import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
-from lorelake_assets.library.paths import composed, mount_point, shown_path
-from lorelake_assets.library.scan import Found, Kind
+from lorelake_assets.library.paths import composed, mount_point, path_key, shown_path
+from lorelake_assets.library.placeholders import InCloudError, has_stub, is_in_cloud, is_placeholder
+from lorelake_assets.library.scan import Found, Kind, is_under
 from lorelake_assets.library.settings import Settings
+from lorelake_core.books.documents.archives.listing import MEGABYTE, BookDigest
+from lorelake_core.books.documents.archives.unpacking import open_bytes
 from lorelake_core.errors import InputError
-from lorelake_core.maps.scenes.catalog import Catalog, load_catalog
+from lorelake_core.maps.scenes.catalog import load_catalog
 from lorelake_core.maps.scenes.side_files import SideFiles
 from lorelake_core.maps.scenes.world import SceneConfig, load_scene_config, resolve_world_size
 
 WorldSize = tuple[float, float]
 
 ID_LENGTH = 16  # hex digits: among a million sources, two collide once in 37 million libraries
-MEGABYTE = 10**6
+
+# Words that follow the sizes and times in a stamp.
+BOOK = "book"  # a PDF that was found to be no portfolio
+PACKED = "packed"  # the sizes and times are those of its archive
+_FETCHED = "fetched"  # the last run was asked to download it, and it still looks like a placeholder
+_UNSURE = "unsure"  # it may change unseen, so the next scan hashes it again
 
 _SECOND_NS = 10**9
 _COARSEST_TICK_NS = 2 * _SECOND_NS  # FAT's
@@ -52,18 +61,51 @@ class LibraryFile(NamedTuple):
 
         `path`; for a map also `catalog`, `heightmap`, `strategies`, `scene_config`, `scene` and `record`, and its
         `world_size` and `terrain` (a SceneConfig), each None if a file that states it is broken. `drive` is
-        the mount point that it lay under, if any.
+        the mount point that it lay under, if any, and `archive` the ZIP or portfolio that `path` leads into.
         """
         return dict(json.loads(self.inputs))
 
-    def is_as_scanned(self) -> bool:
-        """Whether the file and its side files are there and untouched since the scan."""
+    @property
+    def is_packed(self) -> bool:
+        return (self.stamp or "").endswith(PACKED)
+
+    @property
+    def disk_path(self) -> str:
+        """The exact path of the file itself, or of the archive that holds it."""
+        return self._disk_paths[0]
+
+    @property
+    def archive_name(self) -> str | None:
+        """The name of the ZIP or portfolio on disk that holds it."""
+        archive = self.exact.get("archive")
+        return archive and path_key(archive).rpartition(os.sep)[2]
+
+    @property
+    def _disk_paths(self) -> list[str]:
         exact = self.exact
+        return [exact.get("archive", exact["path"]), *filter(None, map(exact.get, SideFiles._fields))]
+
+    def is_in_cloud(self) -> bool:
+        """Whether opening it would start a download that nobody has asked for."""
+        is_fetched = self.error is None and _FETCHED in (self.stamp or "")
+        return not is_fetched and any(map(is_in_cloud, self._disk_paths))
+
+    def is_as_scanned(self) -> bool:
+        """Whether the file and its side files are on this machine, and untouched since the scan."""
         try:
-            stamp = stamp_of(stat_all(exact.get(role) for role in ("path", *SideFiles._fields)))
+            stats = stat_all(self._disk_paths)
         except OSError:
             return False
-        return stamp == (self.stamp or "").partition(" ")[0]
+        is_untouched = stamp_of(stats) == (self.stamp or "").partition(" ")[0]
+        return is_untouched and not (any(map(is_placeholder, stats)) and self.is_in_cloud())
+
+    def has_same_bytes(self) -> bool:
+        """Whether a book still has the bytes that were read, as it does after a touch or a restore from backup."""
+        try:
+            with open_bytes(Path(self.exact["path"]), self.size_bytes) as file:
+                return _digest(file).hexdigest()[:ID_LENGTH] == self.source_id
+        except (OSError, InputError):
+            return False
 
 
 def short_digest(*parts: object) -> str:
@@ -76,36 +118,61 @@ class Identifier:
     def __init__(self, settings: Settings) -> None:
         self._world_size = settings.world_size
         self._max_file_mb = settings.max_file_mb
+        self._downloads_under = (settings.named_paths or settings.paths) if settings.download else ()
         self._mount_point = cache(mount_point)
-        self.warnings: list[str] = []  # about changed catalogs, and known files that cannot be read
+        self.possible_portfolios: set[str] = set()
+        self.warnings: list[str] = []  # about changed side files, and known files that cannot be read
+        self._checked_side_files: set[tuple[str | None, ...]] = set()
         self._side_digests: dict[str, str] = {}
         self._configs: dict[str | None, SceneConfig | None] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
 
     def stamp(self, found: Found) -> tuple[str, list[os.stat_result]]:
-        """A file's stamp, and the sizes and times of it and its side files."""
-        stats = stat_all(_exact_paths(found).values())
+        """A file's stamp, and the sizes and times of it and its side files. Raises OSError or InCloudError."""
+        try:
+            stats = stat_all(_exact_paths(found).values())
+        except FileNotFoundError as error:
+            if has_stub(error.filename or found.path):
+                raise InCloudError from error
+            raise
         context = f" {short_digest(found.side_files, self._world_size)}" if found.side_files else ""
+        if any(map(is_placeholder, stats)):
+            asked = self._downloads_under
+            if not is_under(found.path, asked) and not any(is_under(place, [found.path]) for place in asked):
+                raise InCloudError
+            context += f" {_FETCHED}"
         return stamp_of(stats) + context, stats
+
+    def stamp_after_reading(self, found: Found, before: list[os.stat_result], is_unsure: bool) -> str | None:
+        """The stamp of a file that has just been read; None if it changed meanwhile."""
+        stamp, after = self.stamp(found)
+        return None if was_written(before, after) else stamp + (f" {_UNSURE}" if is_unsure else "")
+
+    def drive(self, path: str) -> dict[str, str]:
+        """The `drive` of a row's `inputs`, if the file is on one."""
+        drive = self._mount_point(path.rpartition(os.sep)[0] + os.sep)
+        return {"drive": drive} if drive else {}
 
     def is_too_large(self, stats: list[os.stat_result]) -> bool:
         return any(stat.st_size > self._max_file_mb * MEGABYTE for stat in stats)
 
     def identify(self, found: Found, known: LibraryFile | None) -> LibraryFile:
-        """The file's row. `known`, its row from the last scan, is reused while nothing has been touched."""
+        """The file's row. `known`, its row from the last scan, is reused while nothing has been touched.
+
+        Raises InCloudError.
+        """
         path = shown_path(found.path)
         try:
             stamp, stats = self.stamp(found)
-            if known and known.stamp == stamp and known.path == path:
+            if known and known.stamp == row_stamp(found, stamp) and known.path == path:
                 return known._replace(error=None) if known.error else known
             if self.is_too_large(stats):
                 return _unread(found, self._size_fault(found, stats))
             if file := self._read(found, stats):
                 return file
-            cause = f"{Path(path).name} is still being written. The next run reads it once it is whole."
+            cause = unwritten_cause(found.path)
         except OSError as error:
-            name = shown_path(Path(error.filename or found.path).name)
-            cause = f"{name} cannot be read: {error.strerror}. Check its permissions and its drive, then run again."
+            cause = unreadable_cause(found.path, error)
         if known and known.source_id:
             self.warnings.append(f"{path} keeps its earlier rows. {cause}")
             return known._replace(path=path, error=cause)
@@ -123,21 +190,27 @@ class Identifier:
         """Hash the file. Returns None if it changed meanwhile."""
         inputs: dict[str, Any] = _exact_paths(found)
         is_unsure = may_change_unseen(stats)
-        source_id = self._scene_id(inputs) if found.kind == "scene" else _file_digest(found.path)
-        stamp, stats_after = self.stamp(found)
-        if was_written(stats, stats_after):
+        source_id = self._scene_id(inputs) if found.kind == "scene" else self._book_id(found.path)
+        if not (stamp := self.stamp_after_reading(found, stats, is_unsure)):
             return None
-        if drive := self._mount_point(found.path.rpartition(os.sep)[0] + os.sep):
-            inputs["drive"] = drive
-        stamp += " unsure" if is_unsure else ""  # so that the next scan hashes it again
-        path = shown_path(found.path)
-        return LibraryFile(path, source_id, found.kind, stats[0].st_size, None, stamp, json.dumps(inputs))
+        path, inputs = shown_path(found.path), inputs | self.drive(found.path)
+        return LibraryFile(
+            path, source_id, found.kind, stats[0].st_size, None, row_stamp(found, stamp), json.dumps(inputs)
+        )
+
+    def _book_id(self, path: str) -> str:
+        with Path(path).open("rb") as file:
+            digest = _digest(file)
+        if digest.may_be_portfolio:
+            self.possible_portfolios.add(path)
+        return digest.hexdigest()[:ID_LENGTH]
 
     def _scene_id(self, inputs: dict[str, Any]) -> str:
         side_digests = [self._side_digest(inputs[role]) for role in ("catalog", "heightmap", "strategies")]
         if inputs["record"]:
             side_digests.append(_file_digest(inputs["record"]))
         inputs["world_size"] = self._resolve_world_size(inputs["catalog"], inputs["scene_config"], inputs["scene"])
+        self._warn_of_side_files(inputs["catalog"], inputs["strategies"], inputs["scene_config"])
         inputs["terrain"] = self._config(inputs["scene_config"])
         return short_digest(_file_digest(inputs["path"]), side_digests, inputs["world_size"], inputs["terrain"])
 
@@ -160,16 +233,33 @@ class Identifier:
         if files not in self._world_sizes:
             try:
                 self._world_sizes[files] = resolve_world_size(
-                    self._world_size, self._load_catalog(catalog), optional_path(scene_config), optional_path(scene)
+                    self._world_size, load_catalog(Path(catalog)), optional_path(scene_config), optional_path(scene)
                 )
             except InputError:
                 self._world_sizes[files] = None
         return self._world_sizes[files]
 
-    def _load_catalog(self, path: str) -> Catalog:
-        catalog = load_catalog(Path(path))
-        self.warnings += [warning for warning in catalog.warnings if warning not in self.warnings]
-        return catalog
+    def _warn_of_side_files(self, catalog: str, strategies: str | None, scene_config: str | None) -> None:
+        from lorelake_core.maps.side_warnings import side_file_warnings  # only a new or changed map pays for it
+
+        if (catalog, strategies, scene_config) not in self._checked_side_files:
+            self._checked_side_files.add((catalog, strategies, scene_config))
+            with suppress(InputError):  # the step that reads the broken one records it
+                found = side_file_warnings(Path(catalog), optional_path(strategies), optional_path(scene_config))
+                self.warnings += [warning for warning in found if warning not in self.warnings]
+
+
+def row_stamp(found: Found, stamp: str) -> str:
+    return f"{stamp} {BOOK}" if found.kind == "module" else stamp
+
+
+def unreadable_cause(path: str, error: OSError) -> str:
+    name = shown_path(Path(error.filename or path).name)
+    return f"{name} cannot be read: {error.strerror}. Check its permissions and its drive, then run again."
+
+
+def unwritten_cause(path: str) -> str:
+    return f"{shown_path(Path(path).name)} is still being written. The next run reads it once it is whole."
 
 
 def _unread(found: Found, cause: str) -> LibraryFile:
@@ -186,6 +276,10 @@ def _exact_paths(found: Found) -> dict[str, str | None]:
 
 def optional_path(path: str | None) -> Path | None:
     return Path(path) if path else None
+
+
+def _digest(file: IO[bytes]) -> BookDigest:
+    return cast(BookDigest, hashlib.file_digest(file, BookDigest))  # type: ignore[call-overload]
 
 
 def _file_digest(path: str) -> str:

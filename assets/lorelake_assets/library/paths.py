@@ -1,8 +1,9 @@
-"""Paths as the library compares them: a name in composed or decomposed Unicode is one name."""
+"""Paths as the library compares them: spelled as their disk has them, in either form of Unicode."""
 
 import os
 import sys
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,15 +29,35 @@ def absolute(path: Path) -> Path:
 
 
 def _as_on_disk(path: Path) -> Path:
-    """The path in the Unicode form that the disk has. A copy from a Mac may have changed the form."""
-    if str(path).isascii() or path.parent == path or os.path.lexists(path):
-        return path
-    parent = _as_on_disk(path.parent)
-    with suppress(OSError):
-        for sibling in parent.iterdir():
-            if composed(sibling.name) == composed(path.name):
-                return sibling
-    return parent / path.name
+    """The path in the letter case and Unicode form that the disk has. A copy from a Mac may have changed the form."""
+    if path.parent == path:
+        return Path(path.anchor.upper()) if path.drive.endswith(":") else path
+    parent, name = _as_on_disk(path.parent), path.name
+    is_there = os.path.lexists(parent / name)
+    ignores_case = is_there and name != name.swapcase() and os.path.lexists(parent / name.swapcase())
+    if ignores_case or not name.isascii():
+        with suppress(OSError, ValueError):
+            siblings = [sibling.name for sibling in parent.iterdir()]
+            fits = [one for one in siblings if one == name] or [
+                one for one in siblings if composed(one) == composed(name)
+            ]
+            if is_there:
+                fits += [one for one in siblings if _folded(one) == _folded(name)]
+            name = next(iter(fits), name)
+    return parent / name
+
+
+def as_known(place: str, known_paths: Iterable[str]) -> str:
+    """The place in the letter case of the known paths under it, for when no disk can say: it is gone, or in a ZIP."""
+    parts = [_folded(part) for part in Path(place).parts]
+    spellings = {Path(*Path(path).parts[: len(parts)]) for path in known_paths}
+    fits = [one for one in spellings if [_folded(part) for part in one.parts] == parts]
+    is_meant = len(fits) == 1 and not os.path.lexists(place) and not os.path.lexists(fits[0])
+    return str(fits[0]) if is_meant else place
+
+
+def _folded(name: str) -> str:
+    return composed(name).casefold()
 
 
 def mount_point(folder: str) -> str | None:

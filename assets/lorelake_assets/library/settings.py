@@ -7,12 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lorelake_core.books.claude.journal import now
 from lorelake_core.books.claude.options import ClaudeOptions, Dollars
+from lorelake_core.books.documents.archives.listing import ArchiveLimits
 from lorelake_core.books.documents.model import MAX_PAGES
 from lorelake_core.books.lore.own_creatures import OwnCreature
 from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
 from lorelake_core.workers.jobs import Limits
 
 Metres = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+_ARCHIVE = ArchiveLimits()
 
 
 class WrittenSettings(BaseModel):
@@ -30,9 +33,13 @@ class WrittenSettings(BaseModel):
     dask: str | None = None
     max_seconds_per_file: float = Field(600, gt=0)
     max_memory_mb: int = Field(4096, ge=1)
-    max_file_mb: float = Field(4096, gt=0)
+    max_file_mb: float = Field(_ARCHIVE.max_file_mb, gt=0)
     max_pages: int = Field(MAX_PAGES, ge=1)
     max_megapixels: float = Field(MAX_MEGAPIXELS, gt=0)
+    max_archive_ratio: float = Field(_ARCHIVE.max_archive_ratio, ge=1, allow_inf_nan=False)
+    max_archive_depth: int = Field(_ARCHIVE.max_archive_depth, ge=1, le=100)
+    max_archive_files: int = Field(_ARCHIVE.max_archive_files, ge=1)
+    download: bool = False
     reader: Literal["layout", "auto", "claude"] = "layout"
     max_usd: Dollars | None = None
     batch: bool = False

@@ -15,7 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from lorelake_assets.library.corrections_file import read_entries
 from lorelake_assets.library.own_files import read_own_file, write_own_file
 from lorelake_assets.library.paths import absolute
-from lorelake_assets.library.scan import SOURCE_SUFFIXES, is_under
+from lorelake_assets.library.scan import check_library_path, is_under
 from lorelake_assets.library.settings import Settings, WrittenSettings
 from lorelake_core.books.claude.options import ClaudeOptions, Price
 from lorelake_core.books.lore.own_creatures import OwnCreature, parse_own_creatures
@@ -183,8 +183,5 @@ def checked_paths(paths: Sequence[Path], known: Sequence[str] = ()) -> list[Path
     """The paths made absolute. Each must exist, unless it is known and so may be on a drive that is away."""
     added = [absolute(path.expanduser()) for path in paths]
     for path in added:
-        if not path.exists() and str(path) not in known:
-            raise InputError(f"{path} does not exist. Check its spelling, and that its drive is there.")
-        if path.is_file() and not path.name.casefold().endswith(SOURCE_SUFFIXES):
-            raise InputError(f"{path} is neither a PDF nor an image. Give a book, a map, or a folder of them.")
+        check_library_path(path, is_known=str(path) in known)
     return added

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lorelake_core.errors import InputError, WorkerError
@@ -61,7 +62,7 @@ class Cluster:
         with self._plain_errors():
             attempt = future.result()
         for path in attempt.unreadable_paths:
-            if os.access(path, os.R_OK):  # the cluster is at fault, so the file must not be marked as failed
+            if _is_readable(path):  # the cluster is at fault, so the file must not be marked as failed
                 raise WorkerError(
                     f"A Dask worker cannot read {path}. Mount the library at the same path on each worker."
                 )
@@ -95,8 +96,14 @@ def run_jobs(code_version: Callable[[], str], wanted_version: str, request: byte
     work, jobs, limits = pickle.loads(request)
     attempt = _POOL.perform(work, jobs, limits)
     failed = [job.path for job, result in zip(jobs, attempt.results, strict=False) if isinstance(result, Failure)]
-    attempt.unreadable_paths = [path for path in failed if not os.access(path, os.R_OK)]
+    attempt.unreadable_paths = [path for path in failed if not _is_readable(path)]
     return attempt
+
+
+def _is_readable(path: str) -> bool:
+    """Whether this machine can read the file, or the archive that the path leads into."""
+    places = (*reversed(Path(path).parents), Path(path))
+    return os.access(next(filter(os.path.isfile, places), path), os.R_OK)
 
 
 def _connect(address: str) -> Any:

@@ -94,7 +94,7 @@ class _Vault:
         dungeon_ids = {dungeon["dungeon_id"] for dungeon in book.dungeons}
         monsters = sorted({monster.link() for monster in context.monsters.values()})
         town = [paragraphs(module["town_name"]), paragraphs(module["town_description"])]
-        link = f"Open [{escaped(file.name)}]({Path(file.exact['path']).as_uri()})" if file else ""
+        link = _link_to(file) if file else ""
         blocks = [
             " · ".join(filter(None, [link, context.origin])),
             paragraphs(module["description"]),
@@ -110,6 +110,11 @@ class _Vault:
             blocks.append(section("Before the keys" if book.dungeons else "Text", *opening))
             blocks.append(section("After the keys", *writer.write(context.text.closing(), top_heading=3)))
         return note_text(properties, blocks)
+
+
+def _link_to(file: LibraryFile) -> str:
+    link = f"Open [{escaped(file.archive_name or file.name)}]({Path(file.disk_path).as_uri()})"
+    return f"{link}, which holds {escaped(file.name)}" if file.archive_name else link
 
 
 def _book_notes(modules: list[Row], files: dict[str, LibraryFile]) -> dict[str, Note]:

@@ -1,88 +1,27 @@
-"""Opens a PDF, or says in plain words why it cannot be read."""
+"""Opens a book by its path, on a disk or in an archive."""
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pymupdf
 
+from lorelake_core.books.documents.archives.unpacking import open_bytes
+from lorelake_core.books.documents.loading import load_pdf
 from lorelake_core.errors import InputError
-
-# Viewers accept a PDF whose header comes after up to a kilobyte of something else.
-HEADER_SEARCH_BYTES = 1024
-END_SEARCH_BYTES = 1024
-MAX_PADDING_BYTES = 2**20  # more zeros than this at the end are room that a copy has yet to fill
-MAX_BYTES_IN_MEMORY = 2**26
-OTHER_FORMATS = {
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"PK\x03\x04": "a ZIP archive, an EPUB or a Word document",
-    b"<!doctype html": "a web page",
-    b"<html": "a web page",
-    b"version https://git-lfs": "a Git LFS pointer",
-}
-DAMAGED = "the PDF is damaged or cut short; let its copy finish, or download it again"
 
 
 @contextmanager
 def open_pdf(path: Path, max_pages: int | None = None) -> Iterator[pymupdf.Document]:
     """Yield the open PDF, with MuPDF's own messages silenced. Raises InputError if it cannot be read."""
-    with _silenced():
+    with ExitStack() as stack:
         try:
-            with _open(path) as pdf:
-                if pdf.needs_pass:
-                    raise InputError("the PDF is locked with a password; save a copy without the password")
-                # MuPDF salvages what it can of half a download, which would then pass for a shorter book.
-                if not pdf.is_pdf or pdf.page_count == 0 or (pdf.is_repaired and not _has_end_mark(path)):
-                    raise InputError(DAMAGED)
-                if max_pages is not None and pdf.page_count > max_pages:
-                    raise InputError(
-                        f"the PDF has too many pages: {pdf.page_count:,} is over the limit of {max_pages:,}; "
-                        "split it, or raise max_pages in lorelake.toml"
-                    )
-                yield pdf
-        except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase) as error:
-            raise InputError(DAMAGED) from error
-
-
-def _open(path: Path) -> pymupdf.Document:
-    try:
-        with path.open("rb") as file:
-            _check_header(file.read(HEADER_SEARCH_BYTES))
-            # A large book stays on its disk, unless its name is not Unicode, which MuPDF cannot take.
-            if file.seek(0, os.SEEK_END) > MAX_BYTES_IN_MEMORY and str(path).isprintable():
-                return pymupdf.open(path, filetype="pdf")
-        return pymupdf.open(stream=path.read_bytes(), filetype="pdf")
-    except OSError as error:
-        raise InputError(f"the file cannot be read ({error.strerror}); check its path and permissions") from error
-
-
-def _has_end_mark(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - MAX_PADDING_BYTES, 0))
-        return b"%%EOF" in file.read().rstrip(b"\0")[-END_SEARCH_BYTES:]
-
-
-def _check_header(start: bytes) -> None:
-    if not start:
-        raise InputError("the file is empty; let its copy finish, or download it again")
-    for signature, kind in OTHER_FORMATS.items():
-        if start.lstrip().lower().startswith(signature.lower()):
-            raise InputError(f"the file is not a PDF but {kind}; replace it with the PDF, or correct its name")
-    if b"%PDF" not in start:
-        raise InputError("the file is not a PDF; replace it with the PDF, or correct its name")
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    tools = pymupdf.TOOLS
-    showed_errors, showed_warnings = tools.mupdf_display_errors(), tools.mupdf_display_warnings()
-    tools.mupdf_display_errors(False)
-    tools.mupdf_display_warnings(False)
-    try:
-        yield
-    finally:
-        tools.reset_mupdf_warnings()
-        tools.mupdf_display_errors(showed_errors)
-        tools.mupdf_display_warnings(showed_warnings)
+            pdf = stack.enter_context(load_pdf(stack.enter_context(open_bytes(path))))
+        except OSError as error:
+            raise InputError(f"the file cannot be read ({error.strerror}); check its path and permissions") from error
+        if max_pages is not None and pdf.page_count > max_pages:
+            raise InputError(
+                f"the PDF has too many pages: {pdf.page_count:,} is over the limit of {max_pages:,}; "
+                "split it, or raise max_pages in lorelake.toml"
+            )
+        yield pdf
