@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 NAMES = ("Ash", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel")
 CAP_USD = 0.6
-BAD_NIGHTS = 20
+LEAST_BAD_NIGHTS, MOST_BAD_NIGHTS = 15, 60
 REFUSALS = [*(each for each in vars(replies).values() if isinstance(each, Refusal)), replies.rate_limit(3600)]
 MESSAGES = [each for each in vars(replies).values() if isinstance(each, Reply)]
 ONLY_IN_STREAMS = [
@@ -37,11 +37,11 @@ class KilledError(OSError):
 
 
 class Weather:
-    """Chooses how the API behaves in each run. Every failure has its turn before any has a second."""
+    """Chooses how the API behaves in each run. Every failure has its turn before any comes by chance."""
 
     def __init__(self, api, seed, monkeypatch):
         self.api, self.random, self.monkeypatch = api, random.Random(seed), monkeypatch
-        self.unused, self.save = [], paid._save
+        self.unused, self.save = self.random.sample(FAILURES, len(FAILURES)), paid._save
         self.calm()
 
     def calm(self):
@@ -56,7 +56,8 @@ class Weather:
         self.calm()
         api, pick, chance = self.api, self.random.choice, lambda share: self.random.random() < share
         outage = pick(FAILURES) if chance(0.15) else None
-        api.reply = lambda request: self.suited(outage or (self.next_failure() if chance(0.7) else DEAREST), request)
+        dice = random.Random(self.random.random())  # its own, since threads throw it in no fixed order
+        api.reply = lambda request: self.reply(request, outage, dice)
         api.inference_geo, api.listing_delay = pick(["us", "us", "global"]), timedelta(hours=pick([0, 3]))
         api.batch_refusal = pick([*REFUSALS, *AMBIGUOUS]) if chance(0.15) else None
         api.on_batch_created = lambda: pick(AMBIGUOUS) if chance(0.5) else None
@@ -73,13 +74,16 @@ class Weather:
             api.end_batches()  # only a batch that has ended can be deleted
             batch["workspace"] = None
 
-    def next_failure(self):
+    def reply(self, request, outage, dice):
+        possible = [each for each in FAILURES if request.body.get("stream") or each not in ONLY_IN_STREAMS]
+        if outage in possible:
+            return outage
+        if dice.random() < (0.15 if self.unused else 0.5):
+            return DEAREST
         with self.api.lock:
-            self.unused = self.unused or self.random.sample(FAILURES, len(FAILURES))
-            return self.unused.pop()
-
-    def suited(self, reply, request):
-        return DEAREST if reply in ONLY_IN_STREAMS and not request.body.get("stream") else reply
+            failure = next((each for each in self.unused if each in possible), None) or dice.choice(possible)
+            self.unused = [each for each in self.unused if each is not failure]
+        return failure
 
     def kill_after(self, save_count):
         saves = iter(range(save_count))
@@ -112,15 +116,19 @@ def assert_nothing_was_bought_twice(api, lake):
     assert [page for one in api.requests for page in pages_of(one) if one.received_at > in_hand_since[page]] == []
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1])
 def test_the_cap_holds_nothing_is_bought_twice_and_every_book_is_finished(api, lake, library, clock, monkeypatch, seed):
     for name in NAMES:
-        write_named_book(library, name)
+        write_named_book(library, name, keys=range(1, 13))
     refresh(lake, library)
-    (lake / "lorelake.toml").write_text(f'reader = "claude"\nmax_usd = {CAP_USD}\npaths = [{json.dumps(str(library))}]')
+    (lake / "lorelake.toml").write_text(
+        f'reader = "claude"\nmax_usd = {CAP_USD}\nwindow_pages = 2\npaths = [{json.dumps(str(library))}]'
+    )
     weather, first_evening = Weather(api, seed, monkeypatch), api.now()
 
-    for _ in range(BAD_NIGHTS):
+    for night in range(MOST_BAD_NIGHTS):
+        if night >= LEAST_BAD_NIGHTS and not weather.unused:
+            break
         for _ in range(2):
             weather.worsen()
             with suppress(ProviderError, KilledError):
@@ -151,4 +159,4 @@ def test_the_cap_holds_nothing_is_bought_twice_and_every_book_is_finished(api, l
     for request in api.requests:
         bills[(request.received_at - first_evening).days] += request.billed_usd
     assert CAP_USD / 2 < max(bills.values()) <= CAP_USD
-    assert api.batches
+    assert api.batches and not weather.unused
