@@ -303,3 +303,8 @@ def test_an_archives_own_name_need_not_be_utf8(library, lake):
     assert "h\\xf6hle.zip/in.rar" in scan(lake, bundle).notices[0]
     [file] = files_by_source(Snapshot(Store(lake))).values()
     assert file.path.endswith("h\\xf6hle.zip/ö.pdf") and file.has_same_bytes() and not unseen(lake)
+    forget_paths(Store(lake), [Path(file.path)])  # as the tables spell it
+    scan(lake)
+    assert not files(lake)
+    scan(lake, bundle / "ö.pdf")
+    assert files(lake) == {"ö.pdf": None}

@@ -34,7 +34,7 @@ def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
         files = stored_files(Snapshot(store))
         roots = load_settings(store).paths
         known_paths = [*roots, *(file.exact["path"] for file in files)]
-        places = list(dict.fromkeys(_spelled(str(absolute(path.expanduser())), known_paths) for path in paths))
+        places = list(dict.fromkeys(as_known(str(absolute(path.expanduser())), known_paths) for path in paths))
         forgotten = [_describe(place, places, files, roots) for place in places]
         remove_paths(store, places, [entry.path for entry in forgotten if entry.is_passed_over])
         rest = files_table(file for file in files if not is_under(file.path, places))
@@ -42,10 +42,6 @@ def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
     with open_run(store, {}, Progress(), only=()) as run:
         bring_up_to_date(run, (*SOURCE_STEPS, SOURCES_STEP))
     return forgotten
-
-
-def _spelled(place: str, known_paths: Sequence[str]) -> str:
-    return place if any(is_under(path, [place]) for path in known_paths) else as_known(place, known_paths)
 
 
 def _describe(place: str, places: Sequence[str], files: Sequence[LibraryFile], roots: Sequence[str]) -> Forgotten:

@@ -32,6 +32,7 @@ from lorelake_core.workers.jobs import Failure
 from lorelake_warehouse.store import Store
 
 LISTINGS_FILE = "archives.json"
+_LISTING_VERSION = 1  # raise it when an unchanged archive would be listed differently
 
 
 class Listing(NamedTuple):
@@ -148,7 +149,7 @@ class Archives:
         listings = away | {path: one for path, one in self.listings.items() if one.stamp and not one.is_plain_book}
         if listings != self._stored:
             with suppress(PermissionError):  # another program has it open, and it only saves time
-                self._store.write(LISTINGS_FILE, json.dumps(listings).encode())
+                self._store.write(LISTINGS_FILE, json.dumps([_LISTING_VERSION, listings]).encode())
 
 
 def member_path(archive: str, name: str) -> str:
@@ -180,7 +181,8 @@ def _list(job: _Job) -> Listing | OSError:
 
 def _read_listings(store: Store) -> dict[str, Listing]:
     try:
-        listings = {path: Listing(*fields) for path, fields in json.loads(store.read(LISTINGS_FILE)).items()}
+        version, stored = json.loads(store.read(LISTINGS_FILE))
+        listings = {path: Listing(*fields) for path, fields in stored.items() if version == _LISTING_VERSION}
         return {path: one._replace(entries=list(map(Entry._make, one.entries))) for path, one in listings.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}

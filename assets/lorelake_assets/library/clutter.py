@@ -3,10 +3,10 @@
 import json
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from lorelake_assets.library.placeholders import is_in_cloud
-from lorelake_core.saving.folder import RECORD_NAME
 
 _FOLDERS_BY_MAKER = {
     "Windows": r"\$recycle\.bin|(?-i:RECYCLER|FileHistory)|system volume information",
@@ -37,11 +37,15 @@ def is_clutter(member: str) -> bool:
     return is_resource_fork(member.rpartition("/")[2]) or bool(_IN_TRASH_FOLDER.search(member))
 
 
-def own_outputs(folder: str) -> set[str]:
-    """The paths of the files that lorelake's reports and exports have written under this `--out` folder."""
+def own_outputs(folder: str, names: Collection[str]) -> set[str]:
+    """The paths of the files that lorelake's reports and exports have written, if this was their `--out` folder."""
+    from lorelake_core.saving.folder import RECORD_NAME  # `search` imports this module, and needs no file locks
+
+    if RECORD_NAME not in names:
+        return set()
     record, prefix = Path(folder, RECORD_NAME), folder.rstrip(os.sep) + os.sep
     try:
         writers = {} if is_in_cloud(str(record)) else json.loads(record.read_bytes())
-        return {prefix + name.replace("/", os.sep) for names in writers.values() for name in names}
+        return {prefix + name.replace("/", os.sep) for written in writers.values() for name in written}
     except (OSError, ValueError, AttributeError, TypeError):
         return set()

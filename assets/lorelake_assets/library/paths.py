@@ -2,12 +2,14 @@
 
 import os
 import sys
+import time
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 _STRAY_BYTES = sys.getfilesystemencodeerrors()
+_COARSEST_TICK_SECONDS = 2  # FAT's
 
 
 def composed(text: str) -> str:
@@ -25,35 +27,52 @@ def path_key(path: str) -> str:
 
 def absolute(path: Path) -> Path:
     """The absolute path without `..`. Links are kept, so a library stays where its owner says it is."""
-    return _as_on_disk(Path(os.path.normpath(path.absolute())))
+    return Path(_as_on_disk(os.path.normpath(path.absolute())))
 
 
-def _as_on_disk(path: Path) -> Path:
+def _as_on_disk(path: str) -> str:
     """The path in the letter case and Unicode form that the disk has. A copy from a Mac may have changed the form."""
-    if path.parent == path:
-        return Path(path.anchor.upper()) if path.drive.endswith(":") else path
-    parent, name = _as_on_disk(path.parent), path.name
-    is_there = os.path.lexists(parent / name)
-    ignores_case = is_there and name != name.swapcase() and os.path.lexists(parent / name.swapcase())
-    if ignores_case or not name.isascii():
-        with suppress(OSError, ValueError):
-            siblings = [sibling.name for sibling in parent.iterdir()]
-            fits = [one for one in siblings if one == name] or [
-                one for one in siblings if composed(one) == composed(name)
-            ]
-            if is_there:
-                fits += [one for one in siblings if _folded(one) == _folded(name)]
-            name = next(iter(fits), name)
-    return parent / name
+    folder, name = os.path.split(path)
+    if not name:
+        return path.upper() if path[1:2] == ":" else path
+    folder = _as_on_disk(folder).rstrip(os.sep) + os.sep
+    if not name.isascii() or (name != name.swapcase() and os.path.lexists(folder + name.swapcase())):
+        alike = _names_by_folded(folder).get(_folded(name), [])
+        same = [one for one in alike if composed(one) == composed(name)]
+        if name not in alike and (fits := same or (os.path.lexists(folder + name) and alike)):
+            name = fits[0]
+    return folder + name
+
+
+def _names_by_folded(folder: str) -> dict[str, list[str]]:
+    """The names in a folder. A library may list thousands of its files, so one that has settled is read once."""
+    try:
+        changed_at = Path(folder).stat().st_mtime
+        is_settled = time.time() - changed_at > _COARSEST_TICK_SECONDS
+        return (_listing if is_settled else _listing.__wrapped__)(folder, changed_at)
+    except (OSError, ValueError):
+        return {}
+
+
+@lru_cache(maxsize=64)
+def _listing(folder: str, _changed_at: float) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for entry in os.scandir(folder):
+        names.setdefault(_folded(entry.name), []).append(entry.name)
+    return names
 
 
 def as_known(place: str, known_paths: Iterable[str]) -> str:
-    """The place in the letter case of the known paths under it, for when no disk can say: it is gone, or in a ZIP."""
-    parts = [_folded(part) for part in Path(place).parts]
-    spellings = {Path(*Path(path).parts[: len(parts)]) for path in known_paths}
-    fits = [one for one in spellings if [_folded(part) for part in one.parts] == parts]
-    is_meant = len(fits) == 1 and not os.path.lexists(place) and not os.path.lexists(fits[0])
-    return str(fits[0]) if is_meant else place
+    """The place as the known paths under it spell it, if no disk can say: it is gone, in a ZIP, or not UTF-8."""
+    if os.path.lexists(place):
+        return place
+    key, depth = path_key(place), place.count(os.sep) + 1
+    spellings = sorted({os.sep.join(path.split(os.sep)[:depth]) for path in known_paths})  # noqa: PTH118, PTH206 (speed)
+    if same := [one for one in spellings if path_key(one) == key]:
+        return same[0]
+    # One that is there in another case is on a disk that tells the two apart.
+    alike = [one for one in spellings if path_key(one).casefold() == key.casefold()]
+    return alike[0] if len(alike) == 1 and not os.path.lexists(alike[0]) else place
 
 
 def _folded(name: str) -> str:

@@ -13,7 +13,6 @@ from lorelake_core.books.documents.archives.members import PDF, ZIP, file_on_dis
 from lorelake_core.errors import InputError
 from lorelake_core.maps.outputs.marks import is_marked
 from lorelake_core.maps.scenes.side_files import IMAGE_SUFFIXES, SideFiles, find_side_files, is_heightmap, is_mask
-from lorelake_core.saving.folder import RECORD_NAME
 
 Kind = Literal["module", "scene"]
 NOUNS: dict[Kind, str] = {"module": "book", "scene": "map"}
@@ -54,7 +53,7 @@ class Scan:
         self.other_archives: set[str] = set()
         self.packed_maps: set[str] = set()
         self._outputs: set[str] = set()
-        self._passed_over = {composed(path) for path in (*forgotten, lake_folder)}
+        self._passed_over = {path_key(path) for path in (*forgotten, lake_folder)}
         self._visited: set[str] = set()
         self._occupied: set[str] = set()  # folders that are not empty, by their own and their real paths
         archives = {root: on_disk for root in roots if (on_disk := str(file_on_disk(Path(root)))) != root}
@@ -62,9 +61,12 @@ class Scan:
         folders = [root for root in plain if _is_folder(Path(root)) or not root.casefold().endswith(SOURCE_SUFFIXES)]
         for folder in folders:
             self._walk(folder)
+        files_by_folder: dict[str, list[str]] = {}
         for file in plain:
             if file not in folders:
-                self._add_file(file, is_in_folder=is_under(file, folders))
+                files_by_folder.setdefault(os.path.split(file)[0], []).append(file)
+        for folder, files in files_by_folder.items():
+            self._add_files(folder, files, is_in_library=is_under(folder, folders))
         for root, archive in archives.items():
             if archive not in self.zips and archive not in self.found:
                 self.parts.setdefault(archive, []).append(root)
@@ -87,16 +89,21 @@ class Scan:
             path = path.rpartition(os.sep)[0]
         return True
 
-    def _add_file(self, root: str, is_in_folder: bool) -> None:
-        """Add a file that was named outright. If it is inside a library folder, a missing one counts as deleted."""
-        path = Path(root)
+    def _add_files(self, folder: str, roots: list[str], is_in_library: bool) -> None:
+        """Add a folder's files that were named outright. Inside a library folder, a missing one counts as deleted."""
+        causes = {}
+        for root in roots:
+            try:
+                Path(root).stat()
+            except OSError as error:
+                if not has_stub(root):
+                    causes[root] = _cause(error)
         try:
-            if not has_stub(root):
-                path.stat()
-            self._take(str(path.parent), self._file_names(os.scandir(path.parent)), only={path.name})
+            self._take(folder, self._file_names(os.scandir(folder)), only={os.path.split(root)[1] for root in roots})
         except OSError as error:
-            if not is_in_folder:
-                self.unreachable[root] = _cause(error)
+            causes = dict.fromkeys(roots, _cause(error))
+        if not is_in_library:
+            self.unreachable |= causes
 
     def _walk(self, root: str) -> None:
         # Linked folders wait their turn, so that a folder is known by its own name rather than a link's.
@@ -116,8 +123,7 @@ class Scan:
             names = self._file_names(entries)
             if any(name.casefold().endswith(_LIBRARY_SUFFIXES) for name in names):
                 self._occupied |= {folder, real_folder}
-            if RECORD_NAME in names:
-                self._outputs |= own_outputs(folder)
+            self._outputs |= own_outputs(folder, names)
             self._take(folder, names)
             for entry in reversed(entries):
                 if _is_folder(entry) and not self._is_excluded(entry.path) and not is_trash_folder(entry.path):
@@ -145,7 +151,7 @@ class Scan:
                     self.images_without_catalog += 1
 
     def _is_excluded(self, path: str) -> bool:
-        return composed(path) in self._passed_over or (bool(self.exclude) and is_excluded(path, self.exclude))
+        return path_key(path) in self._passed_over or (bool(self.exclude) and is_excluded(path, self.exclude))
 
     def _file_names(self, entries: Iterable[os.DirEntry[str]]) -> list[str]:
         names = []

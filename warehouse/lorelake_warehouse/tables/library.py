@@ -6,10 +6,14 @@ _KIND = Column("kind", "varchar", "`module` for a PDF, `scene` for a map.")
 
 FILES = Table(
     "files",
-    "One row per PDF or map path in the library.",
+    "One row per PDF or map path in the library, and per archive that cannot be read.",
     key=("path",),
     columns=(
-        Column("path", "varchar", "The absolute path. Bytes that are not UTF-8 appear as `\\xNN`."),
+        Column(
+            "path",
+            "varchar",
+            "The absolute path, which may lead into an archive. Bytes that are not UTF-8 appear as `\\xNN`.",
+        ),
         Column("source_id", "varchar", "The id of its content; null only if its bytes cannot be read."),
         _KIND,
         Column("size_bytes", "bigint", "The file's size."),
@@ -26,7 +30,7 @@ SOURCES = Table(
     columns=(
         Column("source_id", "varchar", "A digest of a book's bytes, or of a map with its side files and world size."),
         Column("name", "varchar", "The file's name."),
-        Column("path", "varchar", "Its path; of several copies, the first in alphabetical order."),
+        Column("path", "varchar", "Its path; of several copies, the first in alphabetical order, loose before packed."),
         _KIND,
         Column(
             "status",
