@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import pymupdf
 import pytest
 
 from lorelake._book import open_book
@@ -203,6 +204,16 @@ def test_a_portfolio_gives_its_books_and_any_other_pdf_itself(library, lake):
         scan(lake, library)
         assert files(lake) == dict.fromkeys(["a.pdf", "b.pdf", "thick.pdf", "attached.pdf", "sheets.pdf"])
         (lake / "archives.json").write_text("{")
+
+
+def test_a_portfolio_may_have_folders_a_tree_of_names_and_an_owners_password(listed):
+    with pymupdf.open(stream=portfolio({"a.pdf": A, "b.zip": zipped({"b.pdf": B})})) as pdf:
+        _, names = pdf.xref_get_key(pdf.pdf_catalog(), "Names/EmbeddedFiles/Names")
+        leaf = pdf.get_new_xref()
+        pdf.update_object(leaf, f"<</Names{names.replace('[(a.pdf)', '[(<1>a.pdf)')}>>")
+        pdf.xref_set_key(pdf.pdf_catalog(), "Names/EmbeddedFiles", f"<</Kids[{leaf} 0 R]>>")
+        content = pdf.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, owner_pw="shop")
+    assert listed(content, "parts.pdf") == {"a.pdf": A, "b.zip/b.pdf": B}
 
 
 def test_a_large_book_in_a_zip_reads_from_a_temporary_file(library, monkeypatch):

@@ -16,6 +16,7 @@ from support.lakes import write_book
 PLACED = ["files", "sources"]  # the tables that say where a book is
 
 
+@pytest.mark.slow
 def test_a_book_keeps_its_rows_and_corrections_as_it_moves_into_and_out_of_archives(library, lake):
     content = write_book(library / "keep.pdf").read_bytes()
     run_steps(lake, library)

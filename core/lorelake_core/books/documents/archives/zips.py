@@ -1,8 +1,6 @@
 """Reads a ZIP. No member is unpacked past the size that its header states."""
 
-import bz2
 import copy
-import lzma
 import os
 import struct
 import zipfile
@@ -19,10 +17,11 @@ MAX_DIRECTORY_BYTES = 2**25  # some 250,000 names
 
 _DAMAGED = "the ZIP is damaged or cut short; let its copy finish, or download it again"
 _DAMAGED_MEMBER = "its copy in the ZIP is damaged, or not of the size stated; download the ZIP again"
-_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, EOFError, ValueError, OverflowError)
+_FAULTS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
 _FIRST_HEADER = b"PK\x03\x04"
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _UNICODE_NAME_FIELD = 0x7075
+_UNKNOWN_SIZE = b"\xff" * 8
 
 
 class _Guarded:
@@ -91,37 +90,41 @@ def _chunks(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
     if info.flag_bits & _ENCRYPTED_FLAG:
         raise InputError("it is locked with the ZIP's password; unpack it into the library")
     try:
-        if info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
-            yield from _bounded_chunks(archive, info)
-        else:
+        if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             with archive.open(info) as member:
                 yield from iter(partial(member.read, CHUNK_BYTES), b"")
-    except NotImplementedError as error:
-        method = f"{zipfile.compressor_names.get(info.compress_type, info.compress_type)}"  # type: ignore[attr-defined]
+        elif info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+            yield from _bounded_chunks(archive, info)
+        else:
+            raise NotImplementedError
+    except (NotImplementedError, ImportError) as error:
+        method = zipfile.compressor_names.get(info.compress_type, info.compress_type)  # type: ignore[attr-defined]
         raise InputError(f"lorelake cannot undo its compression ({method}); unpack it into the library") from error
-    except (*_FAULTS, OSError) as error:
-        if isinstance(error, OSError) and error.errno:  # bz2 raises one with no number for bad data
-            raise
+    except _FAULTS as error:
         raise InputError(_DAMAGED_MEMBER) from error
 
 
 def _bounded_chunks(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
     """Unpack bzip2 or LZMA a piece at a time. `zipfile` would expand a few kilobytes of them to gigabytes at once."""
+    import bz2  # some builds of Python lack these
+    import lzma
+
     as_stored = copy.copy(info)
     as_stored.compress_type, as_stored.file_size = zipfile.ZIP_STORED, info.compress_size
     del as_stored.CRC
-    left, crc = info.file_size, 0
+    is_lzma, left, crc = info.compress_type == zipfile.ZIP_LZMA, info.file_size, 0
+    unpacker = lzma.LZMADecompressor(lzma.FORMAT_ALONE) if is_lzma else bz2.BZ2Decompressor()
     with archive.open(as_stored) as packed:
-        unpacker: bz2.BZ2Decompressor | lzma.LZMADecompressor = bz2.BZ2Decompressor()
-        if info.compress_type == zipfile.ZIP_LZMA:
-            # A ZIP has the same five bytes of properties as an .lzma file, after four of its own.
-            unpacker = lzma.LZMADecompressor(lzma.FORMAT_ALONE)
-            unpacker.decompress(packed.read(9)[4:] + b"\xff" * 8)
+        # An .lzma file starts with five bytes of properties and its size. A ZIP has the five, after four of its own.
+        head = packed.read(9)[4:] + _UNKNOWN_SIZE if is_lzma else b""
         while left:
-            data = packed.read(CHUNK_BYTES) if unpacker.needs_input else b""
+            data, head = head + packed.read(CHUNK_BYTES) if unpacker.needs_input else b"", b""
             if unpacker.needs_input and not data:
                 raise EOFError
-            chunk = unpacker.decompress(data, min(left, CHUNK_BYTES))
+            try:
+                chunk = unpacker.decompress(data, min(left, CHUNK_BYTES))
+            except (OSError, lzma.LZMAError) as error:
+                raise zipfile.BadZipFile from error
             left, crc = left - len(chunk), zlib.crc32(chunk, crc)
             yield chunk
     if crc != info.CRC:
