@@ -17,7 +17,7 @@ else
 install = uv venv --quiet --allow-existing --seed --python $(PYTHON) $(1) && uv pip install --quiet --python $(1) --constraint constraints.txt $(2)
 endif
 
-.PHONY: demo test test-slow lint docs seaweedfs constraints
+.PHONY: demo test test-slow test-windows lint docs seaweedfs constraints
 
 .venv/installed: pyproject.toml constraints.txt
 	$(call install,.venv,--editable .)
@@ -59,6 +59,16 @@ test: $(INSTALLED)
 # The tests that start Dagster's commands or UI, Dask, S3 or a browser, that kill runs, or that take seconds, as OCR does.
 test-slow: $(INSTALLED) .venv/datasets/installed $(FOUNDRY_CLI)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
+
+# Windows' own Python and wheels, under Wine. On Windows itself, run `pytest tests/windows`.
+WINDOWS_FOLDER ?= .venv/windows
+
+test-windows: $(WINDOWS_FOLDER)/installed
+	.ci/windows/run $(WINDOWS_FOLDER)
+
+$(WINDOWS_FOLDER)/installed: pyproject.toml constraints.txt .ci/windows/set-up .ci/windows/constraints.txt
+	.ci/windows/set-up $(WINDOWS_FOLDER)
+	touch $@
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
