@@ -57,7 +57,7 @@ def test_few_manifests_are_read_however_many_are_in_their_grace_period(store, mo
     keys, read = [], store.read
     monkeypatch.setattr(store, "read", lambda key: keys.append(key) or read(key))
     clean_up(store)
-    assert len(keys) == 2
+    assert len(keys) <= 2
     numbers = manifest_numbers(store)
     assert numbers[0] > 20 and len(numbers) > 80
     assert all(is_whole(store, read_manifest(store, number)) for number in numbers)

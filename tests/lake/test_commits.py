@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lorelake
+from lorelake_assets.launch.refreshing import prepare_lake
 from lorelake_io.writer import Dropped, StepWriter
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.commits import MAX_SMALL_SEGMENTS, create_lake
@@ -105,6 +106,15 @@ def test_a_lake_can_have_any_folder_name(tmp_path, folder):
     store = Store(tmp_path / folder)
     commit_levels(store, "a", 2)
     assert rows(store.root, "select level from levels order by all") == [(0,), (1,)]
+
+
+@pytest.mark.parametrize(
+    ("folder", "cause"), [("a%20b", "Dagster takes"), ("H\udcf6hle", r"H\\xf6hle, which is not UTF-8")]
+)
+def test_a_folder_name_that_cannot_work_is_refused_before_anything_is_made(tmp_path, folder, cause):
+    with pytest.raises(lorelake.LakeError, match=cause):
+        prepare_lake(Store(tmp_path / folder))
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_newer_format_is_refused(store):

@@ -7,6 +7,7 @@ from lorelake_warehouse.arrow import TableData, concat, of_sources
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import GRACE_SECONDS, Manifest, Segment, create_manifest, read_latest
 from lorelake_warehouse.segments import SEGMENT_BYTES, read_segment, sources_in, write_segment
+from lorelake_warehouse.spares import SPARED_STEPS, spare_key
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 
@@ -67,6 +68,11 @@ def compact(store: Store, step: str) -> None:
     _commit(store, step, merged)
 
 
+def write_spares(store: Store, segment: Segment) -> None:
+    for key in map(segment.key, segment.rows):
+        store.write(spare_key(key), store.read(key))
+
+
 def _commit(store: Store, step: str, change: Callable[[Sequence[Segment]], Iterable[Segment | None]]) -> None:
     """Applies the change to the newest manifest, and to the next one if another writer gets in first."""
     before: Sequence[Segment] | None = None
@@ -80,7 +86,11 @@ def _commit(store: Store, step: str, change: Callable[[Sequence[Segment]], Itera
         if time.time() - started_at > GRACE_SECONDS / 2:
             # The machine slept, and another's clean-up may have taken the new files, or freed the next number.
             before, started_at = None, time.time()
-        elif after == before or create_manifest(store, Manifest(latest.number + 1, {**latest.steps, step: after})):
+            continue
+        if step in SPARED_STEPS:
+            for segment in set(after).difference(latest.segments(step)):
+                write_spares(store, segment)
+        if after == before or create_manifest(store, Manifest(latest.number + 1, {**latest.steps, step: after})):
             return
 
 

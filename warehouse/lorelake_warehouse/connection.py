@@ -3,7 +3,7 @@
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 import duckdb
 
 from lorelake_warehouse.declaration import Table
+from lorelake_warehouse.destinations import Parameters
 from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.guarded import find_damage, guard
 from lorelake_warehouse.manifest import Manifest, read_existing
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables import TABLES
 
 Connection = duckdb.DuckDBPyConnection
-Parameters = Mapping[str, Any] | Sequence[Any] | None
 
 
 class Rows(NamedTuple):
@@ -42,21 +43,23 @@ def open_database() -> Connection:
 def connect(store: Store, manifest: Manifest | None = None, for_sql: str | None = None) -> Connection:
     """A database with a view of every table, as of the given or else the newest manifest.
 
-    Given `for_sql`, it has only the tables that are named there, and opens sooner.
+    Given `for_sql`, it has only the tables that are named there, and opens sooner. A damaged table fails only the
+    queries that read it.
     """
     manifest = manifest or read_existing(store)
     tables = [table for name, table in TABLES.items() if for_sql is None or name in for_sql]
     connection = open_database()
-    try:
-        # Making a view opens its first file.
-        first_keys = (segment.key(table.name) for table in tables for segment in manifest.segments_with(table.name)[:1])
-        prefix = store.mount(connection, first_keys)
-        connection.execute(";".join(_view(prefix, manifest, table) for table in tables))
-    except (duckdb.Error, FileNotFoundError) as error:
-        raise LakeError(
-            f"The lake at {store} is damaged: {_first_lines(error)} Restore it from a backup, or start a new lake."
-        ) from error
-    return connection
+    # Making a view opens its first file.
+    first_keys = (segment.key(table.name) for table in tables for segment in manifest.segments_with(table.name)[:1])
+    prefix = store.mount(connection, first_keys)
+    for table in tables:
+        try:
+            connection.execute(_view(prefix, manifest, table))
+        except (duckdb.Error, FileNotFoundError) as error:
+            if not (damage := find_damage(store, manifest, [table.name])):
+                raise LakeError(f"The lake at {store} cannot be read: {_first_lines(error)} Try again.") from error
+            connection.execute(_failing_view(table, str(damage)))
+    return guard(connection, store, manifest)
 
 
 def fetch(connection: Connection, query: str, parameters: Parameters = None) -> Rows:
@@ -96,6 +99,16 @@ def _view(prefix: str, manifest: Manifest, table: Table) -> str:
     return f"create view {table.name} as {query}"
 
 
+def _failing_view(table: Table, message: str) -> str:
+    failure = f"error({_literal(message)})"
+    columns = ", ".join(f'{failure}::{column.type} as "{column.name}"' for column in table.columns)
+    return f"create view {table.name} as select {columns} where {failure}"
+
+
+def _literal(text: str) -> str:
+    return "'{}'".format(text.replace("'", "''"))
+
+
 def _file_literal(path: str) -> str:
     """The path as a SQL literal with glob characters escaped, since a view cannot take parameters."""
-    return "'{}'".format(re.sub(r"([\[*?])", r"[\1]", path).replace("'", "''"))
+    return _literal(re.sub(r"([\[*?])", r"[\1]", path))

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 
 from lorelake_warehouse.arrow import empty_table
+from lorelake_warehouse.damage import Shape, report_damage
 from lorelake_warehouse.declaration import Table
 from lorelake_warehouse.errors import FileInUseError
 from lorelake_warehouse.manifest import Manifest, Segment, read_latest
 from lorelake_warehouse.segments import parquet_bytes, read_segment
 from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables import TABLES
 
 
 def publish(store: Store, tables: Iterable[Table]) -> list[Table]:
@@ -26,6 +28,20 @@ def publish(store: Store, tables: Iterable[Table]) -> list[Table]:
             except FileInUseError:
                 held.append(table)
     return held
+
+
+def current_key(segment: Segment, table_name: str) -> str:
+    """Where the segment's file is published, as long as the table has gained no column."""
+    return f"current/{table_name}/{segment.id}-{segment.widths[table_name]}.parquet"
+
+
+def published_shapes(manifest: Manifest) -> dict[str, Shape]:
+    """Map the key of each file that current/ should have to its shape."""
+    return {
+        f"current/{table.name}/{name}": Shape(segment.rows[table.name] if segment else 0, len(table.columns))
+        for table in TABLES.values()
+        for name, segment in _wanted(manifest, table).items()
+    }
 
 
 def _wanted(manifest: Manifest, table: Table) -> Mapping[str, Segment | None]:
@@ -47,7 +63,10 @@ def _publish_table(store: Store, manifest: Manifest, table: Table) -> None:
     for name in wanted.keys() - present:
         segment = wanted[name]
         if segment and segment.widths[table.name] == len(table.columns):
-            store.copy(segment.key(table.name), f"{folder}/{name}")
+            try:
+                store.copy(segment.key(table.name), f"{folder}/{name}")
+            except FileNotFoundError as error:
+                raise report_damage(store, segment, table.name) from error
         else:
             data = read_segment(store, segment, table) if segment else empty_table(table)
             store.write(f"{folder}/{name}", parquet_bytes(data))

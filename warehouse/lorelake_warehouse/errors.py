@@ -7,3 +7,7 @@ class LakeError(Exception):
 
 class FileInUseError(LakeError, PermissionError):
     """A file cannot be read, replaced or deleted. On Windows, that is so while another program holds it open."""
+
+
+class DamagedLakeError(LakeError):
+    """A file of the lake is missing or cannot be decoded. The next run repairs that."""

@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.errors import DamagedLakeError, LakeError
+from lorelake_warehouse.spares import spare_key
 from lorelake_warehouse.store import Store
 
 FORMAT_VERSION = 1
@@ -63,15 +65,21 @@ def manifest_number(name: str) -> int | None:
     return int(match[1]) if (match := _MANIFEST_NAME.fullmatch(name)) else None
 
 
-def manifest_numbers(store: Store, lowest: int = 0) -> list[int]:
-    names = store.names("manifests", after=f"{lowest - 1:012}.json" if lowest else "")
+def manifest_numbers(store: Store, lowest: int = 0, folder: str = "manifests") -> list[int]:
+    names = store.names(folder, after=f"{lowest - 1:012}.json" if lowest else "")
     return [number for name in names if (number := manifest_number(name))]
+
+
+def known_numbers(store: Store) -> list[int]:
+    """The numbers of the manifests, and of any newer ones of which only the spare is left."""
+    numbers = manifest_numbers(store)
+    return numbers + manifest_numbers(store, max(numbers, default=0) + 1, spare_key("manifests"))
 
 
 def read_latest(store: Store) -> Manifest:
     """The newest manifest; an empty one, numbered 0, where there is no lake yet."""
     seen = _last_seen.get(store, Manifest())
-    numbers = manifest_numbers(store, seen.number) or manifest_numbers(store)
+    numbers = (manifest_numbers(store, seen.number) if seen.number else []) or known_numbers(store)
     if not numbers:
         return Manifest()
     if numbers[-1] != seen.number:
@@ -87,7 +95,16 @@ def read_existing(store: Store) -> Manifest:
 
 
 def read_manifest(store: Store, number: int) -> Manifest:
+    """The manifest with this number, or its spare if it is damaged."""
     key = manifest_key(number)
+    for each in (key, spare_key(key)):
+        if (steps := parse_manifest(store, each)) is not None:
+            return Manifest(number, steps)
+    raise DamagedLakeError(f"{store}/{key} is damaged. Use `lorelake run` to repair the lake.")
+
+
+def parse_manifest(store: Store, key: str) -> Mapping[str, tuple[Segment, ...]] | None:
+    """The segments of each step; None if the file is missing or damaged."""
     try:
         stored = json.loads(store.read(key))
         if stored["format_version"] > FORMAT_VERSION:
@@ -95,16 +112,17 @@ def read_manifest(store: Store, number: int) -> Manifest:
                 f"The lake at {store} has format {stored['format_version']}, from a newer version of lorelake; "
                 f"this one reads up to format {FORMAT_VERSION}. Upgrade lorelake."
             )
-        steps = {step: tuple(Segment(**entry) for entry in entries) for step, entries in stored["steps"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise LakeError(
-            f"{store}/{key} is damaged. Restore it from a backup, or delete it to go back to the commit before."
-        ) from error
-    return Manifest(number, steps)
+        return {step: tuple(Segment(**entry) for entry in entries) for step, entries in stored["steps"].items()}
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return None
 
 
 def create_manifest(store: Store, manifest: Manifest) -> bool:
-    """Store the manifest. Returns False if another writer took its number first."""
+    """Store the manifest and its spare. Returns False if another writer took its number first."""
     steps = {step: [vars(segment) for segment in segments] for step, segments in manifest.steps.items()}
-    content = json.dumps({"format_version": FORMAT_VERSION, "steps": steps})
-    return store.create(manifest_key(manifest.number), content.encode())
+    key, content = manifest_key(manifest.number), json.dumps({"format_version": FORMAT_VERSION, "steps": steps})
+    if not store.create(key, content.encode()):
+        return False
+    with suppress(OSError, LakeError):  # the commit stands, and the next run makes up for the spare
+        store.write(spare_key(key), content.encode())
+    return True

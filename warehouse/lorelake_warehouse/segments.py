@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lorelake_warehouse.arrow import TableData, column_values, conform, empty_table
+from lorelake_warehouse.damage import Shape, read_if_whole, report_damage
 from lorelake_warehouse.declaration import Table
-from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import Segment
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.library import LEDGER
@@ -20,7 +20,7 @@ SEGMENT_BYTES = 16 * 2**20
 
 def parquet_bytes(data: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(data, sink, compression="zstd")
+    pq.write_table(data, sink, compression="zstd", write_page_checksum=True)
     return bytes(sink.getvalue().to_pybytes())
 
 
@@ -43,13 +43,10 @@ def write_segment(store: Store, tables: TableData) -> Segment | None:
 def read_segment(store: Store, segment: Segment, table: Table) -> pa.Table:
     if table.name not in segment.rows:
         return empty_table(table)
-    key = segment.key(table.name)
-    try:
-        return conform(table, pq.ParquetFile(pa.BufferReader(store.read(key))).read(use_threads=False))
-    except (OSError, pa.ArrowInvalid) as error:
-        raise LakeError(
-            f"{store}/{key} is missing or damaged. Restore it from a backup, or start a new lake."
-        ) from error
+    data = read_if_whole(store, segment.key(table.name), Shape.of(segment, table.name))
+    if data is None:
+        raise report_damage(store, segment, table.name)
+    return conform(table, data)
 
 
 class LedgerEntry(NamedTuple):

@@ -32,6 +32,15 @@ def lake_address(location: Location) -> str:
     return os.fspath(location or os.environ.get(LAKE_VARIABLE) or DEFAULT_LAKE)
 
 
+def _is_within(path: Path, folder: Path) -> bool:
+    real = Path(os.path.realpath(path))
+    for place in (real, *real.parents):
+        with suppress(OSError):
+            if place.samefile(folder):
+                return True
+    return False
+
+
 class Store:
     """Reads and writes files by key, a path relative to the lake with forward slashes.
 
@@ -52,6 +61,9 @@ class Store:
 
     def __init__(self, location: Location = None) -> None:
         self.root = Path(lake_address(location)).expanduser().resolve()
+        if re.search(r"[\ud800-\udfff]", str(self.root)):  # DuckDB could not open its files
+            shown = os.fsencode(self.root).decode(errors="backslashreplace")
+            raise LakeError(f"A lake cannot be kept at {shown}, which is not UTF-8. Rename it, or give another --lake.")
         self.local = self  # for what must be on a disk, wherever the lake is
 
     def __reduce__(self) -> tuple[type["Store"], tuple[str]]:
@@ -77,6 +89,24 @@ class Store:
                 if S_ISREG((status := self.path(f"{folder}/{name}").stat()).st_mode):
                     times[name] = status.st_mtime
         return times
+
+    def stamps(self, keys: Iterable[str]) -> dict[str, str]:
+        """Map each of these files that exists to a text that changes whenever the file is written."""
+        stamps = {}
+        for key in keys:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                status = os.stat(f"{self.root}/{key}")  # noqa: PTH116 (pathlib would take three times as long)
+                stamps[key] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return stamps
+
+    def holds(self, path: str) -> bool:
+        """Whether the path is that of the lake or of anything in it, by any link or letter case."""
+        # A folder of the lake may be a link to another disk.
+        linked = (folder for name in self.local.names("") if (folder := self.path(name)).is_symlink())
+        return any(_is_within(Path(path), folder) for folder in (self.root, *linked))
+
+    def is_under(self, folder: str) -> bool:
+        return _is_within(self.root, Path(folder))
 
     def now(self) -> float:
         """The time by the clock that dates the files."""

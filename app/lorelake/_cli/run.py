@@ -55,6 +55,9 @@ def run(
     retry: Annotated[
         bool, typer.Option("--retry", help="Try again the files that failed, and the books that Claude gave up.")
     ] = False,
+    drop_lost_answers: Annotated[
+        bool, typer.Option("--drop-lost-answers", help="Go on without paid answers of which no copy is left.")
+    ] = False,
     buckets: Annotated[
         str | None,
         typer.Option(metavar="0-3,a", help="Read only the sources whose ids start with these digits, from 0 to f."),
@@ -81,7 +84,7 @@ def run(
     with importing():
         from lorelake._cli.progress import ConsoleProgress, print_summary
         from lorelake_assets.incremental.buckets import parse_buckets
-        from lorelake_assets.launch.refreshing import refresh_lake
+        from lorelake_assets.launch.refreshing import prepare_lake, refresh_lake
         from lorelake_assets.library.paths import absolute
         from lorelake_assets.library.settings_file import add_to_library, load_settings
 
@@ -102,6 +105,8 @@ def run(
         workers=workers,
     )
     chosen_buckets = None if buckets is None else parse_buckets(buckets)
+    for notice in prepare_lake(store, drop_lost_answers):
+        say(notice)
     _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 

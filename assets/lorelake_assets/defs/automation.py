@@ -17,6 +17,7 @@ from lorelake_assets.library.files import stored_files, unseen_files
 from lorelake_assets.library.identity import short_digest
 from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.pipeline import PIPELINE
+from lorelake_warehouse.errors import DamagedLakeError
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
@@ -121,7 +122,10 @@ def _awaits_ocr(store: Store) -> bool:
 
 def _refresh_request(store: Store) -> dg.RunRequest:
     """Ask for a whole run. It reads text first, unless scans are still waiting from an earlier one."""
-    is_behind = _awaits_ocr(store)
+    try:
+        is_behind = _awaits_ocr(store)
+    except DamagedLakeError:  # the run repairs that
+        is_behind = False
     return dg.RunRequest(tags=WHOLE_RUN_TAGS if is_behind else WHOLE_RUN_TAGS | {TEXT_FIRST_TAG: "true"})
 
 

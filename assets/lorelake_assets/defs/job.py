@@ -10,14 +10,18 @@ from lorelake_assets.defs.audit import build_own_checks
 from lorelake_assets.defs.checks import build_checks
 from lorelake_assets.defs.lake import Lake
 from lorelake_assets.incremental.buckets import BUCKETS
+from lorelake_assets.incremental.healing import heal
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.incremental.step import Step
+from lorelake_assets.library.own_files import keep_own_files
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.steps.pipeline import PIPELINE, open_run
 from lorelake_core.text.display import clean_line
 from lorelake_io.manager import ParquetIOManager
 from lorelake_warehouse.commits import create_lake
+from lorelake_warehouse.current import publish
+from lorelake_warehouse.tables.library import LEDGER
 
 CHECKS = [*library.CHECKS, *books.CHECKS, *claude.CHECKS, *level_maps.CHECKS, *maps.CHECKS, *audit.CHECKS]
 
@@ -51,10 +55,14 @@ def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELI
     def run_resource(context: dg.InitResourceContext) -> Iterator[Run]:
         run_id, tags = (context.run.run_id, context.run.tags) if context.run else ("", {})
         overrides, progress = {"text_first": TEXT_FIRST_TAG in tags}, _LoggedProgress(dg.get_dagster_logger())
+        for message in heal(lake.store):
+            progress.notice(message)
         with open_run(lake.store, overrides, progress, run_id=run_id, backfill_id=tags.get("dagster/backfill")) as own:
             create_lake(lake.store)
+            keep_own_files(lake.store, progress)
             with present(lake.store, run_id):
                 yield own
+        publish(lake.store, [LEDGER])  # it belongs to every step, so none publishes it
 
     assets = [
         *library.library_assets(lake),

@@ -11,6 +11,7 @@ from lorelake_assets.incremental.redoing import chosen_tasks, redo_stale
 from lorelake_assets.incremental.run import LakeStep, Run
 from lorelake_assets.incremental.step import SourceStep, Step
 from lorelake_assets.library.files import scan_library
+from lorelake_assets.library.own_files import keep_own_files
 from lorelake_io.writer import StepRows
 from lorelake_warehouse.current import publish
 from lorelake_warehouse.declaration import Table
@@ -44,6 +45,7 @@ def bring_up_to_date(
     forced: Collection[str] = (),
 ) -> None:
     """Execute those of these steps that have work, or that `forced` names. `lorelake run` executes with Dagster."""
+    keep_own_files(run.store, run.progress)
     snapshot = Snapshot(run.store)
     if any(FILES in step.tables for step in steps):
         scanned = scan_library(snapshot, run.settings, run.progress)

@@ -168,7 +168,16 @@ class Plan:
 
     def obsolete(self, step: SourceStep) -> pl.DataFrame:
         """The ledger entries of sources that should no longer have rows in the step."""
-        return self.ledger(step).join(self.tasks(step), on="source_id", how="anti")
+        obsolete = self.ledger(step).join(self.tasks(step), on="source_id", how="anti")
+        return obsolete if obsolete.is_empty() else obsolete.filter(~is_among(self._stranded))
+
+    @cached_property
+    def _stranded(self) -> list[str]:
+        """The sources that lost a step's rows to damage, and are out of reach. They keep all that is left of them."""
+        away = self.sources.drop_nulls("error")["source_id"].to_list()
+        steps = (step for step in self.steps if away and not step.is_optional)
+        is_undone = is_among(away) & pl.col("input_digest").is_null()
+        return [source_id for step in steps for source_id in self.tasks(step).filter(is_undone)["source_id"]]
 
     @cached_property
     def awaits_ocr(self) -> bool:

@@ -5,6 +5,7 @@ Dagster's own instance.
 """
 
 import shutil
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,14 @@ from dagster._core.storage.runs import SqliteRunStorage
 
 from lorelake_assets.defs.automation import is_recent
 from lorelake_assets.incremental.presence import live_run_ids
+from lorelake_assets.launch.history_files import (
+    HISTORY_LOCK,
+    RUNS_FILE,
+    UNFINISHED_FILE,
+    history_folder,
+    set_aside_if_damaged,
+)
+from lorelake_warehouse.held_files import once_free
 from lorelake_warehouse.store import Store
 
 KEPT_RUNS = 30
@@ -108,22 +117,26 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
 
 
 def dagster_home(store: Store) -> Path:
-    if not store.local.path(_SETTINGS_FILE).exists():
+    home, path = history_folder(store), store.local.path(_SETTINGS_FILE)
+    # Users may add to the settings, but ours without their end, or with zeros, are damaged.
+    written = path.read_bytes() if path.exists() else b""
+    if written != _SETTINGS and _SETTINGS.startswith(written.partition(b"\0")[0]):
         store.local.write(_SETTINGS_FILE, _SETTINGS)
-    return store.local.path(_SETTINGS_FILE).parent
+    return home
 
 
-def open_instance(store: Store) -> dg.DagsterInstance:
+def open_instance(store: Store, notice: Callable[[str], None] = lambda message: None) -> dg.DagsterInstance:
     """The lake's instance with only what recording a run needs. Opening all of it would cost a fifth of a second."""
+    if message := set_aside_if_damaged(store, is_thorough=True):
+        notice(message)
     # Two first runs would both try to create the databases.
-    with store.local.lock("dagster"):
+    with store.local.lock(HISTORY_LOCK):
         home = dagster_home(store)
-        # Dagster makes its tables one by one, and would take a database that a killed run left half made for whole.
-        unfinished, runs = home / "unfinished", home / "history" / "runs.db"
+        unfinished, runs = home / UNFINISHED_FILE, home / RUNS_FILE
         if unfinished.exists() or not runs.exists():
             unfinished.touch()
             _create_databases(home)
-            unfinished.unlink()
+            once_free(unfinished, unfinished.unlink)
     return dg.DagsterInstance(
         InstanceType.EPHEMERAL,  # it is never handed to another process
         LocalArtifactStorage(str(home)),
@@ -156,6 +169,6 @@ def _create_databases(home: Path) -> None:
     for folder in ("history", "schedules"):
         shutil.rmtree(home / folder, ignore_errors=True)
     for path in home.glob("*.db*"):
-        path.unlink()
+        once_free(path, path.unlink)
     event_log = {"module": __name__, "class": PooledEventLog.__name__, "config": {"base_dir": str(home)}}
     dg.DagsterInstance.local_temp(str(home), overrides={"event_log_storage": event_log}).dispose()

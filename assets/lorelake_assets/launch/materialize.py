@@ -22,7 +22,7 @@ _UI_LOCATION_TAGS = {".dagster/repository": "__repository__@lorelake"}
 def materialize(run: Run, work: Work) -> list[str]:
     """Returns the checks that found a table to be wrong, as `table.check`."""
     lake = Lake(run.store)
-    with open_instance(run.store) as instance:
+    with open_instance(run.store, run.progress.notice) as instance:
         if run.buckets == BUCKETS and not _remembers_a_whole_run(instance):
             steps, tags = run.pipeline, WHOLE_RUN_TAGS
         else:

@@ -5,19 +5,30 @@ from dataclasses import replace
 from typing import Any
 
 from lorelake_assets.incremental.buckets import unbroken_ranges
+from lorelake_assets.incremental.healing import heal
 from lorelake_assets.incremental.loop import Work, bring_up_to_date, execute_directly
 from lorelake_assets.incremental.presence import present
 from lorelake_assets.incremental.run import Run
 from lorelake_assets.incremental.step import LazyFunction, Step
 from lorelake_assets.incremental.unchecked import unchecked_steps
+from lorelake_assets.launch.history_files import set_aside_if_damaged
 from lorelake_assets.library.own_audits import own_audits
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.steps.pipeline import CHANGES_STEP, PIPELINE, SOURCES_STEP, open_run
 from lorelake_warehouse.commits import create_lake
+from lorelake_warehouse.errors import DamagedLakeError
+from lorelake_warehouse.manifest import read_latest
+from lorelake_warehouse.repair import verify_files
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 
 _materialize = LazyFunction("lorelake_assets.launch.materialize", "materialize")
+
+
+def prepare_lake(store: Store, drop_lost_answers: bool = False) -> list[str]:
+    """Repair what is damaged, before a run reads anything of the lake. Returns what to tell the user."""
+    history = set_aside_if_damaged(store, is_thorough=False)
+    return [*heal(store, drop_lost_answers), *([history] if history else [])]
 
 
 def refresh_lake(
@@ -32,13 +43,24 @@ def refresh_lake(
         else:
             failed_checks[:] = _materialize(run, work)
 
+    def make_passes(run: Run) -> None:
+        for each, steps in _passes(run, buckets):
+            # The user's audits are checks on `sources`, and every run evaluates them.
+            forced = unchecked_steps(Snapshot(store)) | ({SOURCES_STEP.name} if own_audits(store) else set())
+            bring_up_to_date(each, steps, execute, forced)
+
     with open_run(store, {**overrides, "buckets": tuple(buckets or ())}, progress) as run:
         create_lake(store)
         with present(store, run.run_id):
-            for each, steps in _passes(run, buckets):
-                # The user's audits are checks on `sources`, and every run evaluates them.
-                forced = unchecked_steps(Snapshot(store)) | ({SOURCES_STEP.name} if own_audits(store) else set())
-                bring_up_to_date(each, steps, execute, forced)
+            first_number = read_latest(store).number
+            try:
+                make_passes(run)
+            except DamagedLakeError:  # it happened meanwhile, or left no mark on the file's size and times
+                for message in heal(store):
+                    progress.notice(message)
+                make_passes(run)
+            if read_latest(store).number != first_number:
+                verify_files(store)
     return failed_checks
 
 

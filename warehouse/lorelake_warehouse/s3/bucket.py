@@ -71,6 +71,15 @@ class Bucket:
                 found |= {entry["Key"]: entry["LastModified"].timestamp() for entry in page.get("Contents", [])}
         return {name: modified_at for key, modified_at in found.items() if (name := key[len(start) :])}
 
+    def versions(self, folder: str) -> dict[str, str]:
+        """Map the key of each object under the folder, however deep, to its size and ETag."""
+        with self._plain_errors():
+            pages = self._client.get_paginator("list_objects_v2").paginate(
+                Bucket=self.name, Prefix=f"{self.prefix}{folder}/"
+            )
+            entries = [entry for page in pages for entry in page.get("Contents", [])]
+        return {entry["Key"][len(self.prefix) :]: f"{entry['Size']} {entry['ETag']}" for entry in entries}
+
     def get(self, key: str) -> Stored:
         with self._plain_errors(key):
             reply = self._client.get_object(Bucket=self.name, Key=self.prefix + key)
@@ -145,7 +154,7 @@ class Bucket:
         except exceptions.ClientError as error:
             code = error.response.get("Error", {}).get("Code", "")
             status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
-            if code == "NoSuchKey":
+            if code in ("NoSuchKey", "InvalidRange"):  # an object that was emptied has no end to read
                 raise FileNotFoundError(errno.ENOENT, "No such object", f"{self.address}/{key}") from error
             if code in ("PreconditionFailed", "ConditionalRequestConflict"):
                 raise _ConditionError from error

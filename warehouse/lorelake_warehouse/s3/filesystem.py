@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
@@ -27,8 +28,12 @@ class SegmentFiles(AbstractFileSystem):  # type: ignore[misc]
         self._tail = lru_cache(_CACHED_TAILS)(partial(bucket.get_tail, length=_TAIL_BYTES))
 
     def prefetch(self, keys: Iterable[str]) -> None:
+        def fetch(key: str) -> None:
+            with suppress(FileNotFoundError):  # that concerns only the table that it belongs to
+                self._tail(key)
+
         with ThreadPoolExecutor(MAX_CONNECTIONS) as pool:
-            list(pool.map(self._tail, keys))
+            list(pool.map(fetch, keys))
 
     def glob(self, path: str, **_: Any) -> list[str]:
         return [self._strip_protocol(path)]

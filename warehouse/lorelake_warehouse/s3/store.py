@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 import socket
 import uuid
 from collections.abc import Collection, Iterable, Iterator
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 HOME_VARIABLE = "LORELAKE_HOME"
 _MACHINE_FILE = "machine"
+
+
+def _remote_folder(address: str) -> str:
+    """BUCKET/PREFIX/ under any scheme, as DuckDB has several for S3; empty for a path on a disk."""
+    _, separator, rest = address.partition("://")
+    return f"{posixpath.normpath(rest)}/" if separator else ""
 
 
 class S3Store(Store):
@@ -45,6 +52,21 @@ class S3Store(Store):
 
     def modified_times(self, folder: str) -> dict[str, float]:
         return {name: modified_at for name, modified_at in self._bucket.listing(folder).items() if modified_at}
+
+    def stamps(self, keys: Iterable[str]) -> dict[str, str]:
+        wanted = list(keys)
+        folders = {key.partition("/")[0] for key in wanted}
+        found = {key: version for folder in folders for key, version in self._bucket.versions(folder).items()}
+        return {key: found[key] for key in wanted if key in found}
+
+    def holds(self, path: str) -> bool:
+        if not (remote := _remote_folder(path)):
+            return super().holds(path)
+        return remote.startswith(_remote_folder(str(self)))
+
+    def is_under(self, folder: str) -> bool:
+        remote = _remote_folder(folder)
+        return _remote_folder(str(self)).startswith(remote) if remote else super().is_under(folder)
 
     def now(self) -> float:
         return self._bucket.now()

@@ -28,7 +28,8 @@ class LakeOcrCache:
     def get(self, key: str) -> str | None:
         if self._store:
             with suppress(OSError, EOFError, zlib.error, LakeError):
-                return gzip.decompress(self._store.read(f"{_FOLDER}/{key}.gz")).decode()
+                if content := self._store.read(f"{_FOLDER}/{key}.gz"):  # gzip takes an emptied file for a whole one
+                    return gzip.decompress(content).decode()
         return None
 
     def put(self, key: str, answer: str) -> None:
