@@ -8,6 +8,8 @@ from lorelake_assets.launch.history import PooledEventLog, dagster_home
 from lorelake_assets.library.settings_file import add_to_library
 from lorelake_core.books.documents.ocr import available_engine
 from lorelake_warehouse.store import Store
+from support.archives import zipped
+from support.engine import scan
 from support.lakes import rows, statuses, write_book
 from support.pdfs import Sheet, Text, write_scan
 
@@ -58,6 +60,16 @@ def test_the_sensor_asks_once_for_files_that_have_stopped_changing(daemon, libra
     assert statuses(lake) == {"keep.pdf": "ok"}
     daemon.cursors.clear()
     assert not daemon.sense() and not daemon.sense() and not daemon.sense("ocr")
+
+
+def test_the_sensor_sees_a_half_downloaded_zip_become_whole(daemon, library, lake):
+    whole = zipped({"keep.pdf": b"%PDF"})
+    for content in (whole[:40], whole):
+        (library / "bundle.zip").write_bytes(content)
+        assert not daemon.sense() and daemon.sense()
+        scan(lake)
+        daemon.cursors.clear()
+        assert not daemon.sense() and not daemon.sense()
 
 
 def test_runs_do_not_pile_up_and_a_killed_one_blocks_nothing(daemon, library, lake):
