@@ -1,3 +1,4 @@
+import json
 import pickle
 import random
 import socket
@@ -7,14 +8,18 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import lorelake
 from lorelake_warehouse.cleanup import clean_up
 from lorelake_warehouse.commits import create_lake
-from lorelake_warehouse.manifest import manifest_numbers, read_latest
+from lorelake_warehouse.current import publish
+from lorelake_warehouse.manifest import manifest_key, manifest_numbers, read_latest
+from lorelake_warehouse.repair import Repairs, repair_lake
 from lorelake_warehouse.store import Store
+from lorelake_warehouse.tables.books import AREAS, LEVELS
 from support.commits import answer_ids, commit_answer, commit_levels, level_counts
 from support.lakes import rows
 from support.s3_server import BUCKET, HOST
@@ -61,6 +66,13 @@ def on_request(store, event, handler):
     store._bucket._client.meta.events.register(event, handler)
 
 
+def refusal(status, code):
+    from botocore.awsrequest import AWSResponse
+
+    body = f"<Error><Code>{code}</Code><Message>No.</Message></Error>".encode()
+    return AWSResponse("", status, {}, SimpleNamespace(stream=lambda: [body]))
+
+
 def test_the_server_listens_on_loopback_alone(s3_server):
     import psutil
 
@@ -105,15 +117,50 @@ def test_a_commit_whose_reply_was_lost_is_made_once(store):
     assert answer_ids(store) == ["a"]
 
 
-def test_a_server_that_ignores_conditions_is_refused(s3_lake):
+@pytest.mark.parametrize("condition", ["IfNoneMatch", "IfMatch"])
+def test_a_server_that_ignores_a_condition_is_refused(s3_lake, condition):
     def drop_condition(params, **_):
-        params.pop("IfNoneMatch", None)
+        params.pop(condition, None)
 
     store = Store(s3_lake)
     on_request(store, "before-parameter-build.s3.PutObject", drop_condition)
-    with pytest.raises(lorelake.LakeError, match="ignores conditional writes"):
+    with pytest.raises(lorelake.LakeError, match=r"ignores conditional writes.*Google Cloud Storage"):
         create_lake(store)
+    with pytest.raises(lorelake.LakeError, match="ignores conditional writes"), store.lock("step"):
+        pass
     assert not manifest_numbers(store)
+
+
+def test_a_server_that_refuses_conditions_is_refused(s3_lake):
+    store = Store(s3_lake)
+    on_request(store, "before-send.s3.PutObject", lambda **_: refusal(501, "NotImplemented"))
+    with pytest.raises(lorelake.LakeError, match="refuses conditional writes"):
+        create_lake(store)
+
+
+def test_a_server_that_limits_writes_to_a_key_is_waited_for(s3_lake, monkeypatch):
+    pause_seconds, written_at, refused = 0.1, {}, []
+
+    def limit(request, **_):
+        if time.monotonic() - written_at.get(request.url, 0) < pause_seconds:
+            refused.append(request.url)
+            return refusal(429, "TooManyRequests")
+        written_at[request.url] = time.monotonic()
+
+    monkeypatch.setattr("lorelake_warehouse.s3.bucket.THROTTLED_PAUSE_SECONDS", pause_seconds)
+    store = Store(s3_lake)
+    on_request(store, "before-send.s3.PutObject", limit)
+    for count in (1, 2):
+        with store.lock("modules"):
+            commit_levels(store, "a", count)
+        publish(store, [LEVELS, AREAS])
+    assert refused and level_counts(store) == {"a": 2}
+    assert json.loads(store.read("locks/current.lock"))["holder"] is None
+
+    pause_seconds = 10**6
+    monkeypatch.setattr("lorelake_warehouse.s3.bucket.THROTTLED_PAUSE_SECONDS", 0)
+    with pytest.raises(lorelake.LakeError, match="TooManyRequests"):
+        store.write("locks/current.lock", b"")
 
 
 def test_machines_take_turns_at_a_lock(store, other_machine):
@@ -184,14 +231,43 @@ def test_a_file_of_many_blocks_reads_whole_on_any_cursor(store):
 
 
 @pytest.mark.parametrize("position", [0, 1])
-def test_a_missing_object_is_named_in_one_line(store, position):
+@pytest.mark.parametrize("content", [None, b"", b"PAR1 cut"])
+def test_a_damaged_object_is_named_in_one_line_and_restored(store, position, content):
+    commit_levels(store, "a", 1)
     commit_answer(store, "a")
     commit_answer(store, "b")
     key = read_latest(store).segments("claude_calls")[position].key("paid_answers")
-    store.delete(key)
-    with pytest.raises(lorelake.LakeError, match=key) as raised:
+    store.delete(key) if content is None else store.write(key, content)
+    with pytest.raises(lorelake.LakeError, match=f"^The table `paid_answers`.*{key}.*lorelake run"):
         lorelake.open(str(store)).table("paid_answers")
-    assert ".py" not in str(raised.value)
+    assert level_counts(store) == {"a": 1}
+    assert repair_lake(store) == Repairs(restored=[key])
+    assert answer_ids(store) == ["a", "b"]
+
+
+def test_damage_is_found_from_listings_and_a_lost_manifest_is_restored(store):
+    commit_levels(store, "a", 1)
+    publish(store, [LEVELS])
+    repair_lake(store)
+    fetched, fresh = [], Store(str(store))
+    on_request(fresh, "before-parameter-build.s3.GetObject", lambda params, **_: fetched.append(params["Key"]))
+    assert repair_lake(fresh) == Repairs()
+    assert fetched and not [key for key in fetched if key.endswith(".parquet")]
+
+    manifest = read_latest(store)
+    keys = [manifest_key(manifest.number), manifest.segments("modules")[0].key("levels")]
+    store.delete(keys[0])
+    store.write(keys[1], bytes(len(store.read(keys[1]))))
+    assert repair_lake(Store(str(store))) == Repairs(restored=keys)
+    assert level_counts(store) == {"a": 1}
+
+
+def test_sql_cannot_write_under_the_prefix(store, tmp_path):
+    lake = lorelake.open(str(store))
+    with pytest.raises(lorelake.LakeError, match="inside the lake"):
+        lake.sql(f"copy levels to '{store}/data/a.csv'")
+    lake.sql("copy levels to ?", [str(tmp_path / "a.csv")])
+    assert (tmp_path / "a.csv").exists()
 
 
 @pytest.mark.parametrize("folder", ["it's [1]", "level=7", "Höhle 洞窟", "50% a+b #1?"])

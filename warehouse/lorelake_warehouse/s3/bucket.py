@@ -1,6 +1,7 @@
 """The objects under one prefix of a bucket. boto3 finds the keys, region and endpoint, as for any AWS tool."""
 
 import errno
+import random
 import re
 import time
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import boto3
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from types_boto3_s3 import S3Client
 
 MAX_CONNECTIONS = 16
+# Cloudflare R2 takes one write a second to a key, and answers 429 to a sooner one.
+THROTTLED_PAUSE_SECONDS = 1.0
 
 _CONFIG = Config(
     max_pool_connections=MAX_CONNECTIONS,
@@ -30,6 +34,8 @@ _CONFIG = Config(
     response_checksum_validation="when_required",
 )
 _CONFLICT_ATTEMPTS = 8
+_THROTTLED_ATTEMPTS = 12
+_NO_OBJECTS_ETAG = f'"{"0" * 32}"'
 _KEYS_REMEDY = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, to keys that may use the bucket."
 _SERVER_REMEDY = "Check the network, the address and AWS_ENDPOINT_URL, and try again."
 
@@ -55,9 +61,11 @@ class Bucket:
     @cached_property
     def _client(self) -> "S3Client":
         try:
-            return boto3.Session().client("s3", config=_CONFIG)
+            client = boto3.Session().client("s3", config=_CONFIG)
         except ValueError as error:
             raise self._unusable(str(error), "Give AWS_ENDPOINT_URL as http://HOST:PORT or https://HOST.") from error
+        client.meta.events.register("needs-retry.s3", _pause_after_too_many)
+        return client
 
     def listing(self, folder: str, after: str = "") -> dict[str, float]:
         """Map each name in the folder to its modification time, or to 0 for a subfolder."""
@@ -99,7 +107,13 @@ class Bucket:
 
     def put(self, key: str, content: bytes, **conditions: Any) -> str:
         with self._plain_errors(key):
-            return self._client.put_object(Bucket=self.name, Key=self.prefix + key, Body=content, **conditions)["ETag"]
+            try:
+                reply = self._client.put_object(Bucket=self.name, Key=self.prefix + key, Body=content, **conditions)
+            except exceptions.ClientError as error:
+                if conditions and error.response.get("Error", {}).get("Code") == "NotImplemented":
+                    raise self._lacks_conditions("refuses conditional writes") from error
+                raise
+        return reply["ETag"]
 
     def put_if(self, key: str, content: bytes, etag: str | None) -> str | None:
         """Write only over the version `etag`, or only if absent when that is None. Return the new version, or None."""
@@ -124,13 +138,23 @@ class Bucket:
         raise self._unusable(f"The server keeps refusing to write {key}", "Try again.")
 
     def check_conditions(self, key: str) -> None:
-        """Raise if the server ignores conditional writes, which would let one commit overwrite another."""
+        """Raise unless the server honours both conditions: commits rest on If-None-Match, and locks on If-Match."""
+        # The first write may be the one that creates the object.
+        if all(self._accepts(key, IfNoneMatch="*") for _ in range(2)):
+            raise self._lacks_conditions("ignores conditional writes (If-None-Match)")
+        if self._accepts(key, IfMatch=_NO_OBJECTS_ETAG):
+            raise self._lacks_conditions("ignores conditional writes (If-Match)")
+
+    def _accepts(self, key: str, **conditions: str) -> bool:
         try:
-            for _ in range(2):
-                self.put(key, b"probe", IfNoneMatch="*")
+            self.put(key, b"probe", **conditions)
         except _ConditionError:
-            return
-        raise self._unusable("Its server ignores conditional writes", "Upgrade it, or keep the lake on a disk.")
+            return False
+        return True
+
+    def _lacks_conditions(self, cause: str) -> LakeError:
+        remedy = "Use a server that has them, or a disk. Google Cloud Storage has none, and is not supported."
+        return self._unusable(f"Its server {cause}", remedy)
 
     def copy(self, key: str, new_key: str) -> None:
         with self._plain_errors(key):
@@ -175,6 +199,13 @@ class Bucket:
 
 class _ConditionError(Exception):
     """A conditional write was refused."""
+
+
+def _pause_after_too_many(response: Any, attempts: int, **_: object) -> float | None:
+    """The seconds to wait before repeating a request that got a 429, which botocore would not repeat."""
+    if response is None or response[0].status_code != HTTPStatus.TOO_MANY_REQUESTS or attempts >= _THROTTLED_ATTEMPTS:
+        return None
+    return THROTTLED_PAUSE_SECONDS * random.uniform(1, 1 + attempts / 4)  # rivals must not come back together
 
 
 def _sent_at(reply: Any) -> float:

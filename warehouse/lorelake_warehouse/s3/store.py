@@ -78,9 +78,7 @@ class S3Store(Store):
         self._bucket.put(key, content)
 
     def create(self, key: str, content: bytes) -> bool:
-        if not self._are_conditions_checked:
-            self._bucket.check_conditions("locks/probe")
-            self._are_conditions_checked = True
+        self._check_conditions()
         if self._bucket.put_if(key, content, etag=None) is None:
             return False
         # Leases are confirmed only after the write, so that an answer that has been paid for is kept. A request is
@@ -102,6 +100,7 @@ class S3Store(Store):
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Hold a lock. A killed holder's lock is free at once on its machine, and within a minute on others."""
+        self._check_conditions()
         with self.local.lock(f"lease-{name}"), Lease(self._bucket, f"locks/{name}.lock", self._machine) as lease:
             self._leases.add(lease)
             try:
@@ -116,6 +115,11 @@ class S3Store(Store):
         files.prefetch(first_keys)
         database.register_filesystem(files)
         return f"{files.protocol}://"
+
+    def _check_conditions(self) -> None:
+        if not self._are_conditions_checked:
+            self._bucket.check_conditions("locks/probe")
+            self._are_conditions_checked = True
 
     @cached_property
     def _machine(self) -> str:
