@@ -4,17 +4,20 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from typer.testing import CliRunner
 
+from lorelake._cli import app
 from lorelake._exports import export
 from lorelake._report.build import build_report
 from lorelake_assets.library.files import files_by_source, unseen_files
 from lorelake_assets.library.settings_file import load_settings
+from lorelake_assets.steps.pipeline import FILES_STEP, SCENES_STEP
 from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from support.archives import zipped
 from support.awkward import write_awkward_book
-from support.engine import files, run_steps, scan, table, tables
+from support.engine import files, run_steps, scan, states, table, tables
 from support.lakes import write_map
 
 MARKS = {
@@ -106,6 +109,17 @@ def test_an_icloud_stub_stands_for_its_file(library, lake, shelve):
         (library / name).rename(library / f".{name}.icloud")
     [notice] = scan(lake, shelve(library, ".new.pdf.icloud", ".notes.txt.icloud") / "new.pdf", download=True).notices
     assert "not downloaded: 3 (" in notice and "Finder" in notice and read_ids(lake) == {"a.pdf", "town.png"}
+
+
+@pytest.mark.slow
+def test_a_maps_later_steps_wait_until_run_is_asked_to_download(cloud, library, lake):
+    write_map(library / "town.png")
+    run_steps(lake, library, steps=[FILES_STEP, SCENES_STEP])
+    cloud.free_space(library)
+    run_steps(lake)
+    assert not cloud.downloaded and states(lake) == {"town.png": "pending"}
+    done = CliRunner().invoke(app, ["run", "--download", "--workers", "1", "--lake", str(lake)])
+    assert done.exit_code == 0 and not cloud.placeholders and states(lake) == {"town.png": "ok"}
 
 
 @pytest.mark.slow

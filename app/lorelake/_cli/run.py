@@ -55,6 +55,9 @@ def run(
     retry: Annotated[
         bool, typer.Option("--retry", help="Try again the files that failed, and the books that Claude gave up.")
     ] = False,
+    download: Annotated[
+        bool, typer.Option("--download", help="Fetch the files that are only in the cloud, under the paths given.")
+    ] = False,
     drop_lost_answers: Annotated[
         bool, typer.Option("--drop-lost-answers", help="Go on without paid answers of which no copy is left.")
     ] = False,
@@ -98,6 +101,7 @@ def run(
         claude=given(model=model, effort=effort),
         redo=redo,
         retry=retry,
+        download=download or None,
         dask=dask,
         named_paths=tuple(str(absolute(path.expanduser())) for path in paths or []),
         window_pages=window_pages,

@@ -161,10 +161,14 @@ class Plan:
         stale = self.tasks(step).filter("is_stale")
         if step.defers_rework and self.settings.text_first:
             stale = stale.filter(pl.col("input_digest").is_null() | pl.col("error").is_not_null())
-        if not step.reads_file or stale.is_empty():
+        if stale.is_empty():
             return stale
-        files = self.files(stale["source_id"].to_list())
-        return stale.filter(is_among([source_id for source_id, file in files.items() if file.is_as_scanned()]))
+        if step.reads_file:
+            files = self.files(stale["source_id"].to_list())
+            return stale.filter(is_among([source_id for source_id, file in files.items() if file.is_as_scanned()]))
+        # A map's later steps open its catalog, which must not start a download.
+        away = self.files(self.sources.filter(pl.col("error").is_not_null(), kind="scene")["source_id"].to_list())
+        return stale.filter(~is_among([source_id for source_id, file in away.items() if file.is_in_cloud()]))
 
     def obsolete(self, step: SourceStep) -> pl.DataFrame:
         """The ledger entries of sources that should no longer have rows in the step."""
