@@ -36,6 +36,11 @@ def test_inference_kept_in_the_us_is_reserved_and_recorded_at_its_price(api, jou
     assert journal.in_force("Book0") and api.billed_usd <= most_usd
     assert journal.spent_usd("b") == pytest.approx(api.billed_usd)
 
+    cap_usd, api.billed_usd = 0.999 * api.billed_usd, 0
+    purchase(Journal(), BOOKS[:1], cap_usd, is_batch=is_batch, concurrency=2)
+    api.end_batches()
+    assert 0 < api.billed_usd <= cap_usd
+
 
 def test_a_cap_of_nothing_sends_nothing(api, journal):
     assert "Books left over: 10" in purchase(journal, BOOKS, 0)

@@ -1,10 +1,12 @@
+import json
 import shutil
 
+import dagster as dg
 import pymupdf
 import pytest
 
 import lorelake
-from lorelake_assets.defs.job import WHOLE_RUN_TAGS
+from lorelake_assets.defs.job import WHOLE_RUN_TAGS, range_tags
 from lorelake_assets.library.settings_file import add_to_library
 from lorelake_assets.steps.books import layout_answers
 from lorelake_warehouse.store import Store
@@ -95,6 +97,35 @@ def test_runs_of_one_night_or_one_backfill_share_a_cap(api, lake, library):
         assert 0.3 * number - 0.2 < api.billed_usd <= 0.3 * number
         assert list(readers(lake).values()).count("claude") == number
     assert readers(lake) == {"Ash": "claude", "Birch": "claude", "Cedar": "layout", "Damson": "layout"}
+
+
+@pytest.mark.parametrize("has_a_run_of_its_own", [False, True])
+def test_a_backfill_sends_only_its_buckets(api, lake, library, has_a_run_of_its_own):
+    for name in ("Ash", "Birch", "Cedar", "Damson"):
+        write_named_book(library, name)
+    refresh(lake, library)
+    write_settings(lake, f'reader = "claude"\nmax_usd = 5\nworkers = 1\npaths = [{json.dumps(str(library))}]\n')
+    buckets = dict(rows(lake, "select parse_filename(name, true), source_id[1] from sources"))
+    bucket, backfill = buckets["Ash"], {"dagster/backfill": "abc"}
+    with dg.DagsterInstance.ephemeral() as instance:
+        runs = [(backfill | range_tags([bucket]), ["layout_answers", "claude_calls"])]
+        if has_a_run_of_its_own:
+            runs = [(backfill | {"dagster/partition": bucket}, ["layout_answers"]), (backfill, ["claude_calls"])]
+        for tags, names in runs:
+            assert execute_job(lake, tags, instance=instance, asset_selection=list(map(dg.AssetKey, names))).success
+    assert names_sent(api) == sorted(name for name in buckets if buckets[name] == bucket) != sorted(buckets)
+
+
+def test_a_scheduled_run_that_claude_stops_fails_and_still_refreshes_the_lake(api, lake, library):
+    write_named_book(library, "Ash")
+    write_named_book(library, "Birch")
+    write_settings(lake, 'reader = "claude"\nmax_usd = 5\nworkers = 1\nclaude.concurrency = 1\n')
+    add_to_library(Store(lake), [library], [])
+    api.reply = lambda request: replies.OWN_LIMIT if name_of(request) == "Birch" else replies.GOOD
+    result = execute_job(lake, raise_on_error=False)
+    [failure] = result.get_step_failure_events()
+    assert not result.success and "usage limits" in failure.step_failure_data.error.message
+    assert readers(lake) == {"Ash": "claude", "Birch": "layout"}
 
 
 def test_retry_buys_only_what_a_book_that_was_given_up_lacks(api, lake, library):

@@ -1,12 +1,12 @@
 """Puts the assets, checks and resources of one lake together, with the job that refreshes them."""
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 import dagster as dg
 
 from lorelake_assets.defs import audit, books, claude, level_maps, library, maps
 from lorelake_assets.defs.audit import build_own_checks
+from lorelake_assets.defs.backfills import BACKFILL_TAG, RANGE_TAGS, chosen_buckets
 from lorelake_assets.defs.checks import build_checks
 from lorelake_assets.defs.lake import Lake
 from lorelake_assets.incremental.buckets import BUCKETS
@@ -31,21 +31,28 @@ WHOLE_TAG = "lorelake/whole"  # the run covers every asset and partition
 
 def range_tags(buckets: Sequence[str]) -> dict[str, str]:
     """The tags that make one Dagster run cover every bucket from the first of these to the last."""
-    return {"dagster/asset_partition_range_start": min(buckets), "dagster/asset_partition_range_end": max(buckets)}
+    return dict(zip(RANGE_TAGS, (min(buckets), max(buckets)), strict=True))
 
 
 WHOLE_RUN_TAGS = range_tags(BUCKETS) | {WHOLE_TAG: "true"}
 
 
 class _LoggedProgress(Progress):
-    def __init__(self, log: logging.Logger) -> None:
-        self._log = log
+    def __init__(self, instance: dg.DagsterInstance | None, run_id: str) -> None:
+        self._log = dg.get_dagster_logger()
+        self._instance = instance
+        self._run_id = run_id
 
     def start(self, step: str, activity: str | None, counts: Mapping[str, int]) -> None:
         self._log.info("%s: %d to read", step, sum(counts.values()))
 
     def notice(self, message: str) -> None:
         self._log.warning(clean_line(message))
+
+    def fail_at_end(self, error: Exception) -> None:
+        if not self._instance:
+            raise error
+        self._instance.add_run_tags(self._run_id, {claude.STOPPED_TAG: clean_line(str(error))})
 
 
 def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELINE) -> dg.Definitions:
@@ -54,10 +61,11 @@ def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELI
     @dg.resource(description=f"The settings and worker processes of a run over {lake.store}.")
     def run_resource(context: dg.InitResourceContext) -> Iterator[Run]:
         run_id, tags = (context.run.run_id, context.run.tags) if context.run else ("", {})
-        overrides, progress = {"text_first": TEXT_FIRST_TAG in tags}, _LoggedProgress(dg.get_dagster_logger())
+        overrides = {"text_first": TEXT_FIRST_TAG in tags, "buckets": chosen_buckets(tags, context.instance)}
+        progress = _LoggedProgress(context.instance, run_id)
         for message in heal(lake.store):
             progress.notice(message)
-        with open_run(lake.store, overrides, progress, run_id=run_id, backfill_id=tags.get("dagster/backfill")) as own:
+        with open_run(lake.store, overrides, progress, run_id=run_id, backfill_id=tags.get(BACKFILL_TAG)) as own:
             create_lake(lake.store)
             keep_own_files(lake.store, progress)
             with present(lake.store, run_id):
@@ -81,7 +89,11 @@ def build_job(lake: Lake, run: Run | None = None, steps: Sequence[Step] = PIPELI
     )
     return dg.Definitions(
         assets=assets,
-        asset_checks=[build_checks(lake, CHECKS), *build_own_checks(lake)],
+        asset_checks=[
+            build_checks(lake, CHECKS),
+            *build_own_checks(lake),
+            *([] if run else [claude.build_stop_check(lake)]),
+        ],
         jobs=[job],
         resources={lake.run_resource: run or run_resource, lake.io_manager: ParquetIOManager(lake.store)},
     )

@@ -50,9 +50,8 @@ def estimate_books(snapshot: Snapshot, settings: Settings, progress: Progress) -
             windows, note = [], "keeps failing, and is not sent"
         elif round.answers or round.in_batches:
             note = "partly paid for" if windows else "paid for"
-        estimates.append(
-            BookEstimate(file, len(pages), estimate(pages, windows, settings.claude, settings.batch), note)
-        )
+        cost = estimate(pages, windows, settings.claude, settings.batch, round.cut_off_count)
+        estimates.append(BookEstimate(file, len(pages), cost, note))
     return estimates
 
 

@@ -125,7 +125,7 @@ class Purchase:
         messages = self._messages(calls)
         if self.interruption:
             rest = f"Books left over: {len(left)}. They keep their index, and the next run with Claude tries again."
-            return Receipt(messages, ProviderError(f"{self.interruption} {rest}"))
+            return Receipt(messages, ProviderError(f"{self.interruption} {rest}" if left else self.interruption))
         if self.needed_usd:
             needed_usd = math.ceil(self.needed_usd * 100) / 100
             left_count = sum(order.book.fingerprint not in self.failures for order in left)
