@@ -11,9 +11,11 @@ from lorelake_core.errors import InputError, WorkerError
 from lorelake_core.workers import cluster as cluster_module
 from lorelake_core.workers.cluster import ClusterOptions
 from lorelake_core.workers.dispatch import Workers
+from support.archives import zipped
 from support.cluster import recording_relay, running_cluster
+from support.engine import run_steps, states
 from support.faults import LIMITS, act, descendants, have_ended, jobs_that, start_run, wait_until
-from support.lakes import contents
+from support.lakes import contents, write_book
 
 pytest.importorskip("distributed", reason="needs the `dask` extra: pip install '.[dask]'")
 
@@ -48,6 +50,16 @@ def test_a_library_that_the_workers_cannot_see_stops_the_run(cluster, tmp_path, 
     Path("keep.pdf").touch()
     with pytest.raises(WorkerError, match=r"cannot read keep\.pdf. Mount the library"):
         results(cluster.address, jobs_that("raise", path="keep.pdf"))
+    Path("bundle.zip").touch()
+    with pytest.raises(WorkerError, match="Mount the library"):
+        results(cluster.address, jobs_that("raise", path="bundle.zip/keep.pdf"))
+
+
+def test_the_books_in_a_zip_are_read_or_fail_on_their_own(cluster, library, lake, tmp_path):
+    content = write_book(tmp_path / "keep.pdf").read_bytes()
+    (library / "bundle.zip").write_bytes(zipped({"books/keep.pdf": content, "books/broken.pdf": b"%PDF"}))
+    run_steps(lake, library, dask=cluster.address)
+    assert states(lake) == {"keep.pdf": "ok", "broken.pdf": "failed"}
 
 
 def test_workers_with_other_code_are_refused(cluster):
