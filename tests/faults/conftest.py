@@ -43,11 +43,11 @@ def undisturbed(tmp_path_factory):
 def finish(undisturbed):
     """Runs the command on a lake that a fault left, requires the undisturbed tables, and returns what it said."""
 
-    def finish(lake):
+    def finish(lake, expected=undisturbed.contents):
         arguments = ["run", str(undisturbed.library), "--lake", str(lake), "--workers", "1"]
         done = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert done.exit_code == 0, done.output
-        assert contents(lake) == published_contents(lake) == undisturbed.contents
+        assert contents(lake) == published_contents(lake) == expected
         return done.output
 
     return finish

@@ -1,19 +1,28 @@
-"""Runs stopped at seeded random moments. FAULT_KILLS=50 makes it the long test."""
+"""Runs and corrections stopped at seeded random moments. FAULT_KILLS=50 makes it the long test."""
 
 import os
 import random
 import shutil
+import signal
 import sys
 import time
 
 import pytest
 
+from lorelake._cli.stops import INTERRUPTED
 from lorelake_warehouse.manifest import read_latest
 from lorelake_warehouse.store import Store
-from support.faults import descendants, have_ended, press_ctrl_c, start_run, wait_until
+from support.corrections import correct
+from support.faults import descendants, have_ended, press_ctrl_c, start_command, start_run, wait_until
 from support.lakes import TORN, contents, rows
 
-KILLS = int(os.environ.get("FAULT_KILLS", 3))
+KILLS = int(os.environ.get("FAULT_KILLS", 4))
+CORRECTION_KILLS = max(1, KILLS * 3 // 10)
+CORRECTIONS = [
+    ("rename-area", "20.pdf", "2", "--name", "Höhle"),
+    ("drop-object", "town.png", "10,10"),
+    ("undo",),
+]
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="needs signals")]
 
 
@@ -21,7 +30,7 @@ def commits(lake):
     return read_latest(Store(lake)).number
 
 
-@pytest.mark.parametrize("seed", range(KILLS))
+@pytest.mark.parametrize("seed", range(KILLS - CORRECTION_KILLS))
 def test_a_stopped_run_leaves_a_readable_lake_and_the_next_one_finishes_it(undisturbed, finish, lake, seed):
     chance = random.Random(seed)
     commit_count, seconds = commits(undisturbed.lake), undisturbed.seconds
@@ -60,4 +69,42 @@ def test_a_stopped_run_leaves_a_readable_lake_and_the_next_one_finishes_it(undis
 
     said = finish(lake)
 
+    assert "damaged" not in said
     assert f"Reading {len(left)} book" in said if left else "Reading" not in said
+
+
+@pytest.mark.parametrize("seed", range(CORRECTION_KILLS))
+def test_a_stopped_correction_is_made_whole_or_not_at_all(undisturbed, finish, lake, tmp_path, seed):
+    chance, arguments = random.Random(seed), CORRECTIONS[seed % len(CORRECTIONS)]
+    before = shutil.copytree(undisturbed.lake, tmp_path / "before")
+    correct(before, "drop-area", "21.pdf", "3")
+    after = shutil.copytree(before, tmp_path / "after")
+    correct(after, *arguments)
+    outcomes = {(each / "corrections.toml").read_bytes(): contents(each) for each in (before, after)}
+    assert len(outcomes) == 2
+    why = [] if arguments == ("undo",) else ["--reason", "I looked"]
+    while True:
+        shutil.rmtree(lake, ignore_errors=True)
+        shutil.copytree(before, lake, ignore=shutil.ignore_patterns("locks"))
+        # With no commit to wait for, it is stopped while it edits the file, which it does under a lock.
+        commit = chance.randrange(commits(before), commits(after))
+        with start_command("correct", *arguments, *why, "--lake", lake) as command:
+            wait_until(
+                lambda: (
+                    (commits(lake) >= commit and any(lake.glob("locks/corrections*")))  # noqa: B023
+                    or command.poll() is not None
+                )
+            )
+            time.sleep(chance.uniform(0, 0.05))
+            press_ctrl_c(command) if seed % 4 == 3 else command.kill()
+            said = command.communicate(timeout=60)[1]
+        if command.returncode:
+            break
+    print(f"stopped with {command.returncode} at commit {commits(lake)}, of {commits(before)} to {commits(after)}")
+    assert command.returncode in (-signal.SIGKILL, -signal.SIGINT, INTERRUPTED) and "Traceback" not in said, said
+    assert rows(lake, TORN) == []
+    written = (lake / "corrections.toml").read_bytes()
+
+    assert "damaged" not in finish(lake, outcomes[written])
+
+    assert (lake / "corrections.toml").read_bytes() == (lake / "spare" / "corrections.toml").read_bytes() == written

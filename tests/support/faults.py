@@ -105,9 +105,13 @@ def descendants(process):
 
 
 def start_run(*arguments, **environment):
-    """`lorelake run` in a process group of its own, as a shell starts it."""
+    return start_command("run", *arguments, **environment)
+
+
+def start_command(*arguments, **environment):
+    """`lorelake` in a process group of its own, as a shell starts it."""
     return subprocess.Popen(
-        [sys.executable, "-m", "lorelake", "run", *map(str, arguments)],
+        [sys.executable, "-m", "lorelake", *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
