@@ -7,6 +7,7 @@ from lorelake._source_lookup import chosen_sources
 from lorelake._values import Row
 from lorelake_assets.launch.correcting import CorrectedSource, apply_corrections
 from lorelake_assets.library.corrections_file import editing
+from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.fixes import fix_requests
@@ -21,34 +22,38 @@ from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
 from lorelake_warehouse.tables.audit import DISPUTES
 
+_SILENT = Progress()
 
-def correct(store: Store, name: str, request: Request) -> list[Entry]:
+
+def correct(store: Store, name: str, request: Request, progress: Progress = _SILENT) -> list[Entry]:
     kind: Kind = "scene" if "object" in request else "module"
     with connect(store) as connection:
         source_ids = chosen_sources(connection, [name], [kind])
     if len(set(map(Matcher(Snapshot(store)).fingerprint, source_ids))) > 1:
         raise InputError(f"{name!r} fits {len(source_ids)} {NOUNS[kind]}s. Give the path of one.")
-    apply_corrections(store)  # any made by hand, since the request names things as the tables will
-    return _add(store, min(source_ids), lambda _: [request])
+    apply_corrections(store, progress)  # any made by hand, since the request names things as the tables will
+    return _add(store, min(source_ids), lambda _: [request], progress)
 
 
-def accept(store: Store, dispute_id: str, reason: str) -> list[Entry]:
-    dispute, siblings = _unsettled_dispute(store, dispute_id)
+def accept(store: Store, dispute_id: str, reason: str, progress: Progress = _SILENT) -> list[Entry]:
+    dispute, siblings = _unsettled_dispute(store, dispute_id, progress)
     request = {"action": "accept", "dispute": dispute_ref(dispute, siblings).model_dump(), "reason": reason}
-    return _add(store, dispute["source_id"], lambda _: [request])
+    return _add(store, dispute["source_id"], lambda _: [request], progress)
 
 
-def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | None) -> list[Entry]:
-    dispute, _ = _unsettled_dispute(store, dispute_id)
+def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | None, progress: Progress) -> list[Entry]:
+    dispute, _ = _unsettled_dispute(store, dispute_id, progress)
     if suggested_fix(dispute) is None:
         raise InputError(
             f"A {dispute['kind']} dispute suggests no fix. Accept it, or see `lorelake correct --help` for an edit."
         )
     source_id, why = dispute["source_id"], {"reason": reason or dispute["message"]}
-    return _add(store, source_id, lambda book: (one | why for one in fix_requests(book.draft, dispute, hints)))
+    return _add(
+        store, source_id, lambda book: (one | why for one in fix_requests(book.draft, dispute, hints)), progress
+    )
 
 
-def undo(store: Store, correction_ids: Sequence[str]) -> tuple[list[Entry], list[str]]:
+def undo(store: Store, correction_ids: Sequence[str], progress: Progress) -> tuple[list[Entry], list[str]]:
     """Remove these entries from the file, or its last one if no id is given. Returns them, and the lines they had."""
     read_existing(store)
     with editing(store) as file:
@@ -60,22 +65,24 @@ def undo(store: Store, correction_ids: Sequence[str]) -> tuple[list[Entry], list
         gone = [entries[one] for one in dict.fromkeys(correction_ids)] or file.entries[-1:]
         lines = file.text.split("\n")
         file.text = without(file.text, gone)
-    apply_corrections(store)
+    apply_corrections(store, progress)
     return gone, [line for entry in gone for number in entry.lines if (line := lines[number - 1]).strip()]
 
 
-def _add(store: Store, source_id: str, requests: Callable[[CorrectedSource], Iterable[Request]]) -> list[Entry]:
+def _add(
+    store: Store, source_id: str, requests: Callable[[CorrectedSource], Iterable[Request]], progress: Progress
+) -> list[Entry]:
     with editing(store) as file:
         subject, count = CorrectedSource(Snapshot(store), source_id, file.entries), len(file.entries)
         for request in requests(subject):
             file.text = with_added(file.text, subject.propose(request))
-    apply_corrections(store)
+    apply_corrections(store, progress)
     return file.entries[count:]
 
 
-def _unsettled_dispute(store: Store, dispute_id: str) -> tuple[Row, list[Row]]:
+def _unsettled_dispute(store: Store, dispute_id: str, progress: Progress) -> tuple[Row, list[Row]]:
     """The dispute with this id, and all the disputes of its source."""
-    apply_corrections(store)
+    apply_corrections(store, progress)
     disputes: list[Row] = Snapshot(store).read(DISPUTES).to_pylist()
     dispute = next((row for row in disputes if row["dispute_id"] == dispute_id), None)
     if dispute is None:

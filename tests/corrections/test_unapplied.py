@@ -58,3 +58,10 @@ def test_a_broken_file_warns_and_does_not_stop_an_export(lake, tmp_path):
     write(lake, '"')
     done = CliRunner().invoke(app, ["export", "--to", "csv", "--lake", str(lake), "--out", str(tmp_path / "out")])
     assert done.exit_code == 0 and "corrections.toml, line 6" in done.stderr
+
+
+def test_correct_says_that_it_has_restored_a_lost_file(lake):
+    correct(lake, "rename-area", "keep.pdf", "6", "--name", "Mine")
+    (lake / "corrections.toml").unlink()
+    assert correct(lake, "drop-area", "keep.pdf", "5").count("has been restored") == 1
+    assert "Mine" in column(lake, "areas", "name")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lorelake._cli.options import Format, FormatOption, LakeOption, given
-from lorelake._cli.output import print_lines, print_rows, say
+from lorelake._cli.output import Notices, print_lines, print_rows, say
 from lorelake._wording import plural
 from lorelake_core.errors import InputError
 from lorelake_warehouse.store import Store
@@ -61,7 +61,7 @@ def fix(
     from lorelake import _correct
 
     store = Store(lake)
-    _report(store, _correct.fix(store, dispute, given(name=name, page=page, heading=heading), reason))
+    _report(store, _correct.fix(store, dispute, given(name=name, page=page, heading=heading), reason, Notices()))
 
 
 @app.command()
@@ -70,7 +70,7 @@ def accept(dispute: Dispute, reason: Reason, lake: LakeOption = None) -> None:
     from lorelake import _correct
 
     store = Store(lake)
-    _report(store, _correct.accept(store, dispute, reason))
+    _report(store, _correct.accept(store, dispute, reason, Notices()))
 
 
 @app.command()
@@ -362,7 +362,7 @@ def undo(
     from lorelake import _correct
 
     store = Store(lake)
-    gone, text = _correct.undo(store, ids or [])
+    gone, text = _correct.undo(store, ids or [], Notices())
     print_lines(f"Undid {entry.correction_id}: {entry.correction.summary}" for entry in gone)
     say("Removed this from corrections.toml. To have it again, paste it back:")
     for line in text:
@@ -376,7 +376,7 @@ def apply(lake: LakeOption = None) -> None:
     from lorelake_assets.launch.correcting import apply_corrections
 
     store = Store(lake)
-    apply_corrections(store)
+    apply_corrections(store, Notices())
     print(f"{plural(_report(store, []), 'correction')} applied.")
 
 
@@ -384,7 +384,7 @@ def _make(lake: str | None, source: str, action: str, reason: str, **fields: Any
     from lorelake import _correct
 
     store = Store(lake)
-    _report(store, _correct.correct(store, source, {"action": action, "reason": reason, **given(**fields)}))
+    _report(store, _correct.correct(store, source, {"action": action, "reason": reason, **given(**fields)}, Notices()))
 
 
 def _report(store: Store, made: list["Entry"]) -> int:

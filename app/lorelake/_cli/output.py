@@ -9,6 +9,7 @@ from typing import Any
 from lorelake._cli.options import Format
 from lorelake._values import csv_cell, csv_line, json_document, printable_line
 from lorelake._wording import plural
+from lorelake_assets.library.progress import Progress
 from lorelake_warehouse.store import Store
 
 # Laying out a table costs about a millisecond a row, and nobody reads this many.
@@ -19,6 +20,18 @@ UNLIMITED_WIDTH = 1_000_000
 
 def say(message: str) -> None:
     print(printable_line(message), file=sys.stderr)
+
+
+class Notices(Progress):
+    """Says each notice once, and shows no progress."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def notice(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            say(message)
 
 
 def print_lines(lines: Iterable[str]) -> None:

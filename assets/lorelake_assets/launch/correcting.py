@@ -41,14 +41,14 @@ _CORRECTED_STEPS = [
 ]
 
 
-def apply_corrections(store: Store) -> None:
+def apply_corrections(store: Store, progress: Progress) -> None:
     """Redo what is out of date for the sources that have corrections, or had them."""
     snapshot = Snapshot(store, read_existing(store))
     source_ids = {
         *Matcher(snapshot).pairs(read_entries(store))["source_id"],
         *read_frame(snapshot, CORRECTION_OUTCOMES)["source_id"],
     }
-    with open_run(store, {"workers": 1, "dask": None}, Progress(), only=source_ids) as run:
+    with open_run(store, {"workers": 1, "dask": None}, progress, only=source_ids) as run:
         bring_up_to_date(run, _CORRECTED_STEPS)
 
 

@@ -38,8 +38,8 @@ def settle_map(as_read: Sequence[dict[str, Any]], now: Sequence[dict[str, Any]])
 
 
 def object_ref(canvas: Repainting, pixel: tuple[int, int]) -> ObjectRef:
-    runs, box = _find_object(canvas, ObjectRef(pixel=pixel))
-    return ObjectRef(pixel=pixel, class_name=canvas.original.names[runs.label[0]], box=box)
+    runs, (x0, y0, x1, y1) = _find_object(canvas, ObjectRef(pixel=pixel))
+    return ObjectRef(pixel=pixel, class_name=canvas.original.names[runs.label[0]], box=(x0, y0, x1, y1))
 
 
 def repaint(canvas: Repainting, ref: ObjectRef, class_name: str | None) -> None:
