@@ -33,10 +33,10 @@ class Finder:
         contents: set[tuple[str, str | None]] = set()
         for file in self._rows(progress):
             # Both forms of one name are one file, unless they really hold different things.
-            if (file.key, file.source_id) in contents:
+            if (content := (file.key, file.source_id)) in contents:
                 self.passed_over.add(file.path)
             else:
-                contents.add((file.key, file.source_id))
+                contents.add(content)
                 files[file.path] = file
         for notice in (*scan_notices(self.scan), *(f"warning: {line}" for line in self._identifier.warnings)):
             progress.notice(notice)

@@ -151,7 +151,8 @@ class Scan:
                     self.images_without_catalog += 1
 
     def _is_excluded(self, path: str) -> bool:
-        return path_key(path) in self._passed_over or (bool(self.exclude) and is_excluded(path, self.exclude))
+        key = path if path.isascii() else path_key(path)
+        return key in self._passed_over or (bool(self.exclude) and is_excluded(path, self.exclude))
 
     def _file_names(self, entries: Iterable[os.DirEntry[str]]) -> list[str]:
         names = []
