@@ -107,7 +107,7 @@ def file_of_kind(lake, kind, chance):
 BOOKKEEPING = ["checked.json", "code.json", "verified.json", "last_run.parquet", "locks/*.lock", "dagster/*.yaml"]
 SPARES_OF_SMALL_FILES = ["spare/manifests", "spare/*.toml"]
 ANNOUNCED = [
-    *(step.name for step in PIPELINE if step.name not in ("map_mismatches",)),
+    *(step.name for step in PIPELINE),
     *("manifests", "current/*/*", "spare/claude_calls", "spare/files"),
     *("corrections.toml", "lorelake.toml", "creatures.toml", "dagster/event_log.db"),
 ]
@@ -149,18 +149,18 @@ def test_the_command_heals_half_of_all_files_at_once(undisturbed, copied):
 
 def test_the_spare_folder_alone_is_enough(undisturbed, lake):
     shutil.copytree(undisturbed.lake / "spare", lake / "spare")
-    run(lake)
+    prepare_lake(Store(lake))
+    run_steps(lake)
     assert_healed(lake, undisturbed)
 
 
-def test_a_scheduled_run_heals_too(undisturbed, copied):
+def test_a_scheduled_run_heals_too(undisturbed, copied, tmp_path):
     for path in copied.glob("data/ledger/*"):
         empty(path, None)
     (copied / "corrections.toml").unlink()
     definitions = build_definitions(copied)
-    with dg.build_schedule_context(
-        dg.DagsterInstance.ephemeral(), repository_def=definitions.get_repository_def()
-    ) as tick:
+    with dg.DagsterInstance.local_temp(str(tmp_path)) as instance:
+        tick = dg.build_schedule_context(instance, repository_def=definitions.get_repository_def())
         [request] = definitions.resolve_schedule_def("lorelake_nightly").evaluate_tick(tick).run_requests
     assert definitions.resolve_job_def("lorelake_refresh").execute_in_process(tags=request.tags).success
     assert (copied / "corrections.toml").exists()
@@ -208,6 +208,12 @@ def test_sources_out_of_reach_keep_what_is_left_of_them(undisturbed, copied, tmp
         assert set(states(copied).values()) == {"pending"}
         assert rows(copied, "from areas order by all") == areas
         assert "Ash.pdf" in invoke("search", "Höhle", "--lake", copied)
+        invoke("report", "--out", tmp_path / "report", "--lake", copied)
+        for path in copied.glob("data/areas/*"):
+            empty(path, None)
+        prepare_lake(Store(copied))
+        run_steps(copied)
+        assert rows(copied, "from levels") == [] != rows(copied, "from survey_answers")
         invoke("report", "--out", tmp_path / "report", "--lake", copied)
     finally:
         away.rename(undisturbed.library)

@@ -3,7 +3,7 @@
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,14 +52,22 @@ def connect(store: Store, manifest: Manifest | None = None, for_sql: str | None 
     # Making a view opens its first file.
     first_keys = (segment.key(table.name) for table in tables for segment in manifest.segments_with(table.name)[:1])
     prefix = store.mount(connection, first_keys)
-    for table in tables:
+    views = {table: _view(prefix, manifest, table) for table in tables}
+    try:
+        connection.execute(";".join(views.values()))
+    except (duckdb.Error, FileNotFoundError):
+        _create_each(connection, store, manifest, views)
+    return guard(connection, store, manifest)
+
+
+def _create_each(connection: Connection, store: Store, manifest: Manifest, views: Mapping[Table, str]) -> None:
+    for table, view in views.items():
         try:
-            connection.execute(_view(prefix, manifest, table))
+            connection.execute(view)
         except (duckdb.Error, FileNotFoundError) as error:
             if not (damage := find_damage(store, manifest, [table.name])):
                 raise LakeError(f"The lake at {store} cannot be read: {_first_lines(error)} Try again.") from error
             connection.execute(_failing_view(table, str(damage)))
-    return guard(connection, store, manifest)
 
 
 def fetch(connection: Connection, query: str, parameters: Parameters = None) -> Rows:
@@ -96,7 +104,7 @@ def _view(prefix: str, manifest: Manifest, table: Table) -> str:
         query = (
             f"{no_rows} union all by name from read_parquet([{files}], hive_partitioning = false, union_by_name = true)"
         )
-    return f"create view {table.name} as {query}"
+    return f"create or replace view {table.name} as {query}"
 
 
 def _failing_view(table: Table, message: str) -> str:

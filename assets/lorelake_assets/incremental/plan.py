@@ -173,15 +173,23 @@ class Plan:
     def obsolete(self, step: SourceStep) -> pl.DataFrame:
         """The ledger entries of sources that should no longer have rows in the step."""
         obsolete = self.ledger(step).join(self.tasks(step), on="source_id", how="anti")
-        return obsolete if obsolete.is_empty() else obsolete.filter(~is_among(self._stranded))
+        return obsolete if obsolete.is_empty() else obsolete.filter(~is_among(self._stranded(step)))
 
-    @cached_property
-    def _stranded(self) -> list[str]:
-        """The sources that lost a step's rows to damage, and are out of reach. They keep all that is left of them."""
-        away = self.sources.drop_nulls("error")["source_id"].to_list()
-        steps = (step for step in self.steps if away and not step.is_optional)
-        is_undone = is_among(away) & pl.col("input_digest").is_null()
-        return [source_id for step in steps for source_id in self.tasks(step).filter(is_undone)["source_id"]]
+    def _stranded(self, step: SourceStep) -> list[str]:
+        """The sources that keep their rows in the step, because damage took earlier ones and they are out of reach."""
+        away = self.sources.drop_nulls("error")
+        if away.is_empty():
+            return []
+        undone = pl.concat(
+            self.tasks(other).filter(pl.col("input_digest").is_null()) for other in self.steps if not other.is_optional
+        )
+        stranded = away.join(undone, on="source_id", how="semi")
+        # Rows can outlast the pages and pixels that they came from, but a level cannot outlast its dungeon.
+        for other in self.steps:
+            if not other.reads_file and set(other.tables) & set(step.reads):
+                has_rows = is_among(self.ledger(other)["source_id"].to_list())
+                stranded = stranded.filter(has_rows | ~is_among(list(other.compute), "kind"))
+        return stranded["source_id"].to_list()
 
     @cached_property
     def awaits_ocr(self) -> bool:
