@@ -159,8 +159,10 @@ def test_a_scheduled_run_heals_too(undisturbed, copied, tmp_path):
         empty(path, None)
     (copied / "corrections.toml").unlink()
     definitions = build_definitions(copied)
-    with dg.DagsterInstance.local_temp(str(tmp_path)) as instance:
-        tick = dg.build_schedule_context(instance, repository_def=definitions.get_repository_def())
+    with (
+        dg.DagsterInstance.local_temp(str(tmp_path)) as instance,
+        dg.build_schedule_context(instance, repository_def=definitions.get_repository_def()) as tick,
+    ):
         [request] = definitions.resolve_schedule_def("lorelake_nightly").evaluate_tick(tick).run_requests
     assert definitions.resolve_job_def("lorelake_refresh").execute_in_process(tags=request.tags).success
     assert (copied / "corrections.toml").exists()
