@@ -64,7 +64,7 @@ class Bucket:
             client = boto3.Session().client("s3", config=_CONFIG)
         except ValueError as error:
             raise self._unusable(str(error), "Give AWS_ENDPOINT_URL as http://HOST:PORT or https://HOST.") from error
-        client.meta.events.register("needs-retry.s3", _pause_after_too_many)
+        client.meta.events.register("needs-retry.s3", _pause_after_too_many)  # type: ignore[arg-type]
         return client
 
     def listing(self, folder: str, after: str = "") -> dict[str, float]:
