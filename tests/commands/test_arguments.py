@@ -78,6 +78,9 @@ def test_a_file_whose_name_is_not_utf8_can_be_named_to_every_command(call, libra
     assert rows(lake, "select name from sources") == [("H\\xf6hle.pdf",)]
     assert (out / "index.html").exists() and (out / "extracted.json").exists()
 
+    assert call("run", "--exclude", f"{LATIN_1}.*", "--workers", "1")[0] == 0
+    assert rows(lake, "select name from sources") == []
+
 
 def test_a_tilde_that_the_shell_left_is_the_home_folder(call, tmp_path, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):

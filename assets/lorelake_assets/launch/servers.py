@@ -70,8 +70,10 @@ class _ProcessTree:
 
     def __exit__(self, *_: object) -> None:
         if self.is_alive():
-            self._root.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
-            self._wait_until(lambda: self._root.poll() is not None)
+            # Without a console, Windows cannot send this, and Python 3.11 reports that as a SystemError.
+            with suppress(OSError, SystemError):
+                self._root.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
+                self._wait_until(lambda: self._root.poll() is not None)
         for end in (psutil.Process.terminate, psutil.Process.kill):
             for member in self._members:
                 with suppress(psutil.Error):

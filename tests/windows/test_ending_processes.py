@@ -5,6 +5,7 @@ from pathlib import Path
 
 import psutil
 
+from lorelake_assets.launch.servers import _ProcessTree
 from support.faults import have_ended, noted_pids, wait_until
 
 # The run ends while a worker is stuck, and Windows will not tell of one of the machine's processes.
@@ -35,3 +36,14 @@ def test_a_run_ends_with_its_stuck_worker_even_if_that_ones_children_cannot_be_l
         for pid in noted_pids(tmp_path):
             with suppress(psutil.Error):
                 psutil.Process(pid).kill()
+
+
+def test_the_servers_of_the_ui_are_ended_even_with_no_console_to_signal_them_through():
+    script = "import os, time; print(os.getpid(), flush=True); time.sleep(600)"
+    flags = subprocess.CREATE_NEW_PROCESS_GROUP
+    server = subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, creationflags=flags)
+
+    with _ProcessTree(server):
+        pid = int(server.stdout.readline())
+
+    assert have_ended([pid])
