@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lorelake._cli.options import LakeOption
-from lorelake._cli.output import print_lines
+from lorelake._cli.output import Notices, print_lines
 from lorelake._wording import plural
 from lorelake_warehouse.store import Store
 
@@ -27,6 +27,6 @@ def forget(
     from lorelake_assets.launch.forgetting import forget_paths
     from lorelake_assets.library.paths import shown_path
 
-    for path, file_count, is_passed_over in forget_paths(Store(lake), paths):
+    for path, file_count, is_passed_over in forget_paths(Store(lake), paths, Notices()):
         later = " It lies in a library folder, so later runs will pass over it." if is_passed_over else ""
         print_lines([f"Forgot {shown_path(path)}: {plural(file_count, 'file')}.{later}"])

@@ -27,7 +27,7 @@ class Forgotten(NamedTuple):
     is_passed_over: bool  # it is still there inside a library folder, so later runs are told to skip it
 
 
-def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
+def forget_paths(store: Store, paths: Sequence[Path], progress: Progress | None = None) -> list[Forgotten]:
     """Drop these paths and their rows. One wrong path leaves everything as it was."""
     read_existing(store)
     with store.lock(FILES.name):
@@ -39,7 +39,7 @@ def forget_paths(store: Store, paths: Sequence[Path]) -> list[Forgotten]:
         remove_paths(store, places, [entry.path for entry in forgotten if entry.is_passed_over])
         rest = files_table(file for file in files if not is_under(file.path, places))
         replace_tables(store, FILES.name, {FILES.name: rest})
-    with open_run(store, {}, Progress(), only=()) as run:
+    with open_run(store, {}, progress or Progress(), only=()) as run:
         bring_up_to_date(run, (*SOURCE_STEPS, SOURCES_STEP))
     return forgotten
 
