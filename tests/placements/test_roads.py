@@ -48,6 +48,16 @@ def test_a_short_link_between_junctions_stays_and_stubs_go():
     assert min(link.length_m for link in graph.road_links) == approx(2, abs=0.2)
 
 
+@pytest.mark.parametrize(("angle", "median_px"), [(0, 2), (35, 3), (45, 5), (80, 4)])
+def test_no_link_crosses_or_follows_a_median(angle, median_px):
+    image = paint_bar(town((300, 300)), "road", angle, 270, 40 + median_px)
+    image = paint_bar(image, "grass", angle, 290, median_px)
+
+    graph = plan(image)
+
+    assert degrees(graph) == [1, 1, 1, 1] and all(link.length_m > 200 for link in graph.road_links)
+
+
 def test_a_ring_road_is_one_link_from_a_node_to_itself():
     (link,) = plan(town(road=[(50, 50, 150, 150)], grass=[(55, 55, 145, 145)])).road_links
 
@@ -66,7 +76,7 @@ def test_any_paving_gives_a_sound_graph(is_road, zoom):
     image = town(is_road.shape)
     image.paste(COLOURS["road"], mask=Image.fromarray(is_road))
 
-    _, nodes, links, _ = plan(image)
+    _, nodes, links, *_ = plan(image)
 
     places = {node.node_id: (node.x_m, node.z_m) for node in nodes}
     assert Counter(end for link in links for end in link[1:3]) == {node.node_id: node.degree for node in nodes}

@@ -9,10 +9,12 @@ import numpy as np
 
 from lorelake_core.maps.placements.geometry import length_of
 from lorelake_core.maps.placements.patches import Bools, Region
-from lorelake_core.maps.scenes.runs import Floats, Ints
+from lorelake_core.maps.scenes.components import number_components
+from lorelake_core.maps.scenes.runs import Floats, Ints, Runs
 
 # Thinning takes a pass for each pixel of width, so a thick stroke is thinned at a coarser scale.
 _CELLS_ACROSS = 4
+_LONG_GAP = 2  # times the thickness of the strokes; a shorter one is the inside of a fork, or a speck
 
 
 class Line(NamedTuple):
@@ -37,7 +39,10 @@ def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone:
     from scipy.spatial import KDTree
     from skimage.morphology import skeletonize
 
-    raster = region.raster(step=max(1, int(region.thickness_px / _CELLS_ACROSS)))
+    wanted_step = max(1, int(region.thickness_px / _CELLS_ACROSS))
+    raster = region.raster(_step_keeping_gaps(region, wanted_step))
+    if raster.step < wanted_step:  # the coarser cells would have covered these holes, and each would make a loop
+        _fill_holes(raster.cells, most_cells=2 * (wanted_step / raster.step) ** 2)
     skeleton = skeletonize(raster.cells)
     points = raster.to_px(_argwhere(skeleton)) * pixel_size
     to_rim, _ = KDTree(raster.to_px(_argwhere(_rim(raster.cells))) * pixel_size, balanced_tree=False).query(points)
@@ -51,6 +56,35 @@ def centre_lines(region: Region, pixel_size: Floats, min_spur: float, min_alone:
         line._replace(points=start_at_corner(line.points)) if line.start == line.end and graph.is_alone(line) else line
         for line in lines
     ]
+
+
+def _step_keeping_gaps(region: Region, step: int) -> int:
+    """The largest cell, up to `step`, that does not fill a long gap between two strokes, such as a road's median."""
+    if step == 1:
+        return step
+    cells = region.raster().cells
+    for gaps in (_gaps_in_rows(cells), _gaps_in_rows(np.ascontiguousarray(cells.T))):
+        while step > 1:
+            narrow = gaps.take(np.flatnonzero(gaps.length < step * _CELLS_ACROSS))
+            slit, _ = number_components(narrow, diagonal_labels=[0])
+            if np.bincount(slit).max(initial=0) < _LONG_GAP * region.thickness_px:
+                break
+            step -= 1
+    return step
+
+
+def _fill_holes(cells: Bools, most_cells: float) -> None:
+    from scipy.ndimage import label
+
+    holes, _ = label(~cells)
+    cells |= (np.bincount(holes.ravel()) <= most_cells)[holes]
+
+
+def _gaps_in_rows(cells: Bools) -> Runs:
+    """The empty stretches that have a set cell at both ends. The border must be empty."""
+    flat = cells.ravel()
+    y, x = np.divmod(np.flatnonzero(flat[1:] != flat[:-1])[1:-1].reshape(-1, 2).T + 1, cells.shape[1])
+    return Runs(np.zeros_like(y[0]), y[0], x[0], x[1]).take(np.flatnonzero(y[0] == y[1]))
 
 
 def simplified(points: Floats, tolerance: float) -> Floats:
