@@ -33,11 +33,13 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(call install,.venv/datasets,datasets==5.2.0 pillow)
 	touch $@
 
-# Foundry's command-line tool, which a slow test unpacks an export with. Without npm that test is skipped.
-FOUNDRY_CLI := $(if $(shell command -v npm),.venv/foundry-cli/installed)
+# Foundry's command-line tool and Khronos's glTF validator, which slow tests check exports with. Without npm those tests
+# are skipped.
+NODE_TOOLS := $(if $(shell command -v npm),.venv/node-tools/installed)
 
-.venv/foundry-cli/installed:
-	npm install --prefix .venv/foundry-cli --no-save --no-package-lock --no-audit --no-fund --ignore-scripts @foundryvtt/foundryvtt-cli@3.0.3
+.venv/node-tools/installed:
+	npm install --prefix .venv/node-tools --no-save --no-package-lock --no-audit --no-fund --ignore-scripts \
+		@foundryvtt/foundryvtt-cli@3.0.3 gltf-validator@2.0.0-dev.3.10
 	touch $@
 
 demo: .venv/installed
@@ -57,7 +59,7 @@ test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"
 
 # The tests that start Dagster's commands or UI, Dask, S3 or a browser, that kill runs, or that take seconds, as OCR does.
-test-slow: $(INSTALLED) .venv/datasets/installed $(FOUNDRY_CLI)
+test-slow: $(INSTALLED) .venv/datasets/installed $(NODE_TOOLS)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
 
 # Windows' own Python and wheels, under Wine. On Windows itself, run `pytest tests/windows`.

@@ -20,7 +20,7 @@ from support.drawn_maps import BOX, SPOTS, labelled_picture, write_mapped_book
 from support.engine import run_steps
 from support.lakes import REPOSITORY, command
 
-FOUNDRY_CLI = REPOSITORY / ".venv/foundry-cli/node_modules/@foundryvtt/foundryvtt-cli/fvtt.mjs"
+FOUNDRY_CLI = REPOSITORY / ".venv/node-tools/node_modules/@foundryvtt/foundryvtt-cli/fvtt.mjs"
 needs_foundry_cli = pytest.mark.skipif(not FOUNDRY_CLI.exists(), reason="needs the tool that `make test-slow` installs")
 LINK = re.compile(r"@UUID\[([\w.]+)\]\{([^}]+)\}")
 ENRICHER = re.compile(r"[@&]\w+\[|\[\[")

@@ -86,7 +86,7 @@ def test_placements_are_a_flat_list_and_roads_a_graph(village):
     line = roads["polylines"][link["polyline"]]
 
     assert (house["class"], house["position"]) == ("house", [-37.75, 0, -6.375])
-    assert {"id", "yaw", "primitive", "canonical_front_axis", "scale"} <= house.keys()
+    assert {"id", "yaw", "primitive", "canonical_front_axis", "scale", "size"} <= house.keys()
     assert (roads["n_polylines"], line[0], line[-1]) == (1, ends[link["from"]], ends[link["to"]])
 
 
@@ -105,7 +105,8 @@ def test_a_second_run_leaves_no_stale_mask_and_any_name_stays_inside(tmp_path):
     masks = [entry["biome_mask_path"] for entry in read(out / "extracted.json")["classes"][:2]]
 
     assert masks == ["biome_.._森.png", "biome_.._森-2.png"]
-    assert files_in(out).keys() == {*masks, "extracted.json", "placements.json", "road_graph.json", "overlay.png"}
+    documents = [f"{name}.json" for name in ("extracted", "placements", "road_graph", "terrain")]
+    assert files_in(out).keys() == {*masks, *documents, "scene.glb", "overlay.png"}
 
 
 def test_families_minimums_and_warnings_reach_the_user(tmp_path):

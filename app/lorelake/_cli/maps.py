@@ -33,9 +33,12 @@ def extract(
     seed: Annotated[
         int | None, typer.Option(help="For scatter and yaw. Default: scene_config.json's, else 42.")
     ] = None,
+    shape_ground: Annotated[
+        bool, typer.Option("--shape-ground", help="Lower the ground under paths and water, and level it under pads.")
+    ] = False,
     max_megapixels: MegapixelsOption = None,
 ) -> None:
-    """Write one map's extracted.json, masks, placements, road graph and overlay. No lake is used.
+    """Write one map's scene.glb, extracted.json, masks, placements, roads and overlay. No lake is used.
 
     \b
     Examples:
@@ -47,7 +50,9 @@ def extract(
     from lorelake_core.saving.folder import output_folder
 
     size = parse_world_size(world_size)
-    finished, warnings = finish_map(image, catalog, heightmap, strategies, size, seed, max_megapixels or MAX_MEGAPIXELS)
+    finished, warnings = finish_map(
+        image, catalog, heightmap, strategies, size, seed, max_megapixels or MAX_MEGAPIXELS, shape_ground
+    )
     _warn(warnings)
     with output_folder(out, writer="extract") as folder:
         for name, content in scene_files(finished):

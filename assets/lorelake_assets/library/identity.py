@@ -5,10 +5,9 @@ import json
 import os
 import time
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from lorelake_assets.library.paths import composed, mount_point, path_key, shown_path
 from lorelake_assets.library.placeholders import InCloudError, has_stub, is_in_cloud, is_placeholder
@@ -22,6 +21,9 @@ from lorelake_core.maps.scenes.side_files import SideFiles
 from lorelake_core.maps.scenes.world import SceneConfig, load_scene_config, resolve_world_size
 
 WorldSize = tuple[float, float]
+
+if TYPE_CHECKING:
+    from lorelake_assets.library.map_warnings import MapWarnings
 
 ID_LENGTH = 16  # hex digits: among a million sources, two collide once in 37 million libraries
 
@@ -121,8 +123,7 @@ class Identifier:
         self._downloads_under = (settings.named_paths or settings.paths) if settings.download else ()
         self._mount_point = cache(mount_point)
         self.possible_portfolios: set[str] = set()
-        self.warnings: list[str] = []  # about changed side files, and known files that cannot be read
-        self._checked_side_files: set[tuple[str | None, ...]] = set()
+        self.warnings: list[str] = []  # about changed maps, and known files that cannot be read
         self._side_digests: dict[str, str] = {}
         self._configs: dict[str | None, SceneConfig | None] = {}
         self._world_sizes: dict[tuple[str | None, ...], WorldSize | None] = {}
@@ -210,7 +211,7 @@ class Identifier:
         if inputs["record"]:
             side_digests.append(_file_digest(inputs["record"]))
         inputs["world_size"] = self._resolve_world_size(inputs["catalog"], inputs["scene_config"], inputs["scene"])
-        self._warn_of_side_files(inputs["catalog"], inputs["strategies"], inputs["scene_config"])
+        self.warnings += [warning for warning in self._map_warnings.of(inputs) if warning not in self.warnings]
         inputs["terrain"] = self._config(inputs["scene_config"])
         return short_digest(_file_digest(inputs["path"]), side_digests, inputs["world_size"], inputs["terrain"])
 
@@ -239,14 +240,11 @@ class Identifier:
                 self._world_sizes[files] = None
         return self._world_sizes[files]
 
-    def _warn_of_side_files(self, catalog: str, strategies: str | None, scene_config: str | None) -> None:
-        from lorelake_core.maps.side_warnings import side_file_warnings  # only a new or changed map pays for it
+    @cached_property
+    def _map_warnings(self) -> "MapWarnings":
+        from lorelake_assets.library.map_warnings import MapWarnings
 
-        if (catalog, strategies, scene_config) not in self._checked_side_files:
-            self._checked_side_files.add((catalog, strategies, scene_config))
-            with suppress(InputError):  # the step that reads the broken one records it
-                found = side_file_warnings(Path(catalog), optional_path(strategies), optional_path(scene_config))
-                self.warnings += [warning for warning in found if warning not in self.warnings]
+        return MapWarnings(self._world_size)
 
 
 def row_stamp(found: Found, stamp: str) -> str:

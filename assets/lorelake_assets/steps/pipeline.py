@@ -131,7 +131,7 @@ SCENES_STEP = SourceStep(
     is_partitioned=True,
 )
 PLACEMENTS_STEP = SourceStep(
-    tables=maps.PLAN_TABLES,
+    tables=(*maps.PLAN_TABLES, maps.GROUND_HEIGHTS),
     reads=maps.SCENE_TABLES,
     compute={"scene": _lazy("maps.placements", "place_objects")},
     activity="Placing the objects of",

@@ -143,7 +143,7 @@ _POSITION = (
 
 PLACEMENTS = Table(
     "placements",
-    "One row per object after its class's strategy.",
+    "One row per object after its class's strategy. Its position is the middle of its base.",
     key=("source_id", "placement_id"),
     columns=(
         SOURCE_ID,
@@ -201,7 +201,21 @@ WATER_LEVELS = Table(
     "water_levels",
     "One row per map with water.",
     key=("source_id",),
-    columns=(SOURCE_ID, Column("level_m", "double", "The 85th percentile of the ground's height under the water.")),
+    columns=(SOURCE_ID, Column("level_m", "double", "The 85th percentile of the heightmap under the water.")),
+)
+
+GROUND_HEIGHTS = Table(
+    "ground_heights",
+    "Bookkeeping: one row per map that is not flat, with the ground under its placements. Its columns may change.",
+    key=("source_id",),
+    columns=(
+        SOURCE_ID,
+        Column("width_px", "integer", "How many levels make a row."),
+        Column("levels", "blob", "16-bit levels, row by row from the north-west, compressed."),
+        Column("height_scale", "double", "A height is `(level / 65535 + height_offset) * height_scale` metres."),
+        Column("height_offset", "double", "See `height_scale`."),
+        Column("is_shaped", "boolean", "Whether it was lowered under paths and water, and levelled under pads."),
+    ),
 )
 
 PLAN_TABLES = (PLACEMENTS, ROAD_NODES, ROAD_LINKS, WATER_LEVELS)
@@ -222,6 +236,10 @@ _QUESTION = (
     Column("image_height_px", "integer", "The picture's height."),
     Column("image_sha256", "varchar", "The digest of the picture's file, as it was generated."),
 )
+_PAIRING_AND_DIFFICULTY = (
+    Column("pair_id", "varchar", "What the two questions of a pair share; null if it is in none."),
+    Column("difficulty_bin", "integer", "How many of the options that make it harder it has, from 0 to 4."),
+)
 
 GENERATOR_RECORDS = Table(
     "generator_records",
@@ -234,6 +252,7 @@ GENERATOR_RECORDS = Table(
         Column("answer", "integer", "The generator's answer."),
         Column("boxes", "integer[][]", "The generator's witnesses."),
         Column("trace", "varchar", "How it was made and drawn, as JSON."),
+        *_PAIRING_AND_DIFFICULTY,
     ),
 )
 
@@ -252,5 +271,6 @@ QUESTIONS = Table(
         Column("generator_answer", "integer", "The answer in the generator's record."),
         Column("generator_boxes", "integer[][]", "The boxes in that record."),
         Column("is_confirmed", "boolean", "Whether both agree with the recount. If not, there is a dispute."),
+        *_PAIRING_AND_DIFFICULTY,
     ),
 )

@@ -1,4 +1,4 @@
-"""Draws what was read from a map: boxes, ids and headings over its classes, with a legend below."""
+"""Draws what was read from a map: boxes, ids and footprints over its classes, with a legend below."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,9 @@ _LEAST_OBJECT_BRIGHTNESS, _MOST_LABEL_BRIGHTNESS = 125, 70  # of 255, so that bo
 _LARGE_PX = 150  # a box this large is mostly filled by other things
 _CLEAR: Colour = (236, 236, 236)
 _ROAD: Colour = (105, 95, 85)
+_FOOTPRINT: Colour = (0, 70, 220)
+_OVERLAP: Colour = (230, 0, 0)
+_TINT_ALPHA = 36
 _TEXT_PX = 12
 _CELL_PX = 2  # cell size of the grid that keeps labels apart
 
@@ -33,18 +36,20 @@ _LONGEST_NAME = 22
 _GREY: Colour = (100, 100, 108)
 
 
-class Heading(NamedTuple):
-    """Where a placement stands and the way its front points, in the map's pixels."""
+class Footprint(NamedTuple):
+    """Where a placement stands, the way its front points and the ground that it covers, in the map's pixels."""
 
     x_px: float
     y_px: float
     east: float
     south: float
     reach_px: float  # from its centre to its front
+    outline: Sequence[Point]
+    is_overlapping: bool
 
 
 def draw_overlay(
-    scene: Scene, pixels: ClassMap, title: str, headings: Sequence[Heading], roads: Sequence[Sequence[Point]]
+    scene: Scene, pixels: ClassMap, title: str, footprints: Sequence[Footprint], roads: Sequence[Sequence[Point]]
 ) -> Image.Image:
     zoom = fitting_zoom(scene)
     labels = pixels.labels()
@@ -56,9 +61,15 @@ def draw_overlay(
         ImageDraw.Draw(picture).line([((x + 0.5) * zoom, (y + 0.5) * zoom) for x, y in road], fill=_ROAD, width=1)
     for instance, box in zip(scene.instances, boxes, strict=True):
         pen.box(box, _dark(colours[instance.class_name]))
-    for heading in headings:
-        start = (heading.x_px + 0.5) * zoom, (heading.y_px + 0.5) * zoom
-        pen.arrow(start, math.atan2(heading.south, heading.east), min(max(heading.reach_px * zoom, 9), 28))
+    tint = ImageDraw.Draw(picture, "RGBA")
+    for each in footprints:
+        outline = [((x + 0.5) * zoom, (y + 0.5) * zoom) for x, y in each.outline]
+        # Where two overlap, the tint is laid twice.
+        colour = _OVERLAP if each.is_overlapping else _FOOTPRINT
+        tint.polygon(outline, fill=(*colour, _TINT_ALPHA), outline=colour)
+    for each in footprints:
+        start = (each.x_px + 0.5) * zoom, (each.y_px + 0.5) * zoom
+        pen.arrow(start, math.atan2(each.south, each.east), min(max(each.reach_px * zoom, 9), 28))
     label_of = {name: label for label, name in enumerate(pixels.names)}
     anchors = [
         _label_anchor(each, box, labels[each.y0, each.x0 : each.x1] == label_of[each.class_name], zoom)
@@ -181,7 +192,9 @@ def with_legend(picture: Image.Image, scene: Scene, title: str, unlabelled: int)
         name, figure = _legend_entry(row)
         draw.text((x + 1.5 * em, y - em // 8), name, fill=INK, font=font(em))
         draw.text((x + 2 * em + font(em).getlength(name), y - em // 8), figure, fill=_GREY, font=font(em))
-    notes = "Boxes are objects, arrows are the fronts of placements, and grey lines are the road graph."
+    notes = (
+        "Boxes are objects. Placements are blue, or red if they overlap; arrows are their fronts. Grey lines are roads."
+    )
     if unlabelled:
         notes += f" Ids with no room: {unlabelled:,}."
     draw.text((em, top + (lines - 1) * line + em // 2), notes, fill=_GREY, font=font(round(0.9 * em)))

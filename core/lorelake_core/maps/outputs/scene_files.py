@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
+from lorelake_core.maps.outputs.gltf import scene_glb
 from lorelake_core.maps.outputs.marks import marked_png
-from lorelake_core.maps.outputs.overlay import Heading, draw_overlay
+from lorelake_core.maps.outputs.overlay import Footprint, draw_overlay
+from lorelake_core.maps.placements.checks import overlap_partners
 from lorelake_core.maps.placements.model import Placement, ScenePlan
 from lorelake_core.maps.scenes.catalog import OBJECT, TERRAIN
 from lorelake_core.maps.scenes.model import Instance, MeasuredMap, Scene, SceneClass
@@ -22,6 +24,7 @@ from lorelake_core.text.display import display_name
 
 Fields = dict[str, Any]
 
+HEIGHTMAP_FILE = "terrain_heightmap.png"  # not heightmap.png, which would serve any map in that folder
 _PASSED_THROUGH = ("collision", "mesh", "albedo", "asset_source", "mesh_prompt", "mesh_reference_prompt")
 
 
@@ -118,11 +121,16 @@ class FinishedMap(NamedTuple):
     plan: ScenePlan
     config: SceneConfig
 
+    @property
+    def has_ground(self) -> bool:
+        """False for a map with a heightmap that was planned before plans kept their ground."""
+        return bool(self.plan.ground or not self.sources.heightmap)
+
 
 def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
     """Yield each output file's name and content, one at a time."""
     sources, (scene, pixels), plan, config = finished
-    black_m, white_m = (round((level + config.height_offset) * config.height_scale, 3) for level in (0, 1))
+    plan = plan._replace(ground=plan.ground and plan.ground.kept())
     world = {"world_size_meters": [scene.width_m, scene.depth_m]}
     extracted = {
         "source_semantic_map": sources.image,
@@ -132,7 +140,7 @@ def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
         **world,
         "coverage_pct": scene.coverage_pct,
         "unassigned_pct": scene.unassigned_pct,
-        "classes": list(_classes(scene, sources, (black_m, white_m))),
+        "classes": list(_classes(scene, sources, _height_range_m(config))),
     }
     yield "extracted.json", json_text(extracted)
     for class_name, file_name in mask_names(scene).items():
@@ -141,9 +149,36 @@ def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
     placements = {"water_level_m": plan.water_level_m, "instances": list(map(_placement, plan.placements))}
     yield "placements.json", json_text(world | placements)
     yield "road_graph.json", json_text(_road_document(plan))
-    headings = [_heading(placement, scene) for placement in plan.placements]
+    if finished.has_ground:
+        yield "terrain.json", json_text(world | _terrain_document(plan))
+        if plan.ground:
+            yield HEIGHTMAP_FILE, marked_png(Image.fromarray(plan.ground.levels), compress_level=1)
+        yield "scene.glb", scene_glb(finished.measured, plan)
+    overlapping = overlap_partners(plan.placements)
+    footprints = [_footprint(placement, scene, placement.placement_id in overlapping) for placement in plan.placements]
     roads = [[_to_pixels(scene, x_m, z_m) for x_m, z_m in link.points_m] for link in plan.road_links]
-    yield "overlay.png", marked_png(draw_overlay(scene, pixels, sources.image, headings, roads), compress_level=3)
+    yield "overlay.png", marked_png(draw_overlay(scene, pixels, sources.image, footprints, roads), compress_level=3)
+
+
+def _height_range_m(config: SceneConfig) -> tuple[float, float]:
+    """The heights of black and of white."""
+    return round(config.height_offset * config.height_scale, 3), round(
+        (1 + config.height_offset) * config.height_scale, 3
+    )
+
+
+def _terrain_document(plan: ScenePlan) -> Fields:
+    config = plan.ground.config if plan.ground else SceneConfig(height_scale=0, height_offset=0)
+    black_m, white_m = _height_range_m(config)
+    return {
+        "heightmap": HEIGHTMAP_FILE if plan.ground else None,
+        "black_m": black_m,
+        "white_m": white_m,
+        "height_scale": config.height_scale,
+        "height_offset": config.height_offset,
+        "is_shaped": plan.is_ground_shaped,
+        "water_level_m": plan.water_level_m,
+    }
 
 
 def _placement(placement: Placement) -> Fields:
@@ -155,6 +190,7 @@ def _placement(placement: Placement) -> Fields:
         "primitive": placement.primitive,
         "canonical_front_axis": placement.front_axis,
         **({"_use_canonical_scale": True} if placement.is_canonical_scale else {"scale": placement.scale_m}),
+        "size": placement.scale_m,
         "catalog_class": placement.class_name,
         "strategy_origin": placement.strategy_origin,
         **{name: getattr(placement, name) for name in _PASSED_THROUGH if getattr(placement, name) is not None},
@@ -178,12 +214,14 @@ def _road_document(plan: ScenePlan) -> Fields:
     }
 
 
-def _heading(placement: Placement, scene: Scene) -> Heading:
+def _footprint(placement: Placement, scene: Scene, is_overlapping: bool) -> Footprint:
     east, south = placement.heading
     reach_m = max((x - placement.x_m) * east + (z - placement.z_m) * south for x, z in placement.footprint)
     east_px, south_px = east * scene.width_px / scene.width_m, south * scene.height_px / scene.depth_m
     reach_px = reach_m * math.hypot(east_px, south_px)
-    return Heading(*_to_pixels(scene, placement.x_m, placement.z_m), east_px, south_px, reach_px)
+    outline = [_to_pixels(scene, x_m, z_m) for x_m, z_m in placement.outline]
+    centre = _to_pixels(scene, placement.x_m, placement.z_m)
+    return Footprint(*centre, east_px, south_px, reach_px, outline, is_overlapping)
 
 
 def _to_pixels(scene: Scene, x_m: float, z_m: float) -> tuple[float, float]:

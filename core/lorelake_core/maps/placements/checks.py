@@ -20,7 +20,7 @@ _MEET_BY_DESIGN = ("polygon_decompose", "skeleton_polyline", "enclose_around", "
 def placement_disputes(
     placements: Sequence[Placement], classes: Iterable[SceneClass], world_size: tuple[float, float]
 ) -> list[Dispute]:
-    partners = _overlap_partners(placements)
+    partners = overlap_partners(placements)
     east, south = (side / 2 + MAX_OUTSIDE_M for side in world_size)
     by_class = defaultdict(list)
     for placement in placements:
@@ -79,7 +79,7 @@ def _unplaced(classes: Iterable[SceneClass], placed: Iterable[str]) -> Iterator[
             yield catalog_dispute("class_unplaced", row.class_name, readings, f"{finding} {advice}")
 
 
-def _overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
+def overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
     """Map the id of each solid placement that overlaps others to the id of the first of them."""
     solid = [p for p in placements if p.collision != "none" and min(p.scale_m[0], p.scale_m[2]) > 0]
     if len(solid) < 2:

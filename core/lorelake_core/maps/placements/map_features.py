@@ -12,6 +12,7 @@ from lorelake_core.maps.placements.model import RoadLink, RoadNode
 from lorelake_core.maps.placements.patches import Patches, Region
 from lorelake_core.maps.placements.skeleton import centre_lines, simplified
 from lorelake_core.maps.placements.strategy_file import name_key
+from lorelake_core.maps.placements.terrain import is_water_class
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.runs import Floats
@@ -50,7 +51,7 @@ class MapFeatures:
 
     @cached_property
     def water(self) -> Region:
-        return self._region_of(lambda entry: entry.role == "river" or name_key(entry.name) == "alien_water")
+        return self._region_of(lambda entry: is_water_class(entry.name, entry.role))
 
     @cached_property
     def water_level_m(self) -> float | None:
@@ -128,8 +129,9 @@ def _trace_roads(roads: Region, frame: Frame) -> RoadGraph:
     lines = [line if ids[line.start] <= ids[line.end] else line.reversed() for line in lines]
     links = []
     for number, line in enumerate(sorted(lines, key=lambda line: (ids[line.start], ids[line.end])), start=1):
-        course = simplified(line.points, max(ROAD_TOLERANCE_M, pixel_m))
-        length_m, width_m = round(length_of(course), 3), round(float(np.median(line.widths)), 3)
+        width_m = round(float(np.median(line.widths)), 3)
+        course = simplified(line.points, max(min(ROAD_TOLERANCE_M, width_m / 4), pixel_m))  # so it stays on the road
+        length_m = round(length_of(course), 3)
         corners = tuple((x, z) for x, z in course.tolist())
         links.append(RoadLink(number, ids[line.start], ids[line.end], length_m, width_m, corners))
     return nodes, tuple(links)

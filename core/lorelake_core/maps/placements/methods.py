@@ -22,6 +22,7 @@ from lorelake_core.maps.scenes.runs import Floats, Ints
 MIN_FITTED_SIDES_M = (0.3, 0.15)
 MIN_EDGE_M = 0.3
 MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
+MAX_HALVINGS, MIN_PIECE_PX = 12, 20
 MAX_MADE_PLACEMENTS = 200_000  # per class, where a setting rather than the map decides the number
 
 ALONG_RULES = ("along_tangent", "edge_aligned")
@@ -124,7 +125,7 @@ def _skeleton_polyline(subject: ClassToPlace) -> Spots:
 
 _METHODS: dict[str, Callable[[ClassToPlace], Spots]] = {
     "single_instance": lambda subject: _on_patches(subject.patches.largest(), subject),
-    "instance_per_component": lambda subject: _on_patches(subject.patches, subject),
+    "instance_per_component": lambda subject: _on_patches(_without_sprawl(subject), subject),
     "cluster_extract": _cluster_extract,
     "require_adjacent": _require_adjacent,
     "snap_to_anchor": lambda subject: _spots_at(subject.features.anchors(subject.strategy.anchor_source), subject),
@@ -151,6 +152,32 @@ def _on_patches(patches: Patches, subject: ClassToPlace) -> Spots:
     return Spots(points, yaws, sides, patches, _is_on_patches(patches, points))
 
 
+def _without_sprawl(subject: ClassToPlace) -> Patches:
+    """The patches, with each whose box would be too empty and cover another cut into pieces that fill theirs."""
+    patches, least_fill = subject.patches, subject.strategy.min_box_fill
+    if not least_fill or not subject.strategy.is_fitted:
+        return patches
+    is_piece = None
+    for _ in range(MAX_HALVINGS):
+        yaws = np.nan_to_num(_own_axes(patches, subject))
+        centres, sides = patches.boxes_m(yaws)
+        is_cut = patches.measures.area * patches.frame.pixel_m.prod() < least_fill * sides.prod(axis=1)
+        if is_piece is None:
+            points = patches.centres_m
+            for index in np.flatnonzero(is_cut):
+                offsets = (points - centres[index]) @ (1, -1j) * np.exp(-1j * yaws[index])
+                is_covered = (abs(offsets.real) < sides[index, 0] / 2) & (abs(offsets.imag) < sides[index, 1] / 2)
+                is_cut[index] = np.delete(is_covered, index).any()
+            is_piece = is_cut
+        is_cut = is_cut & is_piece & (patches.measures.area >= 4 * MIN_PIECE_PX)
+        if not is_cut.any():
+            break
+        patches, origins = patches.halved(is_cut)
+        is_kept = ~is_cut[origins] | (patches.measures.area >= MIN_PIECE_PX)
+        patches, is_piece = patches.where(is_kept), is_piece[origins][is_kept]
+    return patches
+
+
 def _own_axes(patches: Patches, subject: ClassToPlace) -> Floats:
     """Return the yaw of each patch's long axis; NaN if it is too round, or the strategy ignores shapes."""
     strategy = subject.strategy
@@ -158,10 +185,11 @@ def _own_axes(patches: Patches, subject: ClassToPlace) -> Floats:
         return np.full(len(patches), np.nan)
     elongation, yaws = patches.long_axes()
     if strategy.min_elongation_for_pca < MIN_CLEAR_ELONGATION:
-        is_stubby = elongation < MIN_CLEAR_ELONGATION
-        sides = patches.where(is_stubby).square_axes()
-        is_square = elongation[is_stubby] < 1.02
-        yaws[is_stubby] = np.where(is_square, sides, axis_angle(nearest_turn(sides, yaws[is_stubby], np.pi / 2)))
+        sides = patches.square_axes()
+        sides = np.where(elongation < 1.02, sides, axis_angle(nearest_turn(sides, yaws, np.pi / 2)))
+        # A stubby patch's long axis swings with a few pixels, or lies on its diagonal, and then gives the looser box.
+        by_sides, by_axis = (patches.boxes_m(np.nan_to_num(each))[1].prod(axis=1) for each in (sides, yaws))
+        yaws = np.where((elongation < MIN_CLEAR_ELONGATION) | (~np.isnan(sides) & (by_sides < by_axis)), sides, yaws)
     return np.where(elongation.round(6) >= strategy.min_elongation_for_pca, yaws, np.nan)
 
 

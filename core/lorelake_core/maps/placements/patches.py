@@ -1,7 +1,7 @@
 """Regions of pixels and their connected patches, stored as row runs so that no full-size mask is built."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -135,6 +135,23 @@ class Patches:
     def largest(self) -> "Patches":
         """Keep only the largest patch, or the first of equals."""
         return self.where(np.arange(len(self)) == self.measures.area.argmax()) if len(self) else self
+
+    def halved(self, is_cut: Bools) -> tuple["Patches", Ints]:
+        """Cut these patches across their long axes, through their centres. Also gives each new patch's old one."""
+        runs, old, measures = self.runs, self.patch_of_run, self.measures
+        angle = np.radians(measures.axis_deg[old])
+        east, south = np.maximum(np.sin(angle), 1e-9), -np.cos(angle)
+        crossing = np.ceil(measures.centre_x[old] - (runs.y - measures.centre_y[old]) * south / east)
+        middle = np.where(is_cut[old], crossing.clip(runs.x0, runs.x1), runs.x1).astype(np.int64)
+        pairs = ((2 * old, 2 * old + 1), (runs.y, runs.y), (runs.x0, middle), (middle, runs.x1))
+        halves = Runs(*(np.column_stack(pair).ravel() for pair in pairs))
+        halves = halves.take(np.flatnonzero(halves.length))
+        pieces = Patches.of(halves, self.frame, across_corners=True)
+        origins = pieces.measures.label // 2
+        runs = replace(halves, label=measures.label[halves.label // 2])
+        return Patches(
+            runs, pieces.patch_of_run, pieces.measures._replace(label=measures.label[origins]), self.frame
+        ), origins
 
     def regions(self, indices: Ints) -> Iterator[Region]:
         order = np.argsort(self.patch_of_run, kind="stable")

@@ -10,11 +10,13 @@ from lorelake_core.maps.placements.edges import fence_around
 from lorelake_core.maps.placements.geometry import Frame, nearest, rounded
 from lorelake_core.maps.placements.map_features import MapFeatures
 from lorelake_core.maps.placements.methods import ClassToPlace, Spots, find_spots, refuse_too_many, spots_along
-from lorelake_core.maps.placements.model import Placement, ScenePlan
+from lorelake_core.maps.placements.model import Placement, RoadNode, ScenePlan
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.seeded_random import random_at
+from lorelake_core.maps.placements.shaping import shaped_ground
 from lorelake_core.maps.placements.strategy import MIN_AREA_BY_METHOD, Strategy
 from lorelake_core.maps.placements.strategy_file import Strategies, name_key
+from lorelake_core.maps.placements.terrain import bare_terrain
 from lorelake_core.maps.scenes.catalog import OBJECT, Catalog, CatalogClass
 from lorelake_core.maps.scenes.class_map import ClassMap
 from lorelake_core.maps.scenes.heightmap import Heightmap
@@ -35,12 +37,24 @@ def plan_scene(
     features = MapFeatures(measured.pixels, catalog, Frame(measured.scene, ground), seed)
     subjects = _classes_to_place(measured.pixels, catalog, strategies, features)
     placer = _Placer(measured.scene)
-    placed = [placement for subject in subjects for placement in placer.place(subject, find_spots(subject))]
-    fences: list[Placement] = []
+    groups = [(subject, [*placer.place(subject, find_spots(subject))]) for subject in subjects]
+    placed = [placement for _, placements in groups for placement in placements]
     for subject in subjects:
         if subject.strategy.enclose_around:
-            fences += placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)
-    return ScenePlan((*placed, *fences), *features.road_graph, features.water_level_m)
+            groups.append((subject, [*placer.place(subject, _enclosures(subject, placed, catalog), is_enclosure=True)]))
+    (nodes, links), water_level_m, frame = features.road_graph, features.water_level_m, features.frame
+    if strategies.shapes_ground:
+        on_ground = (p for subject, own in groups if subject.strategy.y_anchor == "heightmap_sample" for p in own)
+        padded = [placement for placement in on_ground if placement.has_flat_pad]
+        frame = Frame(measured.scene, shaped_ground(frame, bare_terrain(measured), water_level_m, padded))
+        heights = rounded(frame.heights_m(_points(nodes))).tolist()
+        nodes = tuple(node._replace(y_m=y_m) for node, y_m in zip(nodes, heights, strict=True))
+    placements = tuple(
+        placement._replace(y_m=y_m)
+        for subject, own in groups
+        for placement, y_m in zip(own, rounded(_heights_m(own, subject, frame)).tolist(), strict=True)
+    )
+    return ScenePlan(placements, nodes, links, water_level_m, frame.ground, strategies.shapes_ground)
 
 
 def _classes_to_place(
@@ -83,7 +97,7 @@ def _enclosures(subject: ClassToPlace, placed: Sequence[Placement], catalog: Cat
 
 
 class _Placer:
-    """Turns spots into placements by adding heights, sizes, appearance and ids."""
+    """Turns spots into placements by adding sizes, appearance and ids. Their heights wait for the ground."""
 
     def __init__(self, scene: Scene) -> None:
         self._counts: Counter[str] = Counter()
@@ -96,9 +110,11 @@ class _Placer:
         if not count:
             return
         buckets, bucket_of_spot = _choose_buckets(strategy, spots)
-        scales = np.array([bucket.size_m for bucket in buckets])[bucket_of_spot]
+        scales = np.array([bucket.size_m for bucket in buckets], dtype=np.float64)[bucket_of_spot]
         if spots.sides is not None:
             scales[:, ::2] = spots.sides
+            if strategy.max_height_ratio:
+                scales[:, 1] = np.minimum(scales[:, 1], strategy.max_height_ratio * np.sqrt(spots.sides.prod(axis=1)))
         is_unmeasured = spots.sides is None
         is_varied = is_unmeasured and (strategy.scale_min, strategy.scale_max) != (1, 1)
         if is_varied:
@@ -109,11 +125,10 @@ class _Placer:
         method = "enclose_around" if is_enclosure else strategy.extraction_method
         yaws = np.pi - (np.pi - spots.yaws + 1e-6) % (2 * np.pi) + 1e-6  # into (-pi, pi]
 
-        for bucket, instance_id, (x_m, z_m), y_m, yaw_rad, scale_m, is_on_own_pixels in zip(
+        for bucket, instance_id, (x_m, z_m), yaw_rad, scale_m, is_on_own_pixels in zip(
             (buckets[index] for index in bucket_of_spot.tolist()),
             self._instances(entry, spots),
             rounded(spots.points).tolist(),
-            rounded(_heights_m(spots.points, strategy, features)).tolist(),
             rounded(yaws, 4).tolist(),
             rounded(scales).tolist(),
             [None] * count if spots.is_on_own_pixels is None else spots.is_on_own_pixels.tolist(),
@@ -128,7 +143,7 @@ class _Placer:
                 variant=bucket.variant,
                 instance_id=instance_id,
                 x_m=x_m,
-                y_m=y_m,
+                y_m=0,
                 z_m=z_m,
                 yaw_rad=yaw_rad,
                 scale_m=tuple(scale_m),
@@ -163,12 +178,27 @@ def _choose_buckets(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy
     return buckets, (spots.patches.measures.area[:, None] <= limits).argmax(axis=1)
 
 
-def _heights_m(points: Floats, strategy: Strategy, features: MapFeatures) -> Floats:
-    """Return each point's height by the strategy's `y_anchor`, or the ground's if the map lacks that anchor."""
-    if strategy.y_anchor == "constant":
+def _heights_m(placements: Sequence[Placement], subject: ClassToPlace, frame: Frame) -> Floats:
+    """Return the height of each base by the strategy's `y_anchor`, or the ground's if the map lacks that anchor."""
+    strategy, features, points = subject.strategy, subject.features, _points(placements)
+    if not placements or strategy.y_anchor == "constant":
         return np.full(len(points), float(strategy.y_value_meters))
     if strategy.y_anchor == "water_level" and features.water_level_m is not None:
         return np.full(len(points), features.water_level_m)
+    if strategy.y_anchor == "banks":
+        return _spanning_heights_m(placements, frame, features.water_level_m)
     if strategy.y_anchor == "anchor_floor" and len(anchors := features.anchors(strategy.anchor_source)):
         points = anchors[nearest(points, anchors)]
-    return features.frame.heights_m(points)
+    return frame.heights_m(points)
+
+
+def _spanning_heights_m(placements: Sequence[Placement], frame: Frame, water_level_m: float | None) -> Floats:
+    """Each lies half sunk in the highest ground at its corners, so that it can be stepped on, and above water."""
+    corners = np.array([placement.footprint for placement in placements])
+    highest = frame.heights_m(corners.reshape(-1, 2)).reshape(-1, 4).max(axis=1)
+    bases = highest - np.array([placement.scale_m[1] for placement in placements]) / 2
+    return np.asarray(bases if water_level_m is None else np.maximum(bases, water_level_m))
+
+
+def _points(things: Sequence[Placement | RoadNode]) -> Floats:
+    return np.array([(thing.x_m, thing.z_m) for thing in things]).reshape(-1, 2)

@@ -29,7 +29,7 @@ ROTATION_RULES = (
     "along_tangent",
     "edge_aligned",
 )
-Y_ANCHORS = ("heightmap_sample", "constant", "water_level", "anchor_floor")
+Y_ANCHORS = ("heightmap_sample", "constant", "water_level", "anchor_floor", "banks")
 ANCHOR_SOURCES = ("focal_anchor", "wall_ring_corners", "road_intersections")
 LARGEST_NUMBER = 1e9
 
@@ -60,6 +60,8 @@ class Strategy:
     pca_oriented: bool = False
     min_elongation_for_pca: float = 1.5
     footprint_scale: float = 1
+    min_box_fill: float = 0
+    max_height_ratio: float | None = None
     scale_min: float = 1
     scale_max: float = 1
 
@@ -163,10 +165,11 @@ _STRATEGY: Readers = {
     "enclose_around": _names,
     **dict.fromkeys(("must_touch_class", "mask_source_class"), _text),
     **dict.fromkeys(("own_mask_fallback", "use_canonical_scale", "pca_oriented", "_flatten_pad"), _flag),
-    **dict.fromkeys(("footprint_scale", "scale_min", "scale_max"), _factor),
+    **dict.fromkeys(("footprint_scale", "max_height_ratio", "scale_min", "scale_max"), _factor),
     **dict.fromkeys(("min_area_px", "min_skeleton_len_px", "min_elongation_for_pca", "enclose_padding_m"), _amount),
     **dict.fromkeys(("scatter_density_per_m2", "scatter_max_factor", "min_distance_between_meters"), _amount),
     **dict.fromkeys(("cluster_within_meters", "simplify_tolerance_meters", "simplify_tolerance_px"), _amount),
+    "min_box_fill": _amount,
 }
 STRATEGY_KEYS = (*_STRATEGY, "variant_buckets")
 _FIELD_NAMES = {"def": "variant", "_flatten_pad": "flatten_pad"}

@@ -1,7 +1,7 @@
 """A strategy file: which strategy each class takes."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from lorelake_core.maps.scenes.json_files import misspellings, quote, read_json
 from lorelake_core.text.display import display_name, unreadable
 
 DEFAULT_FILE = Path(__file__).with_name("default.strategies.json")
-_TOP_KEYS = ("classes", "class_aliases", "default_strategy")
+_TOP_KEYS = ("classes", "class_aliases", "default_strategy", "shape_ground")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Strategies:
     classes: Mapping[str, Strategy]
     aliases: Mapping[str, str]  # each names a key of `classes`
     default: Strategy
+    shapes_ground: bool = False
     warnings: tuple[str, ...] = ()
 
     def of(self, entry: CatalogClass) -> tuple[Strategy, str]:
@@ -37,10 +38,15 @@ class Strategies:
         if name_key(entry.name) in self.classes:
             return self.classes[name_key(entry.name)], "lib_exact_match"
         for name in map(name_key, filter(None, (entry.name, entry.family))):
-            target = name if name in self.classes else self.aliases.get(name)
+            target = name if name in self.classes else self.aliases.get(name) or self._by_ending(name)
             if target is not None:
                 return self.classes[target], f"lib_alias_match:{target}"
         return self.default, "default_with_override"
+
+    def _by_ending(self, name: str) -> str | None:
+        """The class of the first alias, such as `*_bridge`, whose ending the name has."""
+        endings = ((alias[1:], target) for alias, target in self.aliases.items() if alias.startswith("*"))
+        return next((target for ending, target in endings if name.endswith(ending)), None)
 
 
 def name_key(name: str) -> str:
@@ -64,9 +70,14 @@ def _load(path: Path, content: bytes) -> Strategies:
 
 
 def parse_strategies(document: object, origin: str = "The strategy file") -> Strategies:
-    if not isinstance(document, Mapping) or not {"classes", "default_strategy"} & document.keys():
+    if not isinstance(document, Mapping) or not {"classes", "default_strategy", "shape_ground"} & document.keys():
         fault = f'{origin} has no "classes" or "default_strategy". Write it as {{"classes": {{...}}}}.'
         raise InputError(next(misspellings(document, _TOP_KEYS, origin), fault))
+    shapes_ground, warnings = document.get("shape_ground", False), tuple(_misspellings(document, origin))
+    if not isinstance(shapes_ground, bool):
+        raise InputError(f"{origin}: shape_ground is {quote(shapes_ground)}. Give true or false, without quotes.")
+    if not {"classes", "default_strategy"} & document.keys():
+        return replace(load_strategies(), shapes_ground=shapes_ground, warnings=warnings)
     classes = {
         name_key(name): parse_strategy(entry, f"{origin}: class {quote(name)}")
         for name, entry in _section(document, "classes", origin).items()
@@ -79,7 +90,7 @@ def parse_strategies(document: object, origin: str = "The strategy file") -> Str
             aliases[name_key(name)] = name_key(target)
     written = document.get("default_strategy")
     default = parse_strategy(written, f"{origin}: default_strategy") if written else load_strategies().default
-    return Strategies(classes, aliases, default, tuple(_misspellings(document, origin)))
+    return Strategies(classes, aliases, default, shapes_ground, warnings)
 
 
 def _misspellings(document: Mapping[str, Any], origin: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from lorelake_core.errors import InputError
 from lorelake_core.maps.scenes.side_files import MAX_MEGAPIXELS
@@ -35,6 +35,14 @@ def load_image(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Imag
             return _decode(file, display_name(path), max_megapixels)
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def image_size(path: Path) -> tuple[int, int] | None:
+    """The width and height that `load_image` would give, from the header alone; None if that cannot be read."""
+    with suppress(Exception), _unlimited_pillow(), _muted_standard_error(), Image.open(path, formats=_FORMATS) as image:
+        is_on_its_side = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        return (image.height, image.width) if is_on_its_side else image.size
+    return None
 
 
 def load_map(path: Path, max_megapixels: float = MAX_MEGAPIXELS) -> Image.Image:

@@ -11,6 +11,7 @@ from lorelake_core.text.display import display_name
 
 DEFAULT_WORLD_SIZE = (80.0, 80.0)
 DEFAULT_SEED = 42
+_MAX_UNNOTICED_STRETCH = 1.01
 _CONFIG_KEYS = {"terrain": ("height_scale", "height_offset"), "world": ("size_m", "rng_seed")}
 
 
@@ -57,6 +58,12 @@ def scene_config_warnings(path: Path) -> Iterator[str]:
 def resolve_world_size(
     flag: tuple[float, float] | None, catalog: Catalog, scene_config: Path | None, scene: Path | None
 ) -> tuple[float, float]:
+    return stated_world_size(flag, catalog, scene_config, scene) or DEFAULT_WORLD_SIZE
+
+
+def stated_world_size(
+    flag: tuple[float, float] | None, catalog: Catalog, scene_config: Path | None, scene: Path | None
+) -> tuple[float, float] | None:
     """Return the width and depth from the first argument that states them. Later files are not opened."""
     if flag is not None:
         return parse_world_size(flag, "The world size")
@@ -64,8 +71,20 @@ def resolve_world_size(
         catalog.world_size_meters
         or _read_size(scene_config, keys=("world", "size_m"))
         or _read_size(scene, keys=("ground", "mesh", "size"))
-        or DEFAULT_WORLD_SIZE
     )
+
+
+def stretch_warnings(image: Path, width_px: int, height_px: int) -> list[str]:
+    """A warning if the default world, which is square, would stretch a map of this size."""
+    if max(width_px, height_px) <= _MAX_UNNOTICED_STRETCH * min(width_px, height_px):
+        return []
+    side = DEFAULT_WORLD_SIZE[0]
+    width, depth = (f"{side * size / max(width_px, height_px):.4g}" for size in (width_px, height_px))
+    return [
+        f"{display_name(image)} is {width_px} by {height_px} px, and has no world size, so it is stretched to "
+        f"{side:g} by {side:g} m. To keep its shape, give --world-size {width}x{depth}, or put "
+        f'"world_size_meters": [{width}, {depth}] in its catalog.'
+    ]
 
 
 def _read_size(path: Path | None, keys: Sequence[str]) -> tuple[float, float] | None:
