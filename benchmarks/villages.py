@@ -9,10 +9,13 @@ from pathlib import Path
 from measure import LORELAKE, report, usage
 from PIL import Image
 
+import lorelake
 from lorelake_core.maps.villages.planning import plan_village
 from lorelake_core.maps.villages.recipe import Recipe
 
 QUESTIONS = 400
+PAIRED_QUESTIONS = 2000
+HARDEST = "--pairs --task all --winding-rivers --cap 30 --clutter --look-alikes --near-bank"
 PLANS = 9600
 
 
@@ -36,6 +39,23 @@ def is_fast(name: str, *flags: str) -> bool:
     return report(f"{name}: a question against saving its picture, CPU ms", generating, saving, limit=1.5)
 
 
+def is_fast_when_hardest() -> bool:
+    """Generating, recounting and exporting together, with no dispute."""
+    with tempfile.TemporaryDirectory() as scratch:
+        villages, lake = Path(scratch, "villages"), Path(scratch, "lake")
+        commands = [
+            ["generate", "--count", PAIRED_QUESTIONS, "--out", villages, *HARDEST.split()],
+            ["run", villages, "--lake", lake],
+            ["export", "--to", "trace", "--out", Path(scratch, "questions"), "--lake", lake],
+        ]
+        seconds = [usage([*LORELAKE, *command]).cpu_seconds for command in commands]
+        exported = sum(len(shard.read_bytes().splitlines()) for shard in Path(scratch).glob("questions/*.jsonl"))
+        disputes = len(lorelake.open(lake).table("disputes"))
+        print(f"{exported} exported, {disputes} disputes; CPU seconds of each command: {[*map(round, seconds)]}")
+        is_within = report("hardest pairs against saving, CPU seconds", sum(seconds), saving_seconds(villages), 1.5)
+    return is_within and (exported, disputes) == (PAIRED_QUESTIONS, 0)
+
+
 def is_blind(task: str) -> bool:
     """Learns the commonest answer for each target, side and total from half the villages, and tries it on the rest."""
     recipe, cases = Recipe(tasks=[task]), []
@@ -54,6 +74,7 @@ if __name__ == "__main__":
     results = [
         is_fast("river-side"),
         is_fast("all tasks, winding", "--task", "all", "--zero-answers", "--winding-rivers"),
+        is_fast_when_hardest(),
         *map(is_blind, ("river-side", "path", "territory")),
     ]
     sys.exit(not all(results))

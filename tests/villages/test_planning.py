@@ -8,14 +8,15 @@ from scipy import ndimage, stats
 from lorelake_core.maps.villages.model import GRIDS, KINDS, LOOK_ALIKES, SEASONS
 from lorelake_core.maps.villages.planning import plan_village
 from lorelake_core.maps.villages.question_files import counted_entities
-from lorelake_core.maps.villages.recipe import MAX_CAP, Recipe
+from lorelake_core.maps.villages.recipe import SMALL_VILLAGE_CAP, Recipe
 
 RECIPES = {
     "river side": Recipe(seed=1),
     "all tasks": Recipe(seed=2, tasks="all"),
-    "most crowded": Recipe(seed=3, cap=MAX_CAP, zero_answers=True, winding_rivers=True),
-    "all tasks, crowded": Recipe(seed=4, tasks="all", cap=MAX_CAP, zero_answers=True, winding_rivers=True),
+    "most crowded": Recipe(seed=3, cap=SMALL_VILLAGE_CAP, zero_answers=True, winding_rivers=True),
+    "all tasks, crowded": Recipe(seed=4, tasks="all", cap=SMALL_VILLAGE_CAP, zero_answers=True, winding_rivers=True),
     "emptiest": Recipe(seed=5, tasks="all", cap=1, zero_answers=True),
+    "hardest": Recipe(6, "all", 30, pairs=True, clutter=True, look_alikes=True, near_bank=True),
 }
 
 
@@ -37,7 +38,7 @@ def of_kind(village, kind):
 
 
 def pieces(some_tiles):
-    grid = np.zeros((27, 27), bool)
+    grid = np.zeros((43, 43), bool)
     grid[tuple(zip(*some_tiles, strict=True))] = True
     return ndimage.label(grid)[1]
 

@@ -65,8 +65,8 @@ def test_options_that_mean_the_same_are_one_recipe():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"cap": 0}, "from 1 to 12"),
-        ({"cap": 13}, "from 1 to 12"),
+        ({"cap": 0}, "from 1 to 30"),
+        ({"cap": 31}, "from 1 to 30"),
         ({"seed": -1}, "seed cannot be -1"),
         ({"seed": "7"}, "seed cannot be '7'"),
         ({"tasks": ["rivers"]}, "no task 'rivers'. Choose from river-side"),

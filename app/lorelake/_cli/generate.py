@@ -27,9 +27,19 @@ def generate(
         list[str] | None,
         typer.Option(metavar="NAME", help="river-side (the default), object-type, path, territory or all. Repeatable."),
     ] = None,
-    cap: Annotated[int, typer.Option(metavar="N", help="The highest answer, up to 12.")] = 8,
+    cap: Annotated[int, typer.Option(metavar="N", help="The highest answer, up to 30. Above 12, villages grow.")] = 8,
     zero_answers: Annotated[bool, typer.Option("--zero-answers", help="Let answers start from 0, not 1.")] = False,
     winding_rivers: Annotated[bool, typer.Option("--winding-rivers", help="Give every river bends.")] = False,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Make villages in twos that differ by one object, and so in their answers.")
+    ] = False,
+    clutter: Annotated[bool, typer.Option("--clutter", help="Harder: strew many more props about.")] = False,
+    look_alikes: Annotated[
+        bool, typer.Option("--look-alikes", help="Harder: add many things that resemble what is counted.")
+    ] = False,
+    near_bank: Annotated[
+        bool, typer.Option("--near-bank", help="Harder: stand half of what is counted at the river's edge.")
+    ] = False,
     splits: Annotated[str, typer.Option(metavar="A:B:C", help="Shares of train, validation and test.")] = "8:1:1",
     workers: WorkersOption = None,
 ) -> None:
@@ -39,6 +49,7 @@ def generate(
     Examples:
       lorelake generate --count 1000 --seed 7 --out villages
       lorelake generate --count 200 --task all --zero-answers --winding-rivers --out mixed
+      lorelake generate --count 200 --pairs --cap 30 --clutter --look-alikes --near-bank --out hard
     """
     from lorelake_core.maps.villages import generation
 
@@ -53,6 +64,10 @@ def generate(
                 zero_answers=zero_answers,
                 winding_rivers=winding_rivers,
                 splits=_parse_splits(splits),
+                pairs=pairs,
+                clutter=clutter,
+                look_alikes=look_alikes,
+                near_bank=near_bank,
                 workers=workers,
                 progress=progress,
             )

@@ -22,8 +22,10 @@ from lorelake_core.maps.villages.recipe import SPLITS
 from lorelake_core.maps.villages.truth import Annotation, Coordinates, Truth
 from lorelake_core.saving.folder import OutputFolder
 from lorelake_core.saving.names import safe_name
+from lorelake_io.frames import read_frame
 from lorelake_warehouse.connection import plain_errors
 from lorelake_warehouse.errors import LakeError
+from lorelake_warehouse.tables.maps import QUESTIONS
 
 # Readers fetch a whole group at once, pictures and all.
 _GROUP_ROWS = 100
@@ -58,7 +60,7 @@ class Shard(NamedTuple):
     digest: bytes
 
 
-def _write_shard(folder: OutputFolder, split: str, number: int, examples: Iterable[Row]) -> Shard:
+def _write_shard(folder: OutputFolder, schema: pa.Schema, split: str, number: int, examples: Iterable[Row]) -> Shard:
     """Write one shard's pictures, JSONL, Parquet and traces. Each example's `uid` must be a safe file name."""
     name = f"{split}-{number:05}"
     trace_shard = f"{name}.jsonl.zst"
@@ -70,14 +72,14 @@ def _write_shard(folder: OutputFolder, split: str, number: int, examples: Iterab
         digest = f"sha256:{hashlib.sha256(traces[-1].encode()).hexdigest()}"
         reference = {"shard_id": trace_shard, "line_index": index, "trace_record_hash": digest}
         row = {**example, "images": [{"path": path}], "trace_ref": reference}
-        lines.append(_json({column: row[column] for column in _SCHEMA.names}))
+        lines.append(_json({column: row[column] for column in schema.names}))
         as_text = {column: _json(row[column]) for column in _JSON_COLUMNS}
         parquet_rows.append({**row, **as_text, "images": [{"bytes": example["picture"], "path": path}]})
     folder.write(f"{name}.jsonl", _jsonl(lines))
     sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, _SCHEMA, compression="zstd", write_statistics=False) as writer:
+    with pq.ParquetWriter(sink, schema, compression="zstd", write_statistics=False) as writer:
         for start in range(0, len(parquet_rows), _GROUP_ROWS):
-            writer.write_table(pa.Table.from_pylist(parquet_rows[start : start + _GROUP_ROWS], _SCHEMA))
+            writer.write_table(pa.Table.from_pylist(parquet_rows[start : start + _GROUP_ROWS], schema))
     parquet = sink.getvalue().to_pybytes()
     folder.write(f"{name}.parquet", parquet)
     folder.write(f"traces/{trace_shard}", pa.compress(_jsonl(traces), "zstd", asbytes=True))
@@ -116,10 +118,11 @@ def write(
 ) -> Exported:
     skipped: list[str] = []
     shards: list[Shard] = []
+    schema = _SCHEMA.append(pa.field("pair_id", pa.string())) if _has_pairs(selection) else _SCHEMA
     for split, questions in groupby(_exportable(selection, skipped), key=lambda row: str(row["split"])):
         examples = (_example(row, annotation, coordinates) for row in questions)
         for number, first in enumerate(examples):
-            shards.append(_write_shard(folder, split, number, chain([first], islice(examples, shard_size - 1))))
+            shards.append(_write_shard(folder, schema, split, number, chain([first], islice(examples, shard_size - 1))))
     if not shards and not skipped:
         place = "Those maps have" if selection.is_partial else f"The lake at {selection.snapshot.store} has"
         raise LakeError(f"{place} no questions. Use `lorelake generate`, then `lorelake run` on it.")
@@ -127,6 +130,11 @@ def write(
     summary = f"Made by lorelake, and each confirmed by a second count. Annotations are {annotation}, {scale}."
     _write_card(folder, shards, summary)
     return Exported({"question": sum(shard.rows for shard in shards)}, skipped)
+
+
+def _has_pairs(selection: Selection) -> bool:
+    rows = read_frame(selection.snapshot, QUESTIONS, "source_id", "pair_id").drop_nulls()
+    return not set(rows["source_id"]).isdisjoint(row["source_id"] for row in selection.sources)
 
 
 def _exportable(selection: Selection, skipped: list[str]) -> Iterator[Row]:
@@ -217,8 +225,9 @@ def _example(row: Row, annotation: Annotation, coordinates: Coordinates) -> Row:
         "image_sizes_original": sizes,
         "image_sizes_exported": sizes,
         **Truth.of(row).on_scale(coordinates).trace_columns(annotation),
-        "difficulty_bin": 0,
-        "bucket_id_str": f"{task}::q0",
+        "difficulty_bin": row["difficulty_bin"],
+        "bucket_id_str": f"{task}::q{row['difficulty_bin']}",
+        "pair_id": row["pair_id"],
         "picture": row["picture"],
         "trace": {"instance_id": row["uid"], **trace},
     }

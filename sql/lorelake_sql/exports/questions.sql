@@ -29,6 +29,8 @@ select
     questions.question_id,
     questions.task,
     questions.split,
+    questions.pair_id,
+    coalesce(questions.difficulty_bin, 0) as difficulty_bin,
     questions.prompts,
     questions.answer,
     questions.boxes,

@@ -53,6 +53,8 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "answer": ("answer", _is_count),
     "boxes": ("boxes", _is_boxes),
     "trace": ("trace", lambda value: isinstance(value, dict)),
+    "pair_id": ("pair_id", lambda value: value is None or _is_text(value)),
+    "difficulty_bin": ("difficulty_bin", lambda value: value is None or _is_count(value)),
 }
 
 
@@ -69,6 +71,7 @@ def load_record(path: Path) -> dict[str, Any]:
         row[column] = value_at(record, place.split("."))
         if not is_valid(row[column]):
             raise _broken(path, place, row[column])
+    row["difficulty_bin"] = row["difficulty_bin"] or 0
     for column in ("prompts", "trace"):
         try:
             row[column] = json.dumps(row[column], allow_nan=False, ensure_ascii=False).encode().decode()

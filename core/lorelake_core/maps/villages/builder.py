@@ -1,11 +1,12 @@
 """A village while it is being built: its land, river and road, what stands where, and what room is left."""
 
-from collections import Counter
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from lorelake_core.maps.villages.model import GRIDS, KINDS, Box, Entity, River, Size, Territory, Village
-from lorelake_core.maps.villages.recipe import TERRITORY_CONTENTS
+from lorelake_core.maps.villages.model import GRIDS, KINDS, Box, Entity, River, Size, Territory, Village, numbered
+from lorelake_core.maps.villages.recipe import SMALL_VILLAGE_CAP, TERRITORY_CONTENTS
 from lorelake_core.maps.villages.tiles import (
     ROW,
     TileSet,
@@ -26,6 +27,7 @@ RIVER_WIDTH = 2
 _WEIGHTS = {"cottage": 4, "house": 4, "farmhouse": 2, "shop": 2, "castle": 0.5, "flowers": 5, "crops": 2, "sheep": 2}
 _BY_THE_PATH = ("lamp_post", "signpost", "market_stall", "well", "bench", "cart")
 _EASILY_MISSED = ("person", "grave_marker")  # so these are kept off the picture's edge
+_TWIN_TRIES = 4
 _PLOT_PITCH = 2  # tiles from one tree or grave of a territory to the next
 
 
@@ -74,8 +76,8 @@ class Land:
         return tiles_of_box(self.box((0, self.breadth), (along, along + 1))) & ~tiles_of_box(bridge), bridge
 
 
-def random_land(side: str | None, is_winding: bool, rng: Random) -> Land:
-    columns, rows = rng.choice(GRIDS)
+def random_land(side: str | None, is_winding: bool, roominess: float, rng: Random) -> Land:
+    columns, rows = (math.ceil(tiles * math.sqrt(roominess)) for tiles in rng.choice(GRIDS))
     is_vertical = side in ("left", "right") if side else rng.random() < 0.5
     breadth, length = (columns, rows) if is_vertical else (rows, columns)
     middle = (breadth - RIVER_WIDTH + rng.randrange(2)) // 2
@@ -106,15 +108,49 @@ class VillageBuilder:
         self._taken: TileSet = 0
         self._doorsteps: list[TileSet] = []  # the tile below each door and gate
         self._things: list[tuple[Box, str, str]] = []
-        self._territories: list[Territory] = []
+        self.territories: list[Territory] = []
         self._put(bridge, "bridge", "across" if land.is_vertical else "down")
 
-    def place(self, kind: str, zone: TileSet) -> bool:
-        """Put one entity of this kind in the zone, a tile clear of all others. Return False if there is no room."""
+    def place(self, kind: str, zone: TileSet, near: TileSet = 0) -> bool:
+        """Put one entity of this kind in the zone, a tile clear of all others. Return False if there is no room.
+
+        If it can, it touches `near`, or stands a tile from it.
+        """
         variants = KINDS[kind].variants
         variant = self._rng.choices(list(variants), [_WEIGHTS.get(name, 1) for name in variants])[0]
         if kind == "building":
-            return self._place_building(variant, zone)
+            return self._place_building(variant, zone, near)
+        return self._place_variant(kind, variant, zone, near)
+
+    def strew_props(self, count: int) -> None:
+        """Put props on free grass, even right beside other things, though not beside a fence."""
+        grass = self._dry & ~self.paths & ~with_8_neighbours(sum(tiles_of_box(one.bounds) for one in self.territories))
+        sizes = KINDS["prop"].variants
+        for variant in self._rng.choices(list(sizes), k=count):
+            if corners := corners_that_fit(grass & ~self._taken, sizes[variant]):
+                self._put(self._box_at(corners, sizes[variant]), "prop", variant)
+
+    def place_twin(self, kind: str, inside: TileSet, outside: TileSet, near: TileSet) -> tuple[Box, Box] | None:
+        """Put a copy of one entity that is inside into the other zone, and return both footprints."""
+        for box, _, variant in self._rng.sample(among := self.things_in(kind, inside), min(len(among), _TWIN_TRIES)):
+            if self._place_variant(kind, variant, outside, near):
+                return box, self._things[-1][0]
+        return None
+
+    def things_in(self, kind: str, zone: TileSet) -> list[tuple[Box, str, str]]:
+        return [thing for thing in self._things if thing[1] == kind and not tiles_of_box(thing[0]) & ~zone]
+
+    def leave_out_lanes(self, boxes: Sequence[Box]) -> None:
+        """These buildings get no lane, which would lead nowhere once they were gone. Nor do half of the others."""
+        doorsteps = {_doorstep(box) for box in boxes}
+        self._doorsteps = [tile for tile in self._doorsteps if tile not in doorsteps and self._rng.random() < 0.5]
+
+    def _place_variant(self, kind: str, variant: str, zone: TileSet, near: TileSet) -> bool:
+        variants = KINDS[kind].variants
+        if kind == "building":
+            return self._put_building(
+                variant, _nearest(self._corners_with_doorstep(zone, variants[variant]), variants[variant], near)
+            )
         if kind in _EASILY_MISSED:
             zone &= tiles_of_box(Box(1, 1, self.land.columns - 1, self.land.rows - 1))
         room = self._room(zone)
@@ -127,7 +163,7 @@ class VillageBuilder:
         if variant in _BY_THE_PATH:
             corners = corners & with_4_neighbours(self.paths) >> ROW * (variants[variant][1] - 1) or corners
         if corners:
-            self._put(self._box_at(corners, variants[variant]), kind, variant)
+            self._put(self._box_at(_nearest(corners, variants[variant], near), variants[variant]), kind, variant)
         return bool(corners)
 
     def enclose(self, kind: str, zone: TileSet, plots: int, filled: int) -> bool:
@@ -135,7 +171,8 @@ class VillageBuilder:
         content = TERRITORY_CONTENTS[kind]
         variants = ["fruit"] if kind == "orchard" else list(KINDS[content].variants)
         width, height = KINDS[content].variants[variants[0]]
-        shapes = [(max(2, -(-plots // rows)), rows) for rows in (2, 3) if rows == 2 or plots > 6]
+        row_counts = (4, 5, 6) if plots > SMALL_VILLAGE_CAP else (2, 3) if plots > 6 else (2,)
+        shapes = [(max(2, -(-plots // rows)), rows) for rows in row_counts]
         for columns, rows in self._rng.sample(shapes, len(shapes)):
             size = (columns - 1) * _PLOT_PITCH + width + 2, (rows - 1) * _PLOT_PITCH + height + 2
             if corners := self._corners_with_doorstep(zone, size):
@@ -143,7 +180,7 @@ class VillageBuilder:
         else:
             return False
         bounds = self._box_at(corners, size)
-        self._territories.append(Territory(kind, bounds))
+        self.territories.append(Territory(kind, bounds))
         for plot in self._rng.sample(range(columns * rows), filled):
             x, y = bounds.x0 + 1 + plot % columns * _PLOT_PITCH, bounds.y0 + 1 + plot // columns * _PLOT_PITCH
             self._put(Box(x, y, x + width, y + height), content, self._rng.choice(variants))
@@ -152,7 +189,7 @@ class VillageBuilder:
             size = KINDS["dead_tree"].variants["dead_tree"]
             self._put(self._box_at(corners_that_fit(inside & ~self._taken, size), size), "dead_tree", "dead_tree")
         self._taken |= tiles_of_box(bounds)
-        self._doorsteps.append(single_tile(*bounds.entrance) << ROW)
+        self._doorsteps.append(_doorstep(bounds))
         return True
 
     def lay_lanes(self) -> None:
@@ -161,26 +198,25 @@ class VillageBuilder:
             self.paths |= shortest_walk(doorstep, self.paths, self._dry & ~self._taken)
 
     def village(self, seed: int, season: str) -> Village:
-        numbers: Counter[str] = Counter()
-        entities = []
-        for box, kind, variant in sorted(self._things, key=lambda thing: (thing[0].y0, thing[0].x0)):
-            numbers[kind] += 1
-            entities.append(Entity(f"{kind}_{numbers[kind]:03d}", kind, variant, box, self._rng.getrandbits(16)))
-        paths, territories = frozenset(tiles_in(self.paths)), tuple(self._territories)
-        return Village(
-            seed, self.land.columns, self.land.rows, season, self._river, paths, territories, tuple(entities)
-        )
+        things = sorted(self._things, key=lambda thing: (thing[0].y0, thing[0].x0))
+        entities = numbered(Entity("", kind, variant, box, self._rng.getrandbits(16)) for box, kind, variant in things)
+        paths, territories = frozenset(tiles_in(self.paths)), tuple(self.territories)
+        return Village(seed, self.land.columns, self.land.rows, season, self._river, paths, territories, entities)
 
-    def _place_building(self, preferred: str, zone: TileSet) -> bool:
+    def _place_building(self, preferred: str, zone: TileSet, near: TileSet) -> bool:
         is_compact = self._rng.random() < self._compactness
         for variant in ("cottage", "tower") if is_compact else (preferred, "house", "cottage"):
             size = KINDS["building"].variants[variant]
-            if corners := self._corners_with_doorstep(zone, size):
-                box = self._box_at(single_tile(*first_tile(corners)) if is_compact else corners, size)
-                self._put(box, "building", variant)
-                self._doorsteps.append(single_tile(*box.entrance) << ROW)
-                return True
+            if corners := _nearest(self._corners_with_doorstep(zone, size), size, near):
+                return self._put_building(variant, single_tile(*first_tile(corners)) if is_compact else corners)
         return False
+
+    def _put_building(self, variant: str, corners: TileSet) -> bool:
+        if corners:
+            box = self._box_at(corners, KINDS["building"].variants[variant])
+            self._put(box, "building", variant)
+            self._doorsteps.append(_doorstep(box))
+        return bool(corners)
 
     def _room(self, zone: TileSet) -> TileSet:
         return zone & self._dry & ~self.paths & ~with_8_neighbours(self._taken)
@@ -196,3 +232,16 @@ class VillageBuilder:
     def _put(self, box: Box, kind: str, variant: str) -> None:
         self._things.append((box, kind, variant))
         self._taken |= tiles_of_box(box)
+
+
+def _doorstep(box: Box) -> TileSet:
+    return single_tile(*box.entrance) << ROW
+
+
+def _nearest(corners: TileSet, size: Size, near: TileSet) -> TileSet:
+    """Those corners at which a box touches `near`, else those a tile from it, else all."""
+    for _ in range(2 if near else 0):
+        near = with_4_neighbours(near)
+        if close := corners & ~corners_that_fit(~near, size):
+            return close
+    return corners

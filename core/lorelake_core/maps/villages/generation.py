@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,14 @@ from filelock import FileLock, Timeout
 from lorelake_core.errors import InputError
 from lorelake_core.maps.villages.art.picture import RENDERER_VERSION
 from lorelake_core.maps.villages.question_files import QuestionFiles, catalog_text, make_question
-from lorelake_core.maps.villages.recipe import DEFAULT_CAP, DEFAULT_SPLITS, GENERATOR_VERSION, Recipe, check_whole
+from lorelake_core.maps.villages.recipe import (
+    DEFAULT_CAP,
+    DEFAULT_SPLITS,
+    GENERATOR_VERSION,
+    OPTIONAL_SWITCHES,
+    Recipe,
+    check_whole,
+)
 from lorelake_core.saving.folder import make_folder
 from lorelake_core.saving.json_text import json_text
 from lorelake_core.saving.windows_disks import once_free
@@ -47,19 +53,27 @@ def generate(
     zero_answers: bool = False,
     winding_rivers: bool = False,
     splits: Sequence[int] = DEFAULT_SPLITS,
+    pairs: bool = False,
+    clutter: bool = False,
+    look_alikes: bool = False,
+    near_bank: bool = False,
     workers: int | None = 1,
     progress: Callable[[int], object] | None = None,
 ) -> Generated:
     """Writes `count` villages to the folder `out`, each with its picture, semantic map and question.
 
     Those that an earlier call with the same options left there are kept. `tasks` are river-side, object-type, path,
-    territory or all. `splits` are the shares of train, validation and test. `workers=None` uses every core.
-    `progress` is told how many of the `count` are finished.
+    territory or all. `splits` are the shares of train, validation and test. `pairs` makes the villages in twos
+    that differ by one object. `clutter`, `look_alikes` and `near_bank` make them harder. `workers=None` uses every
+    core. `progress` is told how many of the `count` are finished.
     """
     check_whole("count", count, 1, MAX_COUNT)
     if workers is not None:
         check_whole("number of workers", workers, 1, _MAX_WORKERS)
-    recipe = Recipe(seed, tasks, cap, bool(zero_answers), bool(winding_rivers), splits)
+    if pairs and count % 2:
+        raise InputError(f"The count is of questions, and a pair holds two, so it cannot be {count}. Give {count + 1}.")
+    switches = map(bool, (pairs, clutter, look_alikes, near_bank))
+    recipe = Recipe(seed, tasks, cap, bool(zero_answers), bool(winding_rivers), splits, *switches)
     root = Path(out).expanduser()
     make_folder(root)
     try:
@@ -107,7 +121,7 @@ class Dataset:
     def __init__(self, root: Path, recipe: Recipe) -> None:
         self._root = root
         versions = {"generator_version": GENERATOR_VERSION, "renderer_version": RENDERER_VERSION}
-        text = json_text(versions | asdict(recipe))
+        text = json_text(versions | recipe.options)
         if self._is_written(RECIPE_NAME):
             self._check_same(json.loads(text))
         else:
@@ -128,7 +142,8 @@ class Dataset:
     def _check_same(self, wanted: dict[str, Any]) -> None:
         path = self._root / RECIPE_NAME
         try:
-            stored = json.loads(path.read_bytes())
+            off = dict.fromkeys(OPTIONAL_SWITCHES, False)
+            stored, wanted = off | json.loads(path.read_bytes()), off | wanted
             changed = {name: stored[name] for name in wanted if stored[name] != wanted[name]}
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is not as lorelake writes it. Restore it, or choose another --out.") from error

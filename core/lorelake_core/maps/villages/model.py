@@ -1,10 +1,13 @@
 """A village on its grid of tiles, and the kinds of thing in it. x runs right and y down."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 TILE_PX = 48  # in the finished picture
-GRIDS = ((27, 18), (18, 27), (21, 21))  # columns and rows
+GRIDS = ((27, 18), (18, 27), (21, 21))  # columns and rows of a small village
 SEASONS = ("spring", "summer", "autumn", "winter")
 
 Tile = tuple[int, int]
@@ -37,6 +40,15 @@ class Entity:
     variant: str
     footprint: Box  # overlaps no other
     look: int  # from 0 to 65,535, to choose colours and details that no question asks about
+
+
+def numbered(entities: Iterable[Entity]) -> tuple[Entity, ...]:
+    """The entities with ids that count each kind from 1."""
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    return tuple(
+        Entity(f"{one.kind}_{next(numbers[one.kind]):03d}", one.kind, one.variant, one.footprint, one.look)
+        for one in entities
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import hashlib
 import io
 import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
@@ -39,14 +39,28 @@ class QuestionFiles(NamedTuple):
 
 
 def make_question(recipe: Recipe, index: int) -> QuestionFiles:
-    question = recipe.question(index)
-    for village in possible_villages(question):
-        counted = counted_entities(village, question)
-        picture = draw_village(village, counted)
-        if not picture.hidden_ids:
-            record = question_record(question, recipe.seed, village, counted, picture.png, picture.renderer)
-            return QuestionFiles(question.question_id, picture.png, json_text(record).encode(), map_png(village))
-    raise RuntimeError(f"No village shows the answer to {question}")
+    size = 2 if recipe.pairs else 1
+    first = index - index % size
+    return _make_together(recipe.seed, tuple(map(recipe.question, range(first, first + size))))[index - first]
+
+
+@lru_cache(maxsize=1)  # the second of a pair is asked for next
+def _make_together(seed: int, questions: tuple[Question, ...]) -> list[QuestionFiles]:
+    for villages in possible_villages(questions[0]):
+        made = [_files(question, seed, village) for question, village in zip(questions, villages, strict=True)]
+        if all(made):
+            return list(filter(None, made))
+    raise RuntimeError(f"No village shows the answer to {questions[0]}")
+
+
+def _files(question: Question, seed: int, village: Village) -> QuestionFiles | None:
+    """None if the picture hides something that is counted."""
+    counted = counted_entities(village, question)
+    picture = draw_village(village, counted)
+    if picture.hidden_ids:
+        return None
+    record = question_record(question, seed, village, counted, picture.png, picture.renderer)
+    return QuestionFiles(question.question_id, picture.png, json_text(record).encode(), map_png(village))
 
 
 def counted_entities(village: Village, question: Question) -> list[Entity]:
@@ -135,10 +149,12 @@ def question_record(
     prompts, templates = word_question(question, width, height)
     river, is_winding = village.river, question.is_winding
     boxes = [entity.footprint.in_pixels() for entity in counted]
+    extras = {"pair_id": question.pair_id, "difficulty_bin": question.difficulty_bin}
     return {
         "format_version": FORMAT_VERSION,
         "question_id": question.question_id,
         "split": question.split,
+        **{name: value for name, value in extras.items() if value},
         "task": question.task,
         "target": question.target,
         "side": question.side,

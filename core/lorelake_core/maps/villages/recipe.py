@@ -14,9 +14,11 @@ from lorelake_core.maps.scenes.record import SIDES
 
 GENERATOR_VERSION = 1  # raise it whenever the same recipe would give other files
 DEFAULT_CAP = 8
-MAX_CAP = 12  # no more buildings fit on one bank
+MAX_CAP = 30
+SMALL_VILLAGE_CAP = 12  # no more buildings fit on one bank, so a higher cap enlarges the village
 SPLITS = ("train", "validation", "test")
 DEFAULT_SPLITS = (8, 1, 1)
+OPTIONAL_SWITCHES = ("pairs", "clutter", "look_alikes", "near_bank")
 _MAX_SPLIT_SHARE = 1000
 _MAX_SEED = 2**53 - 1  # the largest integer that every JSON reader keeps exactly
 
@@ -56,10 +58,27 @@ class Question:
     answer: int
     cap: int
     is_winding: bool
+    is_cluttered: bool = False
+    has_look_alikes: bool = False  # many, where every village has one
+    is_near_bank: bool = False
+    pair_answers: tuple[int, int] | None = None  # of both questions of its pair, in the order of their indexes
 
     @property
     def question_id(self) -> str:
         return f"{self.index:06d}-{self.scene_seed & 0xFFFFFFFF:08x}"
+
+    @property
+    def pair_id(self) -> str | None:
+        return self.pair_answers and f"pair-{self.index // 2:06d}-{self.scene_seed & 0xFFFFFFFF:08x}"
+
+    @property
+    def roominess(self) -> float:
+        """Its village's area, as a multiple of a small one's."""
+        return max(1, self.cap / SMALL_VILLAGE_CAP)
+
+    @property
+    def difficulty_bin(self) -> int:
+        return sum([self.is_cluttered, self.has_look_alikes, self.is_near_bank, self.cap > SMALL_VILLAGE_CAP])
 
     def rng(self, *purpose: object) -> Random:
         return Random(_seed_of(self.scene_seed, *purpose))
@@ -73,6 +92,10 @@ class Recipe:
     zero_answers: bool = False
     winding_rivers: bool = False
     splits: Sequence[int] = DEFAULT_SPLITS
+    pairs: bool = False
+    clutter: bool = False
+    look_alikes: bool = False
+    near_bank: bool = False
 
     def __post_init__(self) -> None:
         check_whole("seed", self.seed, 0, _MAX_SEED)
@@ -80,34 +103,58 @@ class Recipe:
         # Options that mean the same are one recipe, however they were spelt.
         object.__setattr__(self, "tasks", _task_names(self.tasks))
         object.__setattr__(self, "splits", _lowest_terms(self.splits))
+        if self.pairs and self.cap == 1 and not self.zero_answers:
+            raise InputError("A pair needs two answers, and a cap of 1 leaves one. Raise it, or allow zero answers.")
+        if self.near_bank and "river-side" not in self.tasks:
+            raise InputError("Only river-side questions have objects near the bank. Add that task, or leave it out.")
+
+    @property
+    def options(self) -> dict[str, object]:
+        """Those that are optional are left out unless they are on, so that they change nothing for other datasets."""
+        return {name: value for name, value in asdict(self).items() if value or name not in OPTIONAL_SWITCHES}
 
     def question(self, index: int) -> Question:
         """Return the question at an index. Tasks and subjects take turns, and each subject cycles through answers."""
-        turn, task_number = divmod(index, len(self.tasks))
+        scene, place = divmod(index, 2) if self.pairs else (index, 0)
+        turn, task_number = divmod(scene, len(self.tasks))
         task = TASKS[self.tasks[task_number]]
-        subjects, answers = SUBJECTS[task], range(0 if self.zero_answers else 1, self.cap + 1)
+        subjects, answers = SUBJECTS[task], self._lower_answers
         round_number, turn_in_round = divmod(turn, len(subjects))
         cycle, step = divmod(round_number, len(answers))
         subject_number = self._shuffled(len(subjects), "subjects", task, round_number)[turn_in_round]
         answer_number = self._shuffled(len(answers), "answers", task, subject_number, cycle)[step]
-        # Each pair of subject and answer walks through the splits, so that they too are even.
-        pair = subject_number * len(answers) + answer_number
-        start = self._shuffled(len(subjects) * len(answers), "splits", task)[pair]
+        # Each subject and answer walks through the splits, so that they too are even.
+        case = subject_number * len(answers) + answer_number
+        start = self._shuffled(len(subjects) * len(answers), "splits", task)[case]
+        answer, pair_answers = answers[answer_number], None
+        if self.pairs:
+            first, second = self._shuffled(2, "order", scene)
+            pair_answers = answer + first, answer + second
         return Question(
             index,
-            _seed_of(self._key, index),
+            _seed_of(self._key, scene),
             self._split_turns[(start + cycle) % len(self._split_turns)],
             task,
             *subjects[subject_number],
-            answer=answers[answer_number],
+            answer=pair_answers[place] if pair_answers else answer,
             cap=self.cap,
             is_winding=self.winding_rivers,
+            is_cluttered=self.clutter,
+            has_look_alikes=self.look_alikes,
+            is_near_bank=self.near_bank and task == RIVER_SIDE,
+            pair_answers=pair_answers,
         )
+
+    @cached_property
+    def _lower_answers(self) -> range:
+        """Every answer, or the lower of each pair. An odd number of answers cannot be paired off, so pairs overlap."""
+        answers = range(0 if self.zero_answers else 1, self.cap + 1)
+        return answers[: -1 : 1 if len(answers) % 2 else 2] if self.pairs else answers
 
     @cached_property
     def _key(self) -> str:
         """The text that seeds everything. It holds every option, so datasets with other options share no scene."""
-        return json.dumps(asdict(self))
+        return json.dumps(self.options)
 
     @cached_property
     def _split_turns(self) -> list[str]:

@@ -8,7 +8,7 @@ from lorelake_core.maps.villages.model import Box, Size, Tile
 
 TileSet = int
 
-ROW = 32  # bits in a row: more than any grid has columns, so that shifts never wrap round
+ROW = 48  # bits in a row: more than any grid has columns, so that shifts never wrap round
 
 
 @cache
