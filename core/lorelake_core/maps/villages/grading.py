@@ -1,33 +1,19 @@
-"""Parses a model's reply to a counting question, and scores it by Trace's rules."""
+"""Scores a model's reply to a counting question by Trace's rules."""
 
-import json
 import math
-import re
-from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lorelake_core.maps.scenes.runs import Floats
-from lorelake_core.maps.villages.truth import Coordinates, Truth
+from lorelake_core.maps.villages.replies import Claim, Shape, read_reply
+from lorelake_core.maps.villages.truth import TRUTH_COLUMNS, Coordinates, Truth
 
 # A point scores a half at this share of the picture's diagonal from its object's centre, within these limits.
 _HALF_SCORE_SHARE = 0.035
 _HALF_SCORE_LIMITS_PX = (20, 80)
 _HALF_SCORE_WITHOUT_SIZE_PX = 32
-
-Shape = list[float]  # a box as x0, y0, x1, y1, or a point as x, y
-
-# These bound the time that a runaway reply costs, and keep areas finite.
-_MAX_OBJECTS = 1000
-_MAX_COORDINATE = 1e12
-
-_OBJECT_START = re.compile(r"""\{\s*["']""")
-_FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
-_PYTHON_PUNCTUATION = str.maketrans("'()", '"[]')
-_TRAILING_COMMA = re.compile(r",\s*(?=[\]}])")
-_DECODER = json.JSONDecoder()
 
 
 class Grade(NamedTuple):
@@ -38,21 +24,39 @@ class Grade(NamedTuple):
     annotation: float
 
 
-def grade(reply: str | None, question: Mapping[str, Any], *, coordinates: Coordinates | None = None) -> Grade:
-    """Scores the last JSON object of a reply, such as `{"annotation": [[0, 48, 48, 96]], "answer": 1}`.
+def grade(
+    reply: str | None, question: Mapping[str, Any], *, coordinates: Coordinates | None = None, lenient: bool = False
+) -> Grade:
+    r"""Scores the last JSON object of a reply, such as `{"annotation": [[0, 48, 48, 96]], "answer": 1}`.
 
     `question` is a row of the `questions` table or of a trace export. The annotation holds boxes or points, on the
     scale that the row's prompt asks for unless `coordinates` says "pixels" or "0-1000". A part of the reply that is
-    missing or malformed scores 0; only a wrong `question` or `coordinates` raises InputError.
+    missing or malformed scores 0; only a wrong `question` or `coordinates` raises InputError. `lenient` also takes
+    `\boxed{6}`, `<answer>6</answer>` and `bbox_2d`.
     """
     truth = Truth.of(question)
-    truth = truth.on_scale(coordinates or truth.coordinates)
-    text = reply if isinstance(reply, str) else ""
-    closing = _last_answer_object(text)
-    claimed = _unquoted(closing.get("answer", text))  # a reply may be the bare number
-    shapes = _shapes(_unquoted(closing.get("annotation")))
-    answer = float(_is_number(claimed) and claimed == truth.answer)
-    annotation = 0.0 if shapes is None else _annotation_score(shapes, truth)
+    return score(read_reply(reply, lenient), truth.on_scale(coordinates or truth.coordinates))
+
+
+def reward(completions: Sequence[Any], *, lenient: bool = False, **columns: Any) -> list[float]:
+    """A reward function for TRL's trainers: each completion's `total`, as `grade` gives it.
+
+    A completion is text or a list of chat messages. The dataset's columns come as keyword arguments, a list for each:
+    those of a trace export, or of `questions`. With only `answer`, the reward is 1 or 0 for the answer alone.
+    """
+    given = {name: columns[name] for name in TRUTH_COLUMNS if name in columns}
+    rewards = []
+    for index, completion in enumerate(completions):
+        row = {name: values[index] for name, values in given.items()}
+        is_annotated = "boxes" in row or "annotation_gt" in row
+        scores = grade(completion, row if is_annotated else row | {"boxes": []}, lenient=lenient)
+        rewards.append(scores.total if is_annotated else scores.answer)
+    return rewards
+
+
+def score(claim: Claim, truth: Truth) -> Grade:
+    answer = float(claim.answer == truth.answer)
+    annotation = 0.0 if claim.shapes is None else _annotation_score(claim.shapes, truth)
     return Grade(answer * (0.5 + 0.5 * annotation), answer, annotation)
 
 
@@ -92,54 +96,3 @@ def _cheapest_pairs(costs: Floats) -> Floats:
 
     matched: Floats = costs[linear_sum_assignment(costs)]
     return matched
-
-
-def _last_answer_object(reply: str) -> dict[str, Any]:
-    """Return the reply's last outermost JSON object that has an answer or an annotation."""
-    closing: dict[str, Any] = {}
-    end = 0
-    for match in deque(_OBJECT_START.finditer(reply), maxlen=_MAX_OBJECTS):
-        if match.start() >= end:
-            found, end = _object_at(reply, match.start())
-            if "answer" in found or "annotation" in found:
-                closing = found
-    return closing
-
-
-def _object_at(reply: str, start: int) -> tuple[dict[str, Any], int]:
-    """Parse the JSON object at `start`, and return it with its end; an empty object if there is none."""
-    try:
-        return _DECODER.raw_decode(reply, start)
-    except (ValueError, RecursionError):
-        flat = _FLAT_OBJECT.match(reply, start)
-        return (_unquoted(flat[0]) or {}, flat.end()) if flat else ({}, start)
-
-
-def _unquoted(value: Any) -> Any:
-    """Parse a string as JSON or as Python prints it; None if that fails. Other values pass through."""
-    if not isinstance(value, str):
-        return value
-    try:
-        return json.loads(_TRAILING_COMMA.sub("", value.translate(_PYTHON_PUNCTUATION)).replace("None", "null"))
-    except (ValueError, RecursionError):
-        return None
-
-
-def _shapes(annotation: Any) -> list[Shape] | None:
-    """Return all boxes or all points; None if the annotation is absent or malformed."""
-    if isinstance(annotation, dict):
-        annotation = annotation.get("bboxes")
-    if not isinstance(annotation, list):
-        return None
-    shapes = [annotation] if annotation and _is_number(annotation[0]) else annotation
-    if not all(isinstance(shape, list) and all(map(_is_number, shape)) for shape in shapes):
-        return None
-    if all(len(shape) == 2 for shape in shapes):
-        return shapes
-    if all(len(shape) == 4 and shape[0] != shape[2] and shape[1] != shape[3] for shape in shapes):
-        return [[min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)] for x0, y0, x1, y1 in shapes]
-    return None
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= _MAX_COORDINATE

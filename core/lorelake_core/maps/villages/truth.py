@@ -9,6 +9,17 @@ from lorelake_core.errors import InputError
 Annotation = Literal["boxes", "points"]
 Coordinates = Literal["pixels", "0-1000"]
 
+# What `Truth.of` reads of an export's row, and of a row of `questions`.
+TRUTH_COLUMNS = (
+    "answer_gt",
+    "annotation_gt",
+    "image_sizes_exported",
+    "answer",
+    "boxes",
+    "image_width_px",
+    "image_height_px",
+)
+
 _SCALE = 1000
 # Trace's names for each kind of annotation, and for the rule that scores it.
 _TRACE_NAMES = {"boxes": ("bbox_set", "bbox_set_soft_iou_v0"), "points": ("point_set", "point_set_soft_distance_v0")}
@@ -27,9 +38,9 @@ class Truth(NamedTuple):
             if "answer_gt" not in row:
                 size = _size(row.get("image_width_px"), row.get("image_height_px"))
                 return cls(int(row["answer"]), _boxes(row["boxes"]), size)
-            annotation = _mapping(row["annotation_gt"])
+            annotation = as_mapping(row["annotation_gt"])
             return cls(
-                int(_mapping(row["answer_gt"])["value"]),
+                int(as_mapping(row["answer_gt"])["value"]),
                 _boxes(annotation.get("boxes_px", annotation["value"])),
                 next((_size(**each) for each in row.get("image_sizes_exported", ())), None),
                 annotation.get("coordinates", "pixels"),
@@ -73,7 +84,7 @@ class Truth(NamedTuple):
         return [round(value * _SCALE / self.size_px[index % 2]) for index, value in enumerate(shape)]
 
 
-def _mapping(value: Any) -> dict[str, Any]:
+def as_mapping(value: Any) -> dict[str, Any]:
     return dict(json.loads(value) if isinstance(value, str) else value)
 
 

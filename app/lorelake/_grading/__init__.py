@@ -1,0 +1,1 @@
+"""Grades a file of replies against a set of questions."""
