@@ -1,4 +1,4 @@
-"""Makes and undoes corrections. Each call leaves the tables corrected, or raises having changed nothing."""
+"""Makes corrections and removes them. One that is refused changes nothing."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from lorelake._source_lookup import chosen_sources
 from lorelake._values import Row
 from lorelake_assets.launch.correcting import CorrectedSource, apply_corrections
-from lorelake_assets.library.corrections_file import editing
+from lorelake_assets.library.corrections_file import CORRECTIONS_FILE, editing
+from lorelake_assets.library.own_files import keep_own_files
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS, Kind
 from lorelake_assets.steps.matching import Matcher
@@ -17,6 +18,7 @@ from lorelake_core.corrections.accepting import dispute_ref
 from lorelake_core.corrections.file import Entry, with_added, without
 from lorelake_core.errors import InputError
 from lorelake_warehouse.connection import connect
+from lorelake_warehouse.errors import LakeError
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
@@ -53,9 +55,10 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
     )
 
 
-def undo(store: Store, correction_ids: Sequence[str], progress: Progress) -> tuple[list[Entry], list[str]]:
+def remove(store: Store, correction_ids: Sequence[str], progress: Progress) -> tuple[list[Entry], list[str]]:
     """Remove these entries from the file, or its last one if no id is given. Returns them, and the lines they had."""
     read_existing(store)
+    keep_own_files(store, progress)
     with editing(store) as file:
         entries = {entry.correction_id: entry for entry in file.entries}
         if not entries:
@@ -65,7 +68,6 @@ def undo(store: Store, correction_ids: Sequence[str], progress: Progress) -> tup
         gone = [entries[one] for one in dict.fromkeys(correction_ids)] or file.entries[-1:]
         lines = file.text.split("\n")
         file.text = without(file.text, gone)
-    apply_corrections(store, progress)
     return gone, [line for entry in gone for number in entry.lines if (line := lines[number - 1]).strip()]
 
 
@@ -76,7 +78,10 @@ def _add(
         subject, count = CorrectedSource(Snapshot(store), source_id, file.entries), len(file.entries)
         for request in requests(subject):
             file.text = with_added(file.text, subject.propose(request))
-    apply_corrections(store, progress)
+    try:
+        apply_corrections(store, progress)
+    except LakeError as error:
+        raise LakeError(f"The correction is saved in {CORRECTIONS_FILE}, but not yet applied. {error}") from error
     return file.entries[count:]
 
 

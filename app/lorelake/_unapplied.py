@@ -5,6 +5,7 @@ from typing import Any
 from lorelake._wording import plural
 from lorelake_assets.library.corrections_file import CORRECTIONS_FILE, read_entries
 from lorelake_core.errors import InputError
+from lorelake_warehouse.errors import DamagedLakeError
 from lorelake_warehouse.manifest import read_existing
 from lorelake_warehouse.snapshot import Snapshot
 from lorelake_warehouse.store import Store
@@ -46,7 +47,7 @@ def unapplied_warning(store: Store) -> str | None:
     """A warning for whoever is about to use the tables, if they lack an edit of the file."""
     try:
         edits = {row["correction_id"] for row in listed_corrections(store) if row["status"] in _MESSAGES}
-    except InputError as error:
+    except (InputError, DamagedLakeError) as error:
         return f"The tables may lack your latest corrections. {error}"
     if not edits:
         return None

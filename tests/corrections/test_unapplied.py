@@ -6,7 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from lorelake._cli import app
+from lorelake_assets.steps.pipeline import MODULES_STEP
+from lorelake_warehouse.errors import LakeError
 from support.corrections import column, correct
+from support.engine import run_steps
 
 ENTRY = '[[correction]]\naction = "rename-area"\nfile = "keep.pdf"\narea = "6"\nname = "{}"\nreason = "By hand"\n'
 
@@ -65,3 +68,68 @@ def test_correct_says_that_it_has_restored_a_lost_file(lake):
     (lake / "corrections.toml").unlink()
     assert correct(lake, "drop-area", "keep.pdf", "5").count("has been restored") == 1
     assert "Mine" in column(lake, "areas", "name")
+
+
+def invoke(lake, *arguments):
+    return CliRunner().invoke(app, [*map(str, arguments), "--lake", str(lake)])
+
+
+def harm(lake, table_name):
+    for path in lake.glob(f"data/{table_name}/*"):
+        path.unlink()
+
+
+@pytest.mark.slow
+def test_undo_keeps_the_entries_that_a_cut_took_before_it(lake):
+    write(lake, "One", "Two")
+    correct(lake, "apply")
+    write(lake, "One")
+    assert "ends sooner" in correct(lake, "undo")
+    assert "Two" in (lake / "spare" / "longer-corrections.toml").read_text()
+
+
+@pytest.mark.parametrize("command", ["run", "forget"])
+def test_settings_are_not_brought_back_in_silence_by_a_command_that_edits_them(lake, monkeypatch, command):
+    monkeypatch.setattr("lorelake_assets.launch.refreshing.refresh_lake", lambda *_: [])
+    [book] = [path for path in column(lake, "files", "path") if path.endswith("keep.pdf")]
+    (lake / "lorelake.toml").unlink()
+    assert "lorelake.toml was missing, and has been restored" in invoke(lake, command, book).stderr
+
+
+@pytest.mark.parametrize("command", [["correct", "apply"], ["forget", "."]])
+def test_no_command_drops_the_last_trace_of_corrections(lake, command):
+    write(lake, "One")
+    correct(lake, "apply")
+    for folder in (lake, lake / "spare"):
+        (folder / "corrections.toml").unlink()
+    assert "has no spare" in str(invoke(lake, *command).exception)
+    assert column(lake, "corrections", "status") == ["applied"]
+
+
+@pytest.mark.slow
+def test_an_edit_that_damage_keeps_from_the_tables_is_not_taken_for_undone(lake):
+    harm(lake, "search_entries")
+    with pytest.raises(LakeError, match=r"The correction is saved.*`lorelake run`"):
+        correct(lake, "rename-area", "keep.pdf", "6", "--name", "Mine")
+    assert "Mine" in column(lake, "areas", "name")
+    harm(lake, "page_lines")
+    done = invoke(lake, "correct", "undo")
+    assert done.exit_code == 1 and 'name = "Mine"' in done.stderr
+
+
+@pytest.mark.slow
+def test_a_damaged_table_of_corrections_does_not_fail_an_export(lake, tmp_path):
+    write(lake, "One")
+    correct(lake, "apply")
+    harm(lake, "corrections")
+    done = invoke(lake, "export", "--to", "osr-forge", "--out", tmp_path / "out")
+    assert done.exit_code == 0 and "`lorelake run` to repair" in done.stderr
+
+
+@pytest.mark.slow
+def test_undo_takes_back_a_correction_that_was_half_applied(lake):
+    write(lake, "Half")
+    run_steps(lake, steps=[MODULES_STEP])
+    assert "Half" in column(lake, "areas", "name")
+    correct(lake, "undo")
+    assert "Half" not in column(lake, "areas", "name")

@@ -180,6 +180,12 @@ def test_a_history_that_is_garbled_within_is_set_aside(copied):
     assert "enabled: false" in (copied / "dagster" / "dagster.yaml").read_text()
 
 
+def test_the_ui_says_that_it_has_set_a_history_aside(copied, monkeypatch):
+    monkeypatch.setattr("lorelake_assets.launch.servers.serve", lambda *_: None)
+    (copied / "dagster" / "event_log.db").write_text("garbled")
+    assert "The history of runs was damaged" in invoke("ui", "--lake", copied)
+
+
 def test_damage_that_only_a_step_meets_is_healed_in_the_same_run(undisturbed, copied, monkeypatch):
     stamps = Store(copied).stamps(str(path.relative_to(copied)) for path in copied.rglob("*.parquet"))
     real = Store.stamps

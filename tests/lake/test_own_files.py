@@ -7,6 +7,7 @@ import pytest
 import lorelake
 from lorelake_assets.incremental.healing import heal
 from lorelake_assets.library.own_files import keep_own_files, read_own_file, write_own_file
+from lorelake_core.corrections.file import NEW_FILE
 from lorelake_warehouse.arrow import from_rows
 from lorelake_warehouse.commits import replace_tables
 from lorelake_warehouse.store import Store
@@ -66,6 +67,12 @@ def test_an_edit_is_obeyed_and_becomes_the_spare(lake, name, before, after):
     assert after_change(lake, name, before.encode(), after.encode())[0] == after.encode()
     (lake / name).unlink()
     assert read_own_file(Store(lake), name) == after.encode()
+
+
+@pytest.mark.parametrize("line_end", ["\n", ""])
+def test_the_files_own_first_comment_is_enough_to_empty_it(lake, line_end):
+    comment = (NEW_FILE.partition("\n")[0] + line_end).encode()
+    assert after_change(lake, "corrections.toml", (NEW_FILE + ENTRIES[0]).encode(), comment)[0] == comment
 
 
 def test_a_mistaken_edit_is_left_to_be_mended_and_spoils_no_spare(lake):

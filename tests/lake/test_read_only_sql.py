@@ -94,3 +94,10 @@ def test_other_places_can_be_written_and_the_lake_can_be_read(connection, lake, 
 def test_other_libraries_take_the_connection_for_duckdbs_own(connection):
     assert len(duckdb.sql("from levels", connection=connection).fetchall()) == 2
     assert len(pl.read_database("from levels", connection)) == 2
+
+
+def test_a_column_may_have_the_name_of_a_statement(connection, monkeypatch):
+    monkeypatch.chdir("lake")
+    for name in ("attach", "copy", "export", "set", "pragma"):
+        for rest in ("", "from levels"):
+            assert connection.sql(f"select 1 as {name} {rest}").columns == [name]

@@ -56,7 +56,7 @@ class Statement:
                 yield from self._copy(at)
             elif token.word == "export" and self._word(at + 1) == "database":
                 yield from self._files(next(place for place in self._rest(at) if self._tokens[place].is_string))
-            elif token.word == "attach" and token.depth == 0:
+            elif token.word == "attach" and token.depth == 0 and self._word(at - 1) != "as":
                 yield from self._attach(at)
             elif token.word in ("set", "pragma") and token.depth == 0:
                 yield from self._options(at)

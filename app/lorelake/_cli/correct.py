@@ -355,18 +355,21 @@ def list_corrections(lake: LakeOption = None, row_format: FormatOption = Format.
 
 @app.command()
 def undo(
-    ids: Annotated[list[str] | None, typer.Argument(help="From `correct list`. Default: the last one made.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(help="From `correct list`. Default: the file's last.")] = None,
     lake: LakeOption = None,
 ) -> None:
     """Remove corrections from the file and the tables."""
     from lorelake import _correct
+    from lorelake_assets.launch.correcting import apply_corrections
 
-    store = Store(lake)
-    gone, text = _correct.undo(store, ids or [], Notices())
+    store, notices = Store(lake), Notices()
+    gone, text = _correct.remove(store, ids or [], notices)
+    # Said before the tables follow: if that failed in silence, a second try would remove another entry.
     print_lines(f"Undid {entry.correction_id}: {entry.correction.summary}" for entry in gone)
     say("Removed this from corrections.toml. To have it again, paste it back:")
     for line in text:
         say(f"  {line}")
+    apply_corrections(store, notices, gone)
     _report(store, [])
 
 

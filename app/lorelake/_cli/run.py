@@ -19,7 +19,7 @@ from lorelake._cli.options import (
     given,
     parse_world_size,
 )
-from lorelake._cli.output import is_attended, say
+from lorelake._cli.output import Notices, is_attended, say
 from lorelake_core.errors import InputError
 from lorelake_core.workers.collector import collect_seldom, importing
 from lorelake_warehouse.errors import LakeError
@@ -88,6 +88,7 @@ def run(
         from lorelake._cli.progress import ConsoleProgress, print_summary
         from lorelake_assets.incremental.buckets import parse_buckets
         from lorelake_assets.launch.refreshing import prepare_lake, refresh_lake
+        from lorelake_assets.library.own_files import keep_own_files
         from lorelake_assets.library.paths import absolute
         from lorelake_assets.library.settings_file import add_to_library, load_settings
 
@@ -111,6 +112,7 @@ def run(
     chosen_buckets = None if buckets is None else parse_buckets(buckets)
     for notice in prepare_lake(store, drop_lost_answers):
         say(notice)
+    keep_own_files(store, Notices())
     _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 

@@ -34,8 +34,11 @@ def ui(
     load_settings(store)  # a mistake there would otherwise come to light at night
 
     from lorelake_assets.defs.automation import NIGHTLY, SCHEDULE_VARIABLE
+    from lorelake_assets.launch.history_files import set_aside_if_damaged
     from lorelake_assets.launch.servers import serve
 
+    if notice := set_aside_if_damaged(store, is_thorough=True):
+        say(notice)
     cron = schedule or os.environ.get(SCHEDULE_VARIABLE) or NIGHTLY
 
     def announce(address: str) -> None:

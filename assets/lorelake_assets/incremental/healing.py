@@ -14,7 +14,7 @@ from lorelake_warehouse.tables.audit import CORRECTIONS
 
 def heal(store: Store, drop_lost_answers: bool = False) -> list[str]:
     """Returns what to tell the user. A step that has lost rows then finds them out of date, as any that are new."""
-    _require_corrections(store)
+    require_corrections(store)
     repairs, notices = repair_lake(store, drop_lost_answers), []
     if repairs.has_lost_manifest:
         notices.append("The lake's newest manifest was missing or damaged. What it listed is being computed again.")
@@ -34,8 +34,8 @@ def _were_damaged(store: Store, keys: Sequence[str]) -> str:
     return f"{len(others) + 1:,} files, such as {store}/{first}, were missing or damaged, and are"
 
 
-def _require_corrections(store: Store) -> None:
-    """Stop if corrections.toml and its spare are both gone, since a run would undo every correction."""
+def require_corrections(store: Store) -> None:
+    """Stop if corrections.toml and its spare are both gone, since a refresh would undo every correction."""
     with suppress(FileNotFoundError):
         if read_own_file(store, CORRECTIONS_FILE):
             return

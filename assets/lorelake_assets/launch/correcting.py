@@ -1,10 +1,12 @@
 """Checks a new correction against its source, and applies corrections.toml. It reads no new file and buys nothing."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from lorelake_assets.incremental.healing import require_corrections
 from lorelake_assets.incremental.jobs import Job
 from lorelake_assets.incremental.loop import bring_up_to_date
 from lorelake_assets.incremental.plan import Plan
@@ -41,11 +43,15 @@ _CORRECTED_STEPS = [
 ]
 
 
-def apply_corrections(store: Store, progress: Progress) -> None:
-    """Redo what is out of date for the sources that have corrections, or had them."""
+def apply_corrections(store: Store, progress: Progress, removed: Sequence[Entry] = ()) -> None:
+    """Redo what is out of date for the sources that have corrections, or had them.
+
+    `removed` are entries that have left the file. One whose command was cut short has rows, but no outcome.
+    """
     snapshot = Snapshot(store, read_existing(store))
+    require_corrections(store)
     source_ids = {
-        *Matcher(snapshot).pairs(read_entries(store))["source_id"],
+        *Matcher(snapshot).pairs([*read_entries(store), *removed])["source_id"],
         *read_frame(snapshot, CORRECTION_OUTCOMES)["source_id"],
     }
     with open_run(store, {"workers": 1, "dask": None}, progress, only=source_ids) as run:

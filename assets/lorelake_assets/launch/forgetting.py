@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lorelake_assets.incremental.healing import require_corrections
 from lorelake_assets.incremental.loop import bring_up_to_date
 from lorelake_assets.library.files import files_table, stored_files
 from lorelake_assets.library.identity import LibraryFile
+from lorelake_assets.library.own_files import keep_own_files
 from lorelake_assets.library.paths import absolute, as_known, shown_path
 from lorelake_assets.library.placeholders import has_stub
 from lorelake_assets.library.progress import Progress
@@ -30,6 +32,8 @@ class Forgotten(NamedTuple):
 def forget_paths(store: Store, paths: Sequence[Path], progress: Progress | None = None) -> list[Forgotten]:
     """Drop these paths and their rows. One wrong path leaves everything as it was."""
     read_existing(store)
+    require_corrections(store)
+    keep_own_files(store, progress := progress or Progress())
     with store.lock(FILES.name):
         files = stored_files(Snapshot(store))
         roots = load_settings(store).paths
@@ -39,7 +43,7 @@ def forget_paths(store: Store, paths: Sequence[Path], progress: Progress | None 
         remove_paths(store, places, [entry.path for entry in forgotten if entry.is_passed_over])
         rest = files_table(file for file in files if not is_under(file.path, places))
         replace_tables(store, FILES.name, {FILES.name: rest})
-    with open_run(store, {}, progress or Progress(), only=()) as run:
+    with open_run(store, {}, progress, only=()) as run:
         bring_up_to_date(run, (*SOURCE_STEPS, SOURCES_STEP))
     return forgotten
 

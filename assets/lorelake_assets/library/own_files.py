@@ -17,7 +17,8 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "lorelake.toml": tomllib.loads,
 }
 _LOCK = "own-files"
-_WITHIN_AN_ENTRY = re.compile(r"\s*[^\s#\[].*\n\s*\[\[", re.DOTALL)
+_ENTRY_HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
+_REST_OF_AN_ENTRY = re.compile(r"\s*[^\s#\[].*\n\s*\[\[", re.DOTALL)
 
 
 def read_own_file(store: Store, name: str) -> bytes:
@@ -37,7 +38,10 @@ def write_own_file(store: Store, name: str, content: bytes) -> None:
 
 
 def keep_own_files(store: Store, progress: Progress) -> None:
-    """Put back the files that are damaged, and bring the spares of those that were edited up to date."""
+    """Put back the files that are damaged, and bring the spares of those that were edited up to date.
+
+    A command does this before it edits one, since saving replaces the spare and so hides what had happened.
+    """
     for name in _PARSERS:
         content, spare = _read_both(store, name)
         if content != spare:
@@ -96,7 +100,8 @@ def _is_cut_short(name: str, content: bytes, spare: bytes) -> bool:
     lost = _lost_text(content, spare)
     rest_of_line, _, later_lines = lost.partition("\n")
     is_within_a_line = not _text(content).endswith("\n") and bool(rest_of_line.strip())
-    return (is_within_a_line and bool(later_lines.strip())) or bool(_WITHIN_AN_ENTRY.match(lost))
+    is_within_an_entry = bool(_ENTRY_HEADER.search(_text(content)) and _REST_OF_AN_ENTRY.match(lost))
+    return (is_within_a_line and bool(later_lines.strip())) or is_within_an_entry
 
 
 def _lost_text(content: bytes, spare: bytes) -> str:
