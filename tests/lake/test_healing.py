@@ -215,12 +215,14 @@ def test_sources_out_of_reach_keep_what_is_left_of_them(undisturbed, copied, tmp
         run(copied)
         assert set(states(copied).values()) == {"pending"}
         assert rows(copied, "from areas order by all") == areas
+        assert column(copied, "corrections", "status") == ["pending"] * 3
         assert "Ash.pdf" in invoke("search", "Höhle", "--lake", copied)
         invoke("report", "--out", tmp_path / "report", "--lake", copied)
         for path in copied.glob("data/areas/*"):
             empty(path, None)
         prepare_lake(Store(copied))
         run_steps(copied)
+        assert column(copied, "corrections", "status") == ["pending"] * 3
         assert rows(copied, "from levels") == [] != rows(copied, "from survey_answers")
         invoke("report", "--out", tmp_path / "report", "--lake", copied)
     finally:

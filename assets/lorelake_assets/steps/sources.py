@@ -84,9 +84,12 @@ def _correction_statuses(snapshot: Snapshot, sources: pl.DataFrame) -> pl.DataFr
         orient="row",
     )
     outcomes = read_frame(snapshot, CORRECTION_OUTCOMES).with_columns(was_tried=True)
+    matcher = Matcher(snapshot)
+    pairs = matcher.pairs(entries)
+    unread = sources.filter(status="pending").join(matcher.sources, on="source_id", how="anti")
+    awaited = _awaited_pairs(written.join(pairs, on="correction_id", how="anti"), unread, outcomes)
     found = (
-        Matcher(snapshot)
-        .pairs(entries)
+        pl.concat([pairs, awaited])
         .join(sources, on="source_id")
         .join(outcomes, on=["source_id", "correction_id"], how="left")
     )
@@ -109,3 +112,10 @@ def _correction_statuses(snapshot: Snapshot, sources: pl.DataFrame) -> pl.DataFr
             .otherwise("fault"),
         )
     )
+
+
+def _awaited_pairs(unmatched: pl.DataFrame, unread: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
+    """Pair entries with the sources that have no fingerprint just now, as after damage, and had them or their name."""
+    earlier = outcomes.join(unmatched, on="correction_id", how="semi").join(unread, on="source_id", how="semi")
+    named = unmatched.join(unread, left_on="file", right_on="name")
+    return pl.concat(each.select("correction_id", "source_id") for each in (earlier, named)).unique()
