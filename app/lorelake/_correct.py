@@ -10,6 +10,7 @@ from lorelake_assets.library.corrections_file import CORRECTIONS_FILE, editing
 from lorelake_assets.library.own_files import keep_own_files
 from lorelake_assets.library.progress import Progress
 from lorelake_assets.library.scan import NOUNS, Kind
+from lorelake_assets.library.settings_file import load_settings
 from lorelake_assets.steps.matching import Matcher
 from lorelake_core.books.corrections.fixes import fix_requests
 from lorelake_core.books.corrections.remedies import suggested_fix
@@ -58,6 +59,7 @@ def fix(store: Store, dispute_id: str, hints: Mapping[str, Any], reason: str | N
 def remove(store: Store, correction_ids: Sequence[str], progress: Progress) -> tuple[list[Entry], list[str]]:
     """Remove these entries from the file, or its last one if no id is given. Returns them, and the lines they had."""
     read_existing(store)
+    load_settings(store)  # a mistake there would keep the tables from following
     keep_own_files(store, progress)
     with editing(store) as file:
         entries = {entry.correction_id: entry for entry in file.entries}

@@ -96,6 +96,16 @@ def test_settings_are_not_brought_back_in_silence_by_a_command_that_edits_them(l
     assert "lorelake.toml was missing, and has been restored" in invoke(lake, command, book).stderr
 
 
+@pytest.mark.parametrize("command", [["run"], ["forget", "."], ["correct", "undo"]])
+def test_a_mistaken_setting_stops_a_command_before_it_spoils_a_spare_or_removes_an_entry(lake, command):
+    write(lake, "One")
+    spare = (lake / "spare" / "lorelake.toml").read_text()
+    (lake / "lorelake.toml").write_text("worker = 2\n")
+    assert "Did you mean `workers`?" in str(invoke(lake, *command).exception)
+    assert (lake / "spare" / "lorelake.toml").read_text() == spare
+    assert "One" in (lake / "corrections.toml").read_text()
+
+
 @pytest.mark.parametrize("command", [["correct", "apply"], ["forget", "."]])
 def test_no_command_drops_the_last_trace_of_corrections(lake, command):
     write(lake, "One")

@@ -112,8 +112,9 @@ def run(
     chosen_buckets = None if buckets is None else parse_buckets(buckets)
     for notice in prepare_lake(store, drop_lost_answers):
         say(notice)
+    settings = load_settings(store, overrides)
     keep_own_files(store, Notices())
-    _check_claude(load_settings(store, overrides), is_asked_for=bool(batch or model or effort))
+    _check_claude(settings, is_asked_for=bool(batch or model or effort))
     add_to_library(store, paths or [], exclude or [])
 
     collect_seldom()

@@ -33,10 +33,11 @@ def forget_paths(store: Store, paths: Sequence[Path], progress: Progress | None 
     """Drop these paths and their rows. One wrong path leaves everything as it was."""
     read_existing(store)
     require_corrections(store)
-    keep_own_files(store, progress := progress or Progress())
+    progress = progress or Progress()
     with store.lock(FILES.name):
         files = stored_files(Snapshot(store))
         roots = load_settings(store).paths
+        keep_own_files(store, progress)
         known_paths = [*roots, *(file.exact["path"] for file in files)]
         places = list(dict.fromkeys(as_known(str(absolute(path.expanduser())), known_paths) for path in paths))
         forgotten = [_describe(place, places, files, roots) for place in places]
