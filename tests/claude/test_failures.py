@@ -1,10 +1,12 @@
 import json
 import time
+from dataclasses import replace
 
 import pytest
 
 from lorelake_core.books.claude.journal import MAX_FAILED_RUNS, now
 from lorelake_core.books.survey.requests import ImagePart
+from lorelake_core.errors import InputError
 from support import stand_in_replies as replies
 from support.stand_in_books import collect_all, name_of, named_book, purchase
 from support.stand_in_replies import GOOD, Reply
@@ -195,3 +197,13 @@ def test_more_room_is_counted_against_the_cap(api, journal):
     api.reply = lambda request: replies.LONG_THOUGHT
     assert "The cap has too little left" in purchase(journal, [named_book("Ash")], cap_usd=0.25)
     assert 0 < api.billed_usd <= 0.25
+
+
+def test_a_drive_that_keeps_going_away_is_not_the_books_fault(api, journal):
+    def away(first, last):
+        raise InputError("Ash.pdf cannot be read")
+
+    for _ in range(MAX_FAILED_RUNS):
+        assert "cannot be read" in purchase(journal, [replace(named_book("Ash"), parts=away)])
+    purchase(journal, [named_book("Ash")])
+    assert journal.latest("Ash").is_complete

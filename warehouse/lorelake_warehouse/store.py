@@ -80,6 +80,10 @@ class Store:
             return sorted(entry.name for entry in os.scandir(self.path(folder)) if entry.name > after)
         except (FileNotFoundError, NotADirectoryError):
             return []
+        except OSError:
+            if self.path(folder).is_file():  # Wine has another error for this
+                return []
+            raise
 
     def modified_times(self, folder: str) -> dict[str, float]:
         """Map the name of each file in a folder to its modification time."""

@@ -96,7 +96,7 @@ class Purchase:
         self.needed_usd = self.needed_usd or error.needed_usd
 
     def note_unreadable(self, order: Order, error: Exception) -> None:
-        self.journal.record(order.event(event="rejected", error=str(error)))
+        self.journal.record(order.event(event="broken", error=str(error)))  # its drive may be back next time
         self.failures[order.book.fingerprint] = (order, str(error))
 
     def note_failure(self, order: Order, error: Exception) -> None:
