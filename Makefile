@@ -10,9 +10,9 @@ CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v 
 # The tests start hundreds of processes, and each would otherwise compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-# Makes the environment $(1) and installs $(2) into it, with uv if that is on the PATH.
+# Makes the environment $(1) and installs $(2) into it, with uv if that is on the PATH. Modules are compiled when used.
 ifeq ($(UV),)
-install = $(PYTHON) -m venv $(1) && $(1)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt $(2)
+install = $(PYTHON) -m venv $(1) && $(1)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt $(2)
 else
 install = uv venv --quiet --allow-existing --seed --python $(PYTHON) $(1) && uv pip install --quiet --python $(1) --constraint constraints.txt $(2)
 endif
@@ -26,6 +26,11 @@ endif
 $(INSTALLED): pyproject.toml constraints.txt
 	$(call install,.venv,--editable ".[$(EXTRAS)]")
 	touch $@ .venv/installed
+
+# Inspect is large, and only the slow tier and mypy need it.
+.venv/inspect-installed: $(INSTALLED)
+	$(call install,.venv,--editable ".[inspect]")
+	touch $@
 
 # Hugging Face's `datasets`, which a slow test loads an export with. It stays out of .venv, because pyarrow imports
 # pandas wherever that is installed, and every command would wait for it.
@@ -59,7 +64,7 @@ test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m "not slow"
 
 # The tests that start Dagster's commands or UI, Dask, S3 or a browser, that kill runs, or that take seconds, as OCR does.
-test-slow: $(INSTALLED) .venv/datasets/installed $(NODE_TOOLS)
+test-slow: .venv/inspect-installed .venv/datasets/installed $(NODE_TOOLS)
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m slow
 
 # Windows' own Python and wheels, under Wine. On Windows itself, run `pytest tests/windows`.
@@ -72,7 +77,7 @@ $(WINDOWS_FOLDER)/installed: pyproject.toml constraints.txt .ci/windows/set-up .
 	.ci/windows/set-up $(WINDOWS_FOLDER)
 	touch $@
 
-lint: $(INSTALLED)
+lint: .venv/inspect-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
