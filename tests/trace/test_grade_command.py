@@ -9,8 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from lorelake._cli import app
+from lorelake._exports import export
 from lorelake.villages import grade, reward
 from lorelake_core.errors import InputError
+from lorelake_warehouse.store import Store
 from support.engine import table
 
 TWO = {"answer": 2, "boxes": [[0, 0, 10, 10], [20, 0, 30, 10]]}
@@ -54,6 +56,14 @@ def test_scores_are_broken_down(paired, replies, tmp_path, questions):
     for by, count in {"task": 8, "target": 8, "side": 2, "answer": 8, "difficulty": 8}.items():
         assert sum(row["replies"] for (name, _), row in groups.items() if name == by) == count
     assert "No answer was found in 2 of 8 replies" in said
+
+
+def test_questions_read_alike_from_csv(paired, replies, tmp_path):
+    export(Store(paired.root / "lake"), "csv", tmp_path)
+    path = jsonl(tmp_path / "replies.jsonl", replies)
+    questions, first = tmp_path / "questions.csv", replies[0]["uid"].encode()
+    questions.write_bytes(questions.read_bytes().replace(b"," + first + b",", b",'" + first + b","))  # as digits get
+    assert graded(questions, path) == graded(paired.questions, path)
 
 
 def test_lenient_takes_the_boxed_one(paired, replies, tmp_path):

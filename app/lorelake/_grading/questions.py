@@ -32,21 +32,32 @@ def read_questions(path: Path) -> dict[str, Question]:
             raise InputError(f"{place} has no uid or question_id. Give the questions first, and the replies second.")
         try:
             questions[question_id] = _question(row)
-        except InputError as error:
-            raise InputError(f"{place} is no question. Give the questions first, and the replies second.") from error
+        except (InputError, TypeError, ValueError) as error:
+            raise InputError(
+                f"{place} has no answer with its boxes, as a row of a trace export or of `questions` has. "
+                "Give the questions first, and the replies second."
+            ) from error
     if not questions:
-        raise InputError(f"{path} holds no questions. Give the folder of `export --to trace`, or one of its shards.")
+        raise InputError(f"{path} holds no questions. Give the --out folder of `export --to trace` or of `generate`.")
     return questions
 
 
 def id_of(row: Row) -> str | None:
-    return next((str(row[name]).strip() for name in ID_COLUMNS if row.get(name) not in (None, "")), None)
+    """Without the apostrophe that `export --to csv` puts before an id that looks like a number."""
+    ids = (str(row[name]).strip() for name in ID_COLUMNS if row.get(name) not in (None, ""))
+    return next(ids, "").removeprefix("'") or None
 
 
 def _question(row: Row) -> Question:
-    task = row.get("task") and str(row["task"]).rpartition("__")[2]
-    difficulty = row.get("difficulty_bin") or 0
-    return Question(Truth.of(row), task, row.get("target"), row.get("side"), difficulty, row.get("pair_id"))
+    # CSV holds every value as text: a list as JSON, and null as nothing.
+    row = {name: json.loads(value) if _is_json_text(name, value) else value for name, value in row.items()}
+    task, target, side, pair_id = (row.get(name) or None for name in ("task", "target", "side", "pair_id"))
+    task = task and str(task).rpartition("__")[2]
+    return Question(Truth.of(row), task, target, side, int(row.get("difficulty_bin") or 0), pair_id)
+
+
+def _is_json_text(column: str, value: Any) -> bool:
+    return column in ("boxes", "image_sizes_exported") and isinstance(value, str)
 
 
 def _shards(folder: Path) -> list[Path]:
