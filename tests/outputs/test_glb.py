@@ -1,5 +1,6 @@
 """scene.glb, as Khronos's validator and another library read it, and the terrain files beside it."""
 
+import io
 import json
 import math
 import shutil
@@ -13,6 +14,7 @@ from pytest import approx
 
 from lorelake._exports import export
 from lorelake._map import finish_map
+from lorelake_core.maps.outputs.gltf import scene_glb
 from lorelake_core.maps.outputs.meshes import unit_mesh
 from lorelake_core.maps.outputs.scene_files import scene_files
 from lorelake_core.maps.placements.model import PRIMITIVES
@@ -87,6 +89,14 @@ def test_the_water_covers_the_river_at_its_level(town, scene):
     assert scene.graph["water"][0][1, 3] == read(town / "placements.json")["water_level_m"]
     assert scene.geometry["water"].area == approx(160 * 120 * river["coverage_pct"] / 100, rel=0.05)
     assert scene.geometry["water"].face_normals[:, 1].min() == approx(1)
+
+
+def test_water_lies_clear_of_a_bed_that_is_painted_flat(tmp_path):
+    image = write_map(tmp_path / "a.png", river=[(0, 0, 40, 100)])
+    Image.fromarray(np.array([[0, 0, 0, 200]], np.uint8)).save(tmp_path / "a.heightmap.png")
+    finished, _ = finish_map(image, *[None] * 5, 300)
+    sea = trimesh.load_scene(io.BytesIO(scene_glb(finished.measured, finished.plan)), "glb")
+    assert sea.graph["water"][0][1, 3] == approx(-1.48)
 
 
 @pytest.mark.parametrize(("primitive", "volume"), list(zip(PRIMITIVES, [1, math.pi / 4, math.pi / 6], strict=True)))

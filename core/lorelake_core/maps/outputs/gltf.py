@@ -15,11 +15,13 @@ from lorelake_core.maps.outputs.marks import marked_png
 from lorelake_core.maps.outputs.meshes import Mesh, terrain_mesh, unit_mesh, water_mesh
 from lorelake_core.maps.placements.geometry import Frame
 from lorelake_core.maps.placements.model import Placement, ScenePlan
+from lorelake_core.maps.placements.patches import Bools
 from lorelake_core.maps.placements.terrain import Terrain, bare_terrain
 from lorelake_core.maps.scenes.model import MeasuredMap
 
 _UNASSIGNED = "#c8c8c8"
-_FILM_M = 0.02  # of water over flat ground, where the two would otherwise flicker
+_FILM_M = 0.02  # of water over a bed that lies at its very level, where the two would otherwise flicker
+_LEVEL_TOLERANCE_M, _MIN_LEVEL_SHARE, _BED_SAMPLES = 0.001, 0.05, 10_000
 _WATER_ROUGHNESS = 0.35
 _TYPES_BY_WIDTH = {1: gltf.SCALAR, 2: gltf.VEC2, 3: gltf.VEC3}
 
@@ -34,7 +36,7 @@ def scene_glb(measured: MeasuredMap, plan: ScenePlan) -> bytes:
     if plan.water_level_m is not None and is_water.any():
         colour = palette[np.bincount(terrain.labels[is_water]).argmax()]
         water = builder.add_mesh("water", water_mesh(is_water, frame), colour, _WATER_ROUGHNESS)
-        level_m = plan.water_level_m + (0 if plan.ground else _FILM_M)
+        level_m = plan.water_level_m + (_FILM_M if _is_bed_at(plan.water_level_m, is_water, frame) else 0)
         nodes.append(gltf.Node(name="water", mesh=water, translation=[0, level_m, 0]))
     meshes: dict[str, int] = {}
     for placement in plan.placements:
@@ -44,6 +46,14 @@ def scene_glb(measured: MeasuredMap, plan: ScenePlan) -> bytes:
             meshes[name] = builder.add_mesh(name, shape, _colour(placement.albedo) or colours[placement.class_name])
         nodes.append(_node(placement, name, meshes[name]))
     return builder.finish(nodes)
+
+
+def _is_bed_at(level_m: float, is_water: Bools, frame: Frame) -> bool:
+    """Whether a fair part of the ground under the water has this height, as on a flat map or under a painted sea."""
+    cells = np.flatnonzero(is_water)
+    rows, columns = np.unravel_index(cells[:: 1 + len(cells) // _BED_SAMPLES], is_water.shape)
+    bed_m = frame.heights_m((np.column_stack([columns, rows]) / is_water.shape[::-1] - 0.5) * frame.size_m)
+    return bool(np.mean(np.abs(bed_m - level_m) <= _LEVEL_TOLERANCE_M) >= _MIN_LEVEL_SHARE)
 
 
 def _node(placement: Placement, class_name: str, mesh: int) -> gltf.Node:

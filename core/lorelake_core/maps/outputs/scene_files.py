@@ -162,9 +162,8 @@ def scene_files(finished: FinishedMap) -> Iterator[tuple[str, bytes | str]]:
 
 def _height_range_m(config: SceneConfig) -> tuple[float, float]:
     """The heights of black and of white."""
-    return round(config.height_offset * config.height_scale, 3), round(
-        (1 + config.height_offset) * config.height_scale, 3
-    )
+    black_m, white_m = (round((level + config.height_offset) * config.height_scale, 3) for level in (0, 1))
+    return black_m, white_m
 
 
 def _terrain_document(plan: ScenePlan) -> Fields:
