@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import ImageDraw
 from pytest import approx
 
 from lorelake._map import finish_map
@@ -84,13 +85,29 @@ def test_a_stubby_box_follows_its_sides(angle, length, depth):
     assert degrees_apart(heading_degrees(house), angle, 90) < 1.5
 
 
+def test_a_height_that_the_catalog_states_is_kept():
+    def height(**strategy):
+        classes = town_catalog(house={"strategy": {"canonical_size_meters": [2, 12, 2], **strategy}})
+        return place(town(house=[(0, 0, 20, 20)]), classes=classes, world=(20, 20))[0].scale_m[1]
+
+    assert (height(), height(max_height_ratio=2)) == (12, 4)
+
+
+def test_a_ring_is_not_ground_to_shards_and_its_pieces_may_meet():
+    image = town(size=(600, 600), house=[(290, 290, 310, 310)])
+    ImageDraw.Draw(image).arc((10, 10, 590, 590), 0, 300, image.getpixel((300, 300)), width=90)
+    assert 4 < len(place(image, world=(90, 60))) < 30
+    assert "placement_overlap" not in [dispute.kind for dispute in disputes(image, world=(90, 60))]
+
+
 def test_a_block_round_another_is_laid_out_in_pieces():
     image = town(house=[(20, 20, 180, 180)], grass=[(40, 40, 160, 180)])
     assert len(place(image)) == 1
     image.paste(image.getpixel((20, 20)), (90, 90, 110, 110))
 
-    inner, *pieces = sorted(place(image), key=lambda placement: placement.instance_id is None)
+    inner, *pieces = sorted(place(image), key=lambda placement: placement.instance_id, reverse=True)
 
     assert (inner.instance_id, inner.scale_m[::2]) == ("house_002", (20, 20))
+    assert {one.instance_id for one in pieces} == {"house_001"}
     assert 1 <= sum(one.scale_m[0] * one.scale_m[2] for one in pieces) / (160 * 160 - 120 * 140) < 1.45
     assert "placement_off_pixels" not in [dispute.kind for dispute in disputes(image)]

@@ -150,7 +150,9 @@ PLACEMENTS = Table(
         Column("placement_id", "varchar", "Its variant or class, and a number. Unique in its map."),
         Column("class_name", "varchar", "The class, as the catalog names it."),
         Column("variant", "varchar", "The `def` of its variant bucket, if it has one."),
-        Column("instance_id", "varchar", "The object in the pixels, where it stands for exactly one."),
+        Column(
+            "instance_id", "varchar", "The object in the pixels, where it stands for exactly one or a piece of one."
+        ),
         *_POSITION,
         Column("yaw_rad", "double", "Its turn, anticlockwise seen from above, from -pi to pi."),
         Column("scale_m", "double[]", "Its `[width, height, depth]` before it is turned."),

@@ -87,8 +87,11 @@ def overlap_partners(placements: Sequence[Placement]) -> dict[str, str]:
     shapes = np.array(
         [(p.x_m, p.z_m, p.scale_m[0] / 2, p.scale_m[2] / 2, p.yaw_rad, p.primitive != BOX) for p in solid]
     )
-    # The members of a group are not checked against each other.
-    names = [f"class {p.class_name}" if p.method in _MEET_BY_DESIGN else str(index) for index, p in enumerate(solid)]
+    # The members of a group, such as the pieces of one patch, are not checked against each other.
+    names = [
+        f"class {p.class_name}" if p.method in _MEET_BY_DESIGN else p.instance_id or str(index)
+        for index, p in enumerate(solid)
+    ]
     _, group = np.unique(names, return_inverse=True)
     radii = np.hypot(shapes[:, 2], shapes[:, 3])
     partner: Ints = np.full(len(solid), len(solid))

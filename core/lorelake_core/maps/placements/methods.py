@@ -23,6 +23,7 @@ MIN_FITTED_SIDES_M = (0.3, 0.15)
 MIN_EDGE_M = 0.3
 MIN_CLEAR_ELONGATION = 1.15  # below this, a few pixels swing the long axis, so the sides are followed
 MAX_HALVINGS, MIN_PIECE_PX = 12, 20
+MIN_SLACK_SHARE = 0.02  # of the whole patch; a piece whose box has less empty ground than this is not cut again
 MAX_MADE_PLACEMENTS = 200_000  # per class, where a setting rather than the map decides the number
 
 ALONG_RULES = ("along_tangent", "edge_aligned")
@@ -46,6 +47,7 @@ class Spots(NamedTuple):
     sides: Floats | None = None  # width and depth, where the map decides them
     patches: Patches | None = None  # the patch behind each spot, where the method uses patches
     is_on_own_pixels: Bools | None = None
+    cut_from: Ints | None = None  # where `patches` holds pieces, the index of each one's patch among the class's
 
 
 def find_spots(subject: ClassToPlace) -> Spots:
@@ -73,6 +75,11 @@ def refuse_too_many(count: float, subject: ClassToPlace, remedy: str) -> None:
 
 def _require_adjacent(subject: ClassToPlace) -> Spots:
     return _on_patches(subject.patches.touching(subject.features.region(subject.strategy.must_touch_class)), subject)
+
+
+def _instance_per_component(subject: ClassToPlace) -> Spots:
+    patches, cut_from = _without_sprawl(subject)
+    return _on_patches(patches, subject)._replace(cut_from=cut_from)
 
 
 def _cluster_extract(subject: ClassToPlace) -> Spots:
@@ -125,7 +132,7 @@ def _skeleton_polyline(subject: ClassToPlace) -> Spots:
 
 _METHODS: dict[str, Callable[[ClassToPlace], Spots]] = {
     "single_instance": lambda subject: _on_patches(subject.patches.largest(), subject),
-    "instance_per_component": lambda subject: _on_patches(_without_sprawl(subject), subject),
+    "instance_per_component": _instance_per_component,
     "cluster_extract": _cluster_extract,
     "require_adjacent": _require_adjacent,
     "snap_to_anchor": lambda subject: _spots_at(subject.features.anchors(subject.strategy.anchor_source), subject),
@@ -152,30 +159,37 @@ def _on_patches(patches: Patches, subject: ClassToPlace) -> Spots:
     return Spots(points, yaws, sides, patches, _is_on_patches(patches, points))
 
 
-def _without_sprawl(subject: ClassToPlace) -> Patches:
-    """The patches, with each whose box would be too empty and cover another cut into pieces that fill theirs."""
+def _without_sprawl(subject: ClassToPlace) -> tuple[Patches, Ints]:
+    """Cut each patch whose box would be too empty, and cover another, into pieces that fill theirs.
+
+    Returns the pieces and the uncut patches, with the index of the patch that each comes from.
+    """
     patches, least_fill = subject.patches, subject.strategy.min_box_fill
+    cut_from = np.arange(len(patches))
     if not least_fill or not subject.strategy.is_fitted:
-        return patches
-    is_piece = None
+        return patches, cut_from
+    is_sprawling = None
     for _ in range(MAX_HALVINGS):
         yaws = np.nan_to_num(_own_axes(patches, subject))
         centres, sides = patches.boxes_m(yaws)
-        is_cut = patches.measures.area * patches.frame.pixel_m.prod() < least_fill * sides.prod(axis=1)
-        if is_piece is None:
+        area_px, box_px = patches.measures.area, sides.prod(axis=1) / patches.frame.pixel_m.prod()
+        is_cut = area_px < least_fill * box_px
+        if is_sprawling is None:
             points = patches.centres_m
             for index in np.flatnonzero(is_cut):
                 offsets = (points - centres[index]) @ (1, -1j) * np.exp(-1j * yaws[index])
                 is_covered = (abs(offsets.real) < sides[index, 0] / 2) & (abs(offsets.imag) < sides[index, 1] / 2)
                 is_cut[index] = np.delete(is_covered, index).any()
-            is_piece = is_cut
-        is_cut = is_cut & is_piece & (patches.measures.area >= 4 * MIN_PIECE_PX)
+            is_sprawling = is_cut
+        # Half of a wedge is a wedge again, so the fill alone would grind it to shards.
+        has_slack = box_px - area_px >= MIN_SLACK_SHARE * subject.patches.measures.area[cut_from]
+        is_cut = is_cut & is_sprawling[cut_from] & has_slack & (area_px >= 4 * MIN_PIECE_PX)
         if not is_cut.any():
             break
         patches, origins = patches.halved(is_cut)
         is_kept = ~is_cut[origins] | (patches.measures.area >= MIN_PIECE_PX)
-        patches, is_piece = patches.where(is_kept), is_piece[origins][is_kept]
-    return patches
+        patches, cut_from = patches.where(is_kept), cut_from[origins][is_kept]
+    return patches, cut_from
 
 
 def _own_axes(patches: Patches, subject: ClassToPlace) -> Floats:

@@ -127,7 +127,7 @@ class _Placer:
 
         for bucket, instance_id, (x_m, z_m), yaw_rad, scale_m, is_on_own_pixels in zip(
             (buckets[index] for index in bucket_of_spot.tolist()),
-            self._instances(entry, spots),
+            self._instances(subject, spots),
             rounded(spots.points).tolist(),
             rounded(yaws, 4).tolist(),
             rounded(scales).tolist(),
@@ -162,11 +162,13 @@ class _Placer:
                 has_flat_pad=strategy.flatten_pad,
             )
 
-    def _instances(self, entry: CatalogClass, spots: Spots) -> list[str | None]:
+    def _instances(self, subject: ClassToPlace, spots: Spots) -> list[str | None]:
         if spots.patches is None:
             return [None] * len(spots.points)
-        shapes = np.column_stack([spots.patches.measures.box, spots.patches.measures.area]).tolist()
-        return [self._instance_ids.get((entry.name, tuple(shape))) for shape in shapes]
+        wholes = (spots.patches if spots.cut_from is None else subject.patches).measures
+        shapes = np.column_stack([wholes.box, wholes.area]).tolist()
+        ids = [self._instance_ids.get((subject.entry.name, tuple(shape))) for shape in shapes]
+        return ids if spots.cut_from is None else [ids[index] for index in spots.cut_from.tolist()]
 
 
 def _choose_buckets(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy], Ints]:

@@ -179,8 +179,10 @@ def parse_strategy(entry: object, where: str, base: Strategy | None = None) -> S
     """Checks a strategy's JSON; what it leaves out comes from `base`. Keys that lorelake does not use are ignored."""
     if not isinstance(entry, Mapping):
         raise InputError(f'{where} is {quote(entry)}. Give an object, such as {{"extraction_method": "..."}}.')
-    strategy = replace(base or Strategy(), **_read_fields(entry, _STRATEGY, where))
-    buckets = entry.get("variant_buckets")
+    fields, buckets = _read_fields(entry, _STRATEGY, where), entry.get("variant_buckets")
+    if buckets or "canonical_size_meters" in fields:  # a height that is stated is not capped by the base's ratio
+        fields.setdefault("max_height_ratio", None)
+    strategy = replace(base or Strategy(), **fields)
     if buckets is None:
         return strategy
     if not isinstance(buckets, list | tuple) or not all(isinstance(b, Mapping) and b.get("def") for b in buckets):
