@@ -16,9 +16,11 @@ from lorelake_warehouse.tables.maps import GROUND_HEIGHTS, PLAN_TABLES, SCENE_TA
 def write(selection: Selection, folder: OutputFolder) -> Exported:
     files = files_by_source(selection.snapshot)
     written, skipped = [], selection.unfinished()
-    for source in selection.finished((*SCENE_TABLES, *PLAN_TABLES, GROUND_HEIGHTS)):
+    for source in selection.finished((*SCENE_TABLES, *PLAN_TABLES)):
         if source.source_id not in files:
             continue  # a run under way has found it gone
+        # One at a time, since a ground can be tens of megabytes.
+        source.rows[GROUND_HEIGHTS] = selection.snapshot.read_sources(GROUND_HEIGHTS, {source.source_id}).to_pylist()
         inputs, rows_of = files[source.source_id].exact, source.rows.__getitem__
         finished = FinishedMap(
             SourceNames.of(Path(inputs["path"]), Path(inputs["catalog"]), optional_path(inputs["heightmap"])),
