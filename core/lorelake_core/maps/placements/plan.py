@@ -49,11 +49,7 @@ def plan_scene(
         frame = Frame(measured.scene, shaped_ground(frame, bare_terrain(measured), water_level_m, padded))
         heights = rounded(frame.heights_m(_points(nodes))).tolist()
         nodes = tuple(node._replace(y_m=y_m) for node, y_m in zip(nodes, heights, strict=True))
-    placements = tuple(
-        placement._replace(y_m=y_m)
-        for subject, own in groups
-        for placement, y_m in zip(own, rounded(_heights_m(own, subject, frame)).tolist(), strict=True)
-    )
+    placements = tuple(one for subject, own in groups for one in _settled(own, subject, frame))
     return ScenePlan(placements, nodes, links, water_level_m, frame.ground, strategies.shapes_ground)
 
 
@@ -97,7 +93,7 @@ def _enclosures(subject: ClassToPlace, placed: Sequence[Placement], catalog: Cat
 
 
 class _Placer:
-    """Turns spots into placements by adding sizes, appearance and ids. Their heights wait for the ground."""
+    """Turns spots into placements by adding heights, sizes, appearance and ids."""
 
     def __init__(self, scene: Scene) -> None:
         self._counts: Counter[str] = Counter()
@@ -125,10 +121,11 @@ class _Placer:
         method = "enclose_around" if is_enclosure else strategy.extraction_method
         yaws = np.pi - (np.pi - spots.yaws + 1e-6) % (2 * np.pi) + 1e-6  # into (-pi, pi]
 
-        for bucket, instance_id, (x_m, z_m), yaw_rad, scale_m, is_on_own_pixels in zip(
+        for bucket, instance_id, (x_m, z_m), y_m, yaw_rad, scale_m, is_on_own_pixels in zip(
             (buckets[index] for index in bucket_of_spot.tolist()),
             self._instances(subject, spots),
             rounded(spots.points).tolist(),
+            rounded(_heights_m(spots.points, subject, features.frame)).tolist(),
             rounded(yaws, 4).tolist(),
             rounded(scales).tolist(),
             [None] * count if spots.is_on_own_pixels is None else spots.is_on_own_pixels.tolist(),
@@ -143,7 +140,7 @@ class _Placer:
                 variant=bucket.variant,
                 instance_id=instance_id,
                 x_m=x_m,
-                y_m=0,
+                y_m=y_m,
                 z_m=z_m,
                 yaw_rad=yaw_rad,
                 scale_m=tuple(scale_m),
@@ -180,15 +177,24 @@ def _choose_buckets(strategy: Strategy, spots: Spots) -> tuple[Sequence[Strategy
     return buckets, (spots.patches.measures.area[:, None] <= limits).argmax(axis=1)
 
 
-def _heights_m(placements: Sequence[Placement], subject: ClassToPlace, frame: Frame) -> Floats:
+def _settled(placements: list[Placement], subject: ClassToPlace, frame: Frame) -> list[Placement]:
+    """The placements with new heights, if they span banks or the ground has been shaped since they were made."""
+    if placements and subject.strategy.y_anchor == "banks":
+        heights = _spanning_heights_m(placements, frame, subject.features.water_level_m)
+    elif placements and frame is not subject.features.frame:
+        heights = _heights_m(_points(placements), subject, frame)
+    else:
+        return placements
+    return [one._replace(y_m=y_m) for one, y_m in zip(placements, rounded(heights).tolist(), strict=True)]
+
+
+def _heights_m(points: Floats, subject: ClassToPlace, frame: Frame) -> Floats:
     """Return the height of each base by the strategy's `y_anchor`, or the ground's if the map lacks that anchor."""
-    strategy, features, points = subject.strategy, subject.features, _points(placements)
-    if not placements or strategy.y_anchor == "constant":
+    strategy, features = subject.strategy, subject.features
+    if strategy.y_anchor == "constant":
         return np.full(len(points), float(strategy.y_value_meters))
     if strategy.y_anchor == "water_level" and features.water_level_m is not None:
         return np.full(len(points), features.water_level_m)
-    if strategy.y_anchor == "banks":
-        return _spanning_heights_m(placements, frame, features.water_level_m)
     if strategy.y_anchor == "anchor_floor" and len(anchors := features.anchors(strategy.anchor_source)):
         points = anchors[nearest(points, anchors)]
     return frame.heights_m(points)
