@@ -4,18 +4,17 @@ BIN := .venv/$(SCRIPTS)
 EXTRAS ?= dev
 COMMA := ,
 INSTALLED := .venv/installed-$(subst $(COMMA),-,$(EXTRAS))
-UV ?= $(shell command -v uv)
 CONDA ?= $(firstword $(foreach client,micromamba mamba conda,$(shell command -v $(client))))
 
 # The tests start hundreds of processes, and each would otherwise compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-# Makes the environment $(1) and installs $(2) into it, with uv if that is on the PATH. Modules are compiled when used.
-ifeq ($(UV),)
-install = $(PYTHON) -m venv $(1) && $(1)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt $(2)
-else
-install = uv venv --quiet --allow-existing --seed --python $(PYTHON) $(1) && uv pip install --quiet --python $(1) --constraint constraints.txt $(2)
-endif
+# Makes the environment $(1) and installs $(2) into it. uv takes a sixth of pip's time, but does not read pip's settings,
+# so pip takes over if it fails.
+pip = $(1)/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check
+install = $(PYTHON) -m venv $(1) && $(pip) uv==0.13.15 && \
+	{ $(1)/$(SCRIPTS)/uv pip install --quiet --python $(1) --constraint constraints.txt $(2) || \
+	$(pip) --no-compile --constraint constraints.txt $(2); }
 
 .PHONY: demo test test-slow test-windows lint docs seaweedfs constraints
 

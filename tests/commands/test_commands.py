@@ -66,6 +66,7 @@ def test_audit_shows_disputes_failures_and_coverage(example_lake):
     assert command_json("audit", "failures", "--lake", example_lake) == []
 
 
+@pytest.mark.slow
 def test_mistakes_get_one_line(example_lake, lake, tmp_path):
     assert_one_line(command("sql", "select nme from areas", "--lake", example_lake), 1, "nme", "name")
     assert_one_line(command("sql", "select 1 // (page - 1) from pages", "--lake", example_lake), 1, "query failed")

@@ -52,6 +52,7 @@ def test_a_disputes_own_command_fixes_it_in_every_table_and_undo_restores_them(l
     assert tables(lake) == before
 
 
+@pytest.mark.slow
 def test_each_action_shows_in_the_tables_and_disputes_follow_their_dungeon(lake, tmp_path):
     dispute_id = gap(lake)["dispute_id"]
     correct(lake, "accept", dispute_id)
@@ -83,6 +84,7 @@ def test_each_action_shows_in_the_tables_and_disputes_follow_their_dungeon(lake,
         assert any(b"Dog Run" in path.read_bytes() for path in (tmp_path / kind).rglob(name))
 
 
+@pytest.mark.slow
 def test_they_survive_a_moved_and_highlighted_book_and_a_change_of_reader(tmp_path, library, monkeypatch):
     lake, path = tmp_path / "own", write_two_sites(library / "keep.pdf")
     run_steps(lake, library)
@@ -117,6 +119,7 @@ def test_they_survive_a_moved_and_highlighted_book_and_a_change_of_reader(tmp_pa
     assert column(lake, "dungeons", "name").count("Deep Mine") == 2
 
 
+@pytest.mark.slow
 def test_an_edit_by_hand_redoes_one_source_and_a_run_reports_what_is_stale(lake, uncorrected):
     entry = '[[correction]]\naction = "drop-area"\nfile = "{}"\narea = {}\nreason = "Not a room"\n'
     (lake / "corrections.toml").write_text("".join(entry.format(*one) for one in (("keep.pdf", 6), ("keep.pdf", 1))))

@@ -38,6 +38,7 @@ def test_a_file_is_not_blamed_for_a_process_that_died_once(workers, tmp_path):
     assert tries(tmp_path, "stumble-0") == 2
 
 
+@pytest.mark.slow
 def test_a_hang_ends_with_its_child_while_long_work_that_gets_on_is_left_alone(tmp_path):
     with closing(Workers(2, LIMITS._replace(seconds=2))) as workers:
         failed = errors(workers, jobs_that("hang", "plod", "rest", folder=tmp_path))
@@ -47,6 +48,7 @@ def test_a_hang_ends_with_its_child_while_long_work_that_gets_on_is_left_alone(t
     wait_until(lambda: have_ended([int(hung.suffix[1:]), int(child.suffix[1:])]))
 
 
+@pytest.mark.slow
 def test_a_memory_hog_fails_alone_even_if_it_is_the_workers_child():
     with closing(Workers(2, LIMITS._replace(memory_mb=500))) as workers:
         failed = errors(workers, jobs_that("hog", "delegate", "rest"))
@@ -61,6 +63,7 @@ def test_quick_jobs_travel_in_groups(workers, monkeypatch):
     assert len(sizes) < 400
 
 
+@pytest.mark.slow
 def test_a_group_that_proves_slow_hands_back_its_other_jobs():
     pool = ProcessPool()
     try:

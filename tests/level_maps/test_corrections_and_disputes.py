@@ -47,6 +47,7 @@ def test_a_map_that_is_read_poorly_raises_nothing(lake, library):
     assert map_disputes(lake) == []
 
 
+@pytest.mark.slow
 def test_a_pin_is_moved_dropped_and_placed_where_no_map_was_found(lake, library):
     mapped(lake, library)
     correct(lake, "place-pin", "keep.pdf", 2, "60,500", "--page", 2)

@@ -10,6 +10,7 @@ from support.engine import files, run_steps, scan, tables
 from support.lakes import command, command_json, write_book, write_map
 
 
+@pytest.mark.slow
 def test_forget_leaves_a_lake_that_never_had_the_folder(library, lake, tmp_path):
     drive = tmp_path / "library-2"
     write_book(drive / "gone.pdf", "Gone")

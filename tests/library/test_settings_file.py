@@ -73,6 +73,7 @@ def test_an_entry_that_is_no_path_is_refused(lake, entry):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, names do not depend on the locale")
+@pytest.mark.slow
 def test_a_run_in_an_ascii_locale_finds_the_same_files(lake, tmp_path, shelve):
     scan(lake, shelve(tmp_path / "Höhlen", "Höhle.pdf"))
     locale = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}

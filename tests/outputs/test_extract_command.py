@@ -147,6 +147,7 @@ def test_export_names_its_kinds(example_lake, tmp_path):
     assert (done.returncode, "extracted" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_outputs_are_never_maps_and_export_needs_only_the_lake(library, lake, tmp_path):
     image = write_map(library / "north" / "map.png", catalog(river={"hex": "#a0d878"}), house=[(0, 0, 9, 9)])
     write_map(library / "south" / "map.png")

@@ -155,6 +155,7 @@ def test_a_run_materializes_only_what_is_stale_and_counts_each_partition(library
     assert len(last_run(lake)[1]) == len(TABLES) - 1
 
 
+@pytest.mark.slow
 def test_row_counts_follow_a_correction_and_a_forgotten_book(example_lake, lake):
     store = Store(shutil.copytree(example_lake, lake))
     definitions, cursor = build_definitions(lake), None

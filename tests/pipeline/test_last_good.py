@@ -15,6 +15,7 @@ SOURCES = "select name, status, is_last_good from sources order by all"
 COUNTS = "select (select count(*) from areas), (select count(*) from placements)"
 
 
+@pytest.mark.slow
 def test_a_book_or_map_replaced_by_a_broken_file_keeps_its_rows_until_a_good_one_comes(library, lake, tmp_path):
     book, town = write_book(library / "keep.pdf"), write_map(library / "town.png")
     refresh(lake, library)
@@ -59,6 +60,7 @@ def test_a_failure_is_tried_again_only_when_asked_or_when_a_limit_changes(librar
 
 
 @pytest.mark.skipif(available_engine() is None, reason="no OCR engine is installed")
+@pytest.mark.slow
 def test_books_with_text_are_indexed_before_any_scan_is_read(library, lake):
     with pymupdf.open(write_book(library / "keep.pdf")) as book, pymupdf.open() as scan:
         page = scan.new_page(width=book[0].rect.width, height=book[0].rect.height)

@@ -32,6 +32,7 @@ def pictures(out):
     return sorted(path.relative_to(out).as_posix() for path in out.glob("pictures/*/*"))
 
 
+@pytest.mark.slow
 def test_a_rebuild_renders_only_what_changed(build, library, lake, out):
     assert book_pages(build().made) == ["books/keep.html", "books/tower.html"]
     assert build().made == []

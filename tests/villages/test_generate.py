@@ -123,6 +123,7 @@ def test_a_village_with_something_hidden_is_planned_again(monkeypatch):
     assert json.loads(made.record)["answer"] == Recipe().question(0).answer
 
 
+@pytest.mark.slow
 def test_the_command_with_several_workers_gives_the_same_bytes(dataset, tmp_path):
     done = command("generate", "--count", COUNT, *FLAGS, "--workers", 3, "--out", tmp_path, PYTHONHASHSEED=1)
     assert done.stdout == f"Wrote 72 questions to {tmp_path}.\n", done.stderr
