@@ -1,9 +1,10 @@
 """Geometry for placements: pixels to metres, angles, and nearest points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from lorelake_core.maps.placements.model import Placement, RoadNode
 from lorelake_core.maps.scenes.heightmap import Heightmap
 from lorelake_core.maps.scenes.model import Scene
 from lorelake_core.maps.scenes.runs import Floats, Ints
@@ -35,6 +36,11 @@ class Frame:
         if self.ground is None:
             return np.zeros(len(points_m))
         return self.ground.heights_m(*np.clip(points_m / self.size_m + 0.5, 0, 1).T)
+
+
+def ground_points(things: Iterable[Placement | RoadNode]) -> Floats:
+    """Return a row of x and z for each."""
+    return np.array([(thing.x_m, thing.z_m) for thing in things]).reshape(-1, 2)
 
 
 def angle_of(directions: Floats) -> Floats:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lorelake_core.maps.placements.edges import Border, outlines
-from lorelake_core.maps.placements.geometry import Frame, length_of, rounded
+from lorelake_core.maps.placements.geometry import Frame, ground_points, length_of, rounded
 from lorelake_core.maps.placements.model import RoadLink, RoadNode
 from lorelake_core.maps.placements.patches import Patches, Region
 from lorelake_core.maps.placements.skeleton import centre_lines, simplified
@@ -85,7 +85,7 @@ class MapFeatures:
             return self._focal_anchor
         if source == "wall_ring_corners":
             return self._wall_corners
-        return np.array([(node.x_m, node.z_m) for node in self.road_graph[0] if node.degree > 2]).reshape(-1, 2)
+        return ground_points(node for node in self.road_graph[0] if node.degree > 2)
 
     @cached_property
     def _roads(self) -> Region:

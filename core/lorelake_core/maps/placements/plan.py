@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from lorelake_core.maps.placements.edges import fence_around
-from lorelake_core.maps.placements.geometry import Frame, nearest, rounded
+from lorelake_core.maps.placements.geometry import Frame, ground_points, nearest, rounded
 from lorelake_core.maps.placements.map_features import MapFeatures
 from lorelake_core.maps.placements.methods import ClassToPlace, Spots, find_spots, refuse_too_many, spots_along
-from lorelake_core.maps.placements.model import Placement, RoadNode, ScenePlan
+from lorelake_core.maps.placements.model import Placement, ScenePlan
 from lorelake_core.maps.placements.patches import Patches
 from lorelake_core.maps.placements.seeded_random import random_at
 from lorelake_core.maps.placements.shaping import shaped_ground
@@ -47,7 +47,7 @@ def plan_scene(
         on_ground = (p for subject, own in groups if subject.strategy.y_anchor == "heightmap_sample" for p in own)
         padded = [placement for placement in on_ground if placement.has_flat_pad]
         frame = Frame(measured.scene, shaped_ground(frame, bare_terrain(measured), water_level_m, padded))
-        heights = rounded(frame.heights_m(_points(nodes))).tolist()
+        heights = rounded(frame.heights_m(ground_points(nodes))).tolist()
         nodes = tuple(node._replace(y_m=y_m) for node, y_m in zip(nodes, heights, strict=True))
     placements = tuple(one for subject, own in groups for one in _settled(own, subject, frame))
     return ScenePlan(placements, nodes, links, water_level_m, frame.ground, strategies.shapes_ground)
@@ -182,7 +182,7 @@ def _settled(placements: list[Placement], subject: ClassToPlace, frame: Frame) -
     if placements and subject.strategy.y_anchor == "banks":
         heights = _spanning_heights_m(placements, frame, subject.features.water_level_m)
     elif placements and frame is not subject.features.frame:
-        heights = _heights_m(_points(placements), subject, frame)
+        heights = _heights_m(ground_points(placements), subject, frame)
     else:
         return placements
     return [one._replace(y_m=y_m) for one, y_m in zip(placements, rounded(heights).tolist(), strict=True)]
@@ -206,7 +206,3 @@ def _spanning_heights_m(placements: Sequence[Placement], frame: Frame, water_lev
     highest = frame.heights_m(corners.reshape(-1, 2)).reshape(-1, 4).max(axis=1)
     bases = highest - np.array([placement.scale_m[1] for placement in placements]) / 2
     return np.asarray(bases if water_level_m is None else np.maximum(bases, water_level_m))
-
-
-def _points(things: Sequence[Placement | RoadNode]) -> Floats:
-    return np.array([(thing.x_m, thing.z_m) for thing in things]).reshape(-1, 2)
